@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(Gobo VERSION 0.1.0 DESCRIPTION "Real-time video effects engine" LANGUAGES C CXX)
+
+option(GOBO_MEDIA "Build the gobo program and everything else that needs FFmpeg" ON)
+option(GOBO_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GOBO_BENCH "Build the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Layer.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
+# In layer order: each may link only those before it.
+set(folders src/core src/gl src/effects src/engine src/io/port src/io/egl)
+if(GOBO_MEDIA)
+    list(APPEND folders src/io/demo src/io/text src/io/media src/io/native src/pipeline apps/cli)
+endif()
+foreach(folder IN LISTS folders)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(GOBO_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(GOBO_BENCH)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,30 @@
+set(GOBO_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
+
+# gobo_layer(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the library gobo_NAME. Its folder is
+# its whole include path, so only a target that links it can include its headers.
+function(gobo_layer name)
+    cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+    add_library(gobo_${name} STATIC ${arg_SOURCES})
+    target_include_directories(gobo_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(gobo_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    target_compile_options(gobo_${name} PRIVATE ${GOBO_WARNINGS})
+endfunction()
+
+# gobo_embed(TARGET FILE...) turns each text file a.b into the header a_b.hpp, which holds the text
+# as gobo::embedded::a_b.
+function(gobo_embed target)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+    foreach(file IN LISTS ARGN)
+        string(MAKE_C_IDENTIFIER ${file} name)
+        file(READ ${file} text)
+        file(CONFIGURE OUTPUT ${folder}/${name}.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace gobo::embedded {
+inline constexpr std::string_view @name@ = R"gobo(@text@)gobo";
+}
+]])
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    endforeach()
+    target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()

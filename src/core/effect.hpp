@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frame.hpp"
+#include "host.hpp"
+#include "params.hpp"
+#include "thread_pool.hpp"
+
+namespace gobo {
+
+/// Where a frame's pixels are, and so where an effect runs.
+enum class Place { cpu, gl };
+
+/// When a frame is. With the frame, the parameters and earlier frames, this is all that a render may
+/// depend on.
+struct Moment {
+    /// From the start of the input, whatever part of it is being rendered.
+    Ticks pts{};
+    /// Since the previous frame.
+    Ticks dt{};
+    std::int64_t index = 0;
+    std::uint64_t seed = 0;
+};
+
+/// What the next reader of a frame will look at. An effect may leave out the rest.
+struct Needs {
+    bool pixels = true;
+    bool cells = false;
+};
+
+/// What an effect may use for as long as it lives.
+struct Services {
+    Host& host;
+    ThreadPool& threads;
+};
+
+/// One effect in one place, with its memory of earlier frames. It belongs to the render thread.
+class Effect {
+public:
+    virtual ~Effect() = default;
+
+    /// Takes new values, before the first frame and between any two. If it throws, the old ones hold.
+    virtual void configure(const Values& values) = 0;
+
+    /// Whether render() can be given this layout. Every effect takes yuv444 and rgb.
+    virtual bool takes(Layout /*layout*/) const { return true; }
+
+    virtual FrameFormat output_format(const FrameFormat& input) const { return input; }
+
+    /// The size of a character cell, if the output carries cells.
+    virtual std::optional<Size> cell_size() const { return std::nullopt; }
+
+    /// The input and the result are both in this effect's place. The chain sets the result's timestamps.
+    virtual Frame render(const Frame& input, const Moment& moment, Needs needs) = 0;
+};
+
+/// An effect as the registry lists it.
+struct EffectType {
+    using Factory = std::function<std::unique_ptr<Effect>(const Services&)>;
+
+    std::string name;
+    std::string description;
+    std::vector<ParamSpec> params;
+    /// Empty where the effect cannot run.
+    Factory make_cpu;
+    Factory make_gl;
+};
+
+}  // namespace gobo

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frame.hpp"
+
+namespace gobo {
+
+namespace gl {
+class Context;
+}
+
+using Bytes = std::vector<std::uint8_t>;
+
+/// Turns frames of one format into frames of another, keeping their timestamps. For one thread at a time.
+using Conversion = std::function<Frame(const Frame&)>;
+
+struct FontFile {
+    std::string path;
+    /// Which face of a collection.
+    int face = 0;
+
+    bool operator==(const FontFile&) const = default;
+};
+
+/// All that the engine needs from the world around it. Each call throws an Error if it cannot be met.
+class Host {
+public:
+    virtual ~Host() = default;
+
+    /// A GL context, made on first use and current on the calling thread, which must be the render thread.
+    virtual gl::Context& gl() = 0;
+
+    /// The bytes of a regular file.
+    virtual Bytes asset(const std::string& name) = 0;
+
+    /// An installed font that has this glyph, for what the built-in font lacks.
+    virtual std::optional<FontFile> find_font(char32_t glyph) = 0;
+
+    /// Converts and scales frames in memory. Where `to` has no alpha, the picture is laid over black.
+    /// May be called from any thread.
+    virtual Conversion conversion(const FrameFormat& from, const FrameFormat& to) = 0;
+};
+
+}  // namespace gobo

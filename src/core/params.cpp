@@ -1,0 +1,78 @@
+#include "params.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "fail.hpp"
+#include "text.hpp"
+
+namespace gobo {
+namespace {
+
+std::optional<bool> parse_boolean(std::string_view text) {
+    const std::string word = lower_case(text);
+    if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
+    if (word == "false" || word == "off" || word == "no" || word == "0") return false;
+    return std::nullopt;
+}
+
+std::optional<Rgba> parse_color(std::string_view text) {
+    if (text.starts_with('#')) text.remove_prefix(1);
+    const std::size_t digits = text.size() == 3 || text.size() == 4 ? 1 : 2;
+    if (digits == 2 && text.size() != 6 && text.size() != 8) return std::nullopt;
+    Channels channels{0, 0, 0, 255};
+    for (std::size_t i = 0; i * digits < text.size(); ++i) {
+        const char* first = &text[i * digits];
+        if (std::from_chars(first, first + digits, channels.at(i), 16).ptr != first + digits)
+            return std::nullopt;
+        if (digits == 1) channels.at(i) *= 0x11;
+    }
+    return Rgba{channels[0], channels[1], channels[2], channels[3]};
+}
+
+Value parse_in_range(const ParamSpec& spec, std::string_view text) {
+    const bool whole = spec.type == ParamType::integer;
+    const std::optional<double> number = parse_number(text);
+    if (!number || *number < spec.min || *number > spec.max || (whole && *number != std::floor(*number))) {
+        const bool comma = text.find(',') != std::string_view::npos && !whole;
+        fail<UsageError>("{} must be a {}number from {:g} to {:g}, not '{}'{}", spec.name,
+                         whole ? "whole " : "", spec.min, spec.max, text,
+                         comma ? "; write the decimal mark as a point" : "");
+    }
+    return whole ? Value(static_cast<int>(*number)) : Value(*number);
+}
+
+}  // namespace
+
+std::string_view type_name(ParamType type) {
+    constexpr std::array names{"bool", "int", "float", "choice", "color", "text", "file"};
+    return names.at(static_cast<int>(type));
+}
+
+Value ParamSpec::parse(std::string_view text) const {
+    switch (type) {
+        case ParamType::boolean:
+            if (const auto truth = parse_boolean(text)) return *truth;
+            fail<UsageError>("{} must be true or false, not '{}'", name, text);
+        case ParamType::integer:
+        case ParamType::real: return parse_in_range(*this, text);
+        case ParamType::choice:
+            if (const auto found = std::ranges::find(choices, lower_case(text)); found != choices.end()) {
+                return static_cast<int>(found - choices.begin());
+            }
+            fail<UsageError>("{} cannot be '{}'; {}", name, text, suggest(text, choices));
+        case ParamType::color:
+            if (const auto color = parse_color(text)) return *color;
+            fail<UsageError>("{} must be a hex colour such as ff8800, or ff8800cc with alpha, not '{}'", name,
+                             text);
+        case ParamType::text:
+            if (!decode_utf8(text)) fail<UsageError>("{} must be UTF-8 text", name);
+            break;
+        case ParamType::file: break;
+    }
+    return std::string(text);
+}
+
+}  // namespace gobo

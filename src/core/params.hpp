@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "color.hpp"
+
+namespace gobo {
+
+enum class ParamType { boolean, integer, real, choice, color, text, file };
+
+/// The word for the type in listings: "bool", "int", "float", "choice", "color", "text" or "file".
+std::string_view type_name(ParamType type);
+
+/// A choice is held as its index, and a file as its name.
+using Value = std::variant<bool, int, double, Rgba, std::string>;
+
+/// All that is known about one parameter. Every front end and the manual are driven by this.
+struct ParamSpec {
+    std::string name;
+    ParamType type = ParamType::real;
+    /// The default, as a user would type it.
+    std::string initial;
+    /// The default when text is the only output, if that differs.
+    std::optional<std::string> initial_for_text;
+    double min = 0;
+    double max = 0;
+    std::vector<std::string> choices;
+    std::string unit;
+    std::string help;
+
+    bool is_number() const { return type == ParamType::integer || type == ParamType::real; }
+
+    /// Throws a UsageError that says what would be accepted.
+    Value parse(std::string_view text) const;
+};
+
+/// A value for each parameter of one effect, in the order of its specs.
+using Values = std::vector<Value>;
+
+/// An effect's parameters, each tied to the field of `Settings` that receives it.
+template <class Settings>
+class ParamTable {
+public:
+    struct Row {
+        template <class Field>
+        Row(Field Settings::* field, ParamSpec described)
+            : spec(std::move(described)), assign([field](Settings& settings, const Value& value) {
+                  using Held = std::conditional_t<std::is_enum_v<Field>, int, Field>;
+                  settings.*field = static_cast<Field>(std::get<Held>(value));
+              }) {}
+
+        ParamSpec spec;
+        std::function<void(Settings&, const Value&)> assign;
+    };
+
+    ParamTable(std::initializer_list<Row> rows) : rows_(rows) {}
+
+    std::vector<ParamSpec> specs() const {
+        std::vector<ParamSpec> all;
+        all.reserve(rows_.size());
+        for (const Row& row : rows_) all.push_back(row.spec);
+        return all;
+    }
+
+    Settings read(const Values& values) const {
+        Settings settings{};
+        for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i].assign(settings, values.at(i));
+        return settings;
+    }
+
+private:
+    std::vector<Row> rows_;
+};
+
+}  // namespace gobo

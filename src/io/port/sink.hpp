@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "effect.hpp"
+#include "stream.hpp"
+
+namespace gobo {
+
+/// The life of a sink: construction checks what it can without touching anything; then come open(),
+/// write()s, finish() and commit(), never two at once. One that is destroyed before commit() leaves no
+/// unfinished file, and the terminal as it found it.
+class Sink {
+public:
+    virtual ~Sink() = default;
+
+    /// Whether it shows characters. If every sink does, the chain's cells are made tall.
+    virtual bool is_text() const { return false; }
+
+    /// What it reads from a frame, given whether the chain can supply cells.
+    virtual Needs needs(bool /*chain_has_cells*/) const { return {}; }
+
+    /// How many frames it takes, if not all. It is given no more.
+    virtual std::optional<std::int64_t> frame_limit() const { return std::nullopt; }
+
+    /// The size, at this moment, to which a picture of size `own` should be scaled before the chain when
+    /// this is the only sink. `cell` is the chain's cell size, if it has cells. Called from any thread.
+    virtual Size preferred_size(Size own, std::optional<Size> /*cell*/) const { return own; }
+
+    virtual void open(const StreamInfo& info) = 0;
+
+    /// For --explain, once open: the format written, and any conversion on the way.
+    virtual std::string describe() const = 0;
+
+    /// The frame is in memory. Its format is the one given to open(), but for a preferred_size().
+    virtual void write(const Frame& frame) = 0;
+    virtual void write_sound(const Sound& /*sound*/) {}
+
+    /// Frames that it was given and chose not to show, to keep up with the clock.
+    virtual std::int64_t dropped() const { return 0; }
+
+    /// Writes out all that is pending.
+    virtual void finish() {}
+
+    /// Gives finished files their names. Called only once every sink of the run has finished.
+    virtual void commit() {}
+};
+
+}  // namespace gobo

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "stream.hpp"
+
+namespace gobo {
+
+struct SourceOptions {
+    /// Scale to this. A side of 0 follows from the other and the picture's shape.
+    std::optional<Size> size;
+    /// Repeat or drop frames to reach this rate. Sources that have no rate of their own take it.
+    std::optional<Rate> rate;
+    Ticks start{};
+    std::optional<Ticks> duration;
+    std::optional<std::int64_t> frames;
+    bool mirror = false;
+    std::uint64_t seed = 0;
+    int threads = 1;
+};
+
+/// The size that `options` ask for, given the picture's own. Throws past the frame limits.
+inline Size wanted_size(const SourceOptions& options, Size own) {
+    Size size = options.size.value_or(own);
+    // A derived side is even, so that 4:2:0 outputs need no padding.
+    const auto scaled = [](std::int64_t side, int to, int from) {
+        return static_cast<int>(std::max<std::int64_t>(1, (side * to + from) / (2 * from)) * 2);
+    };
+    if (size.width == 0) size.width = scaled(own.width, size.height, own.height);
+    if (size.height == 0) size.height = scaled(own.height, size.width, own.width);
+    check_frame_size(size.width, size.height);
+    return size;
+}
+
+/// Yields upright frames with square pixels, all in info().format, with rising timestamps.
+class Source {
+public:
+    virtual ~Source() = default;
+
+    virtual const StreamInfo& info() const = 0;
+
+    /// For --explain: what this is, and what is done to its frames before the chain.
+    virtual std::string describe() const = 0;
+
+    /// Nothing at the end.
+    virtual std::optional<Item> read() = 0;
+};
+
+}  // namespace gobo

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "frame.hpp"
+
+namespace gobo {
+
+/// Compressed sound on its way from a media source to media sinks, which alone can see inside.
+struct SoundTrack;
+struct SoundPacket;
+using Sound = std::shared_ptr<const SoundPacket>;
+
+using Item = std::variant<Frame, Sound>;
+
+/// What a source yields or a sink is given. Frame and sound timestamps count from 0 at --start; the
+/// first frame may come later than that, where the sound begins first.
+struct StreamInfo {
+    FrameFormat format;
+    /// The nominal rate. Frames may come at any times that rise.
+    Rate rate;
+    /// Where time 0 lies in the input.
+    Ticks offset{};
+    /// How long it is expected to last, if that is known.
+    std::optional<Ticks> duration;
+    /// A single picture.
+    bool still = false;
+    std::vector<std::shared_ptr<const SoundTrack>> sound;
+};
+
+/// Takes one line for the user, from any thread, while the run goes on.
+using Warn = std::function<void(const std::string&)>;
+
+/// Set, from any thread or a signal handler, to end the input early. A source that is waiting for data
+/// notices within a fraction of a second.
+using StopFlag = std::atomic<bool>;
+
+}  // namespace gobo

@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# gobo_test(NAME SOURCES ... LINK ...) makes the program test_NAME, whose tests are labelled NAME.
+function(gobo_test name)
+    cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+    add_executable(test_${name} ${arg_SOURCES})
+    target_link_libraries(test_${name} PRIVATE ${arg_LINK} gobo_test_support GTest::gmock_main)
+    target_compile_options(test_${name} PRIVATE ${GOBO_WARNINGS})
+    gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+        PROPERTIES LABELS ${name} TIMEOUT 300)
+endfunction()
+
+set(folders support core gl effects engine io/port)
+if(GOBO_MEDIA)
+    list(APPEND folders io/demo io/text io/media io/native pipeline cli)
+endif()
+foreach(folder IN LISTS folders)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+    endif()
+endforeach()

@@ -1,0 +1,48 @@
+#include "files.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "fail.hpp"
+
+namespace gobo::test {
+
+namespace fs = std::filesystem;
+
+TempDir::TempDir() {
+    std::string name = (fs::temp_directory_path() / "gobo-test-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) fail("cannot make {}", name);
+    path_ = name;
+}
+
+TempDir::~TempDir() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+std::vector<std::string> TempDir::names() const {
+    std::vector<std::string> names;
+    for (const auto& entry : fs::directory_iterator(path_)) names.push_back(entry.path().filename().string());
+    std::ranges::sort(names);
+    return names;
+}
+
+std::string read_file(const fs::path& path) {
+    const std::ifstream file(path, std::ios::binary);
+    if (!file) fail("cannot read {}", path.string());
+    return (std::ostringstream() << file.rdbuf()).str();
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    if (!(std::ofstream(path, std::ios::binary) << bytes)) fail("cannot write {}", path.string());
+}
+
+std::optional<std::string> data_file(const std::string& name) {
+    const char* folder = std::getenv("GOBO_TEST_DATA");
+    if (folder == nullptr || *folder == '\0') return std::nullopt;
+    return (fs::absolute(folder) / name).string();
+}
+
+}  // namespace gobo::test
