@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "ansi.hpp"
+#include "fail.hpp"
+#include "html.hpp"
+#include "output_file.hpp"
+#include "text.hpp"
+#include "text_sinks.hpp"
+#include "typesetter.hpp"
+
+namespace gobo {
+namespace text {
+namespace {
+
+constexpr int max_half_block_columns = 240;
+
+/// The block that has ink where the pair of pixels is light.
+char32_t light_halves(Tile tile) {
+    const auto is_light = [](Color color) {
+        const Rgba rgb = to_rgba(color);
+        return color != own_color && luma_of(rgb.r, rgb.g, rgb.b) >= 128;
+    };
+    const bool top = is_light(tile.glyph == upper_half ? tile.ink : tile.paper);
+    const bool bottom = is_light(tile.glyph == lower_half ? tile.ink : tile.paper);
+    if (top) return bottom ? U'\u2588' : upper_half;
+    return bottom ? lower_half : U' ';
+}
+
+void encode_plain(const Page& page, std::string& out) {
+    out.clear();
+    for (int y = 0; y < page.size.height; ++y) {
+        for (int x = 0; x < page.size.width; ++x) {
+            const Tile tile = page.row(y)[x];
+            append_utf8(out, page.half_blocks ? light_halves(tile) : tile.glyph);
+            if (needs_padding(tile.glyph, page.span)) out += ' ';
+        }
+        out += '\n';
+    }
+}
+
+struct Format {
+    std::string_view extension;
+    std::string_view description;
+    void (*encode)(const Page&, std::string&);
+};
+
+constexpr std::array formats{
+    Format{".txt", "plain UTF-8 text", encode_plain},
+    Format{".ans", "ANSI text in true colour", encode_ansi},
+    Format{".html", "HTML text", encode_html},
+};
+
+Size half_block_size(Size own) {
+    const int width = std::min(own.width, max_half_block_columns);
+    return {width, std::max(1, (own.height * width + own.width / 2) / own.width)};
+}
+
+class FileSink final : public Sink {
+public:
+    FileSink(const Format& format, const std::string& path, bool overwrite, Host& host)
+        : format_(format), files_(path, overwrite), typesetter_(host, false) {}
+
+    bool is_text() const override { return true; }
+    Needs needs(bool has_cells) const override { return {.pixels = !has_cells, .cells = has_cells}; }
+    std::optional<std::int64_t> frame_limit() const override { return files_.frame_limit(); }
+    void open(const StreamInfo& /*info*/) override {}
+    std::string describe() const override { return std::string(format_.description); }
+
+    void write(const Frame& frame) override {
+        const CellGrid* grid = frame.cells.get();
+        format_.encode(grid != nullptr ? typesetter_.characters(*grid, {grid->columns, grid->rows})
+                                       : typesetter_.half_blocks(frame, half_block_size(frame.format.size)),
+                       bytes_);
+        files_.write(bytes_);
+    }
+
+    void commit() override { files_.commit(); }
+
+private:
+    Format format_;
+    FrameFiles files_;
+    Typesetter typesetter_;
+    std::string bytes_;
+};
+
+}  // namespace
+}  // namespace text
+
+std::vector<std::string> text_extensions() {
+    std::vector<std::string> extensions;
+    extensions.reserve(text::formats.size());
+    for (const text::Format& format : text::formats) extensions.emplace_back(format.extension);
+    return extensions;
+}
+
+std::unique_ptr<Sink> make_text_file_sink(const std::string& path, bool overwrite, Host& host) {
+    const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+    for (const text::Format& format : text::formats) {
+        if (format.extension == extension)
+            return std::make_unique<text::FileSink>(format, path, overwrite, host);
+    }
+    fail<UsageError>("'{}' is not a text format; {}", path, suggest(extension, text_extensions()));
+}
+
+}  // namespace gobo
