@@ -105,6 +105,8 @@ void Terminal::take_over() {
             modes.c_lflag &= ~(ECHO | ECHONL);
             // Or Ctrl-C would throw away output that is on its way, from the middle of a sequence.
             modes.c_lflag |= NOFLSH;
+            // Looking for newlines to translate costs the kernel more than making the frame costs us.
+            modes.c_oflag &= ~OPOST;
             modes.c_cc[VSUSP] = modes.c_cc[VQUIT] = _POSIX_VDISABLE;
             tcsetattr(state_->fd, TCSANOW, &modes);
         }
