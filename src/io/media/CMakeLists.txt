@@ -1,0 +1,11 @@
+pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
+    libavformat>=59.27 libavcodec libavfilter libavutil libswresample libswscale)
+
+gobo_layer(io_media
+    SOURCES
+        av.cpp conversion.cpp filter_graph.cpp pixels.cpp
+        container.cpp decoder.cpp demuxer.cpp media_source.cpp normalizer.cpp pipe_reader_posix.cpp
+        encoder.cpp muxer.cpp packer.cpp sound_writer.cpp video_codec.cpp
+        gif_sink.cpp picture_sink.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
+    PUBLIC gobo_io_port
+    PRIVATE PkgConfig::ffmpeg)

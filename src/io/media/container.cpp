@@ -1,0 +1,210 @@
+#include "container.hpp"
+
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <span>
+
+#include "fail.hpp"
+#include "media.hpp"
+#include "text.hpp"
+
+namespace gobo::media {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int network_patience_s = 15;
+
+bool is_cover(const AVStream& stream) {
+    return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+}
+
+/// The stream marked as the default, or else the largest.
+AVStream* best_video(const AVFormatContext& context) {
+    const auto merit = [](const AVStream* stream) {
+        return std::pair(stream->disposition & AV_DISPOSITION_DEFAULT,
+                         std::int64_t{stream->codecpar->width} * stream->codecpar->height);
+    };
+    AVStream* best = nullptr;
+    for (AVStream* stream : std::span(context.streams, context.nb_streams)) {
+        if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO || is_cover(*stream)) continue;
+        if (best == nullptr || merit(stream) > merit(best)) best = stream;
+    }
+    return best;
+}
+
+void check_stated_size(const AVStream* video) {
+    if (video != nullptr && video->codecpar->width > 0 && video->codecpar->height > 0) {
+        check_frame_size(video->codecpar->width, video->codecpar->height);
+    }
+}
+
+}  // namespace
+
+Container::Container(const std::string& name, const StopFlag& stop) : name_(name), stop_(stop) {
+    std::error_code error;
+    const fs::file_status status = fs::status(name, error);
+    if (name == "-" || fs::is_other(status)) {
+        pipe_seekable_ = pipe_.emplace(name, stop).seekable();
+    } else if (fs::is_directory(status)) {
+        fail("it is a folder; name a file, or a numbered sequence such as frame%04d.png");
+    } else if (fs::exists(status)) {
+        if (fs::file_size(name, error) == 0) fail("the file is empty");
+    } else if (is_url(name)) {
+        remote_ = true;
+    } else {
+        fail("{}", fs::status_known(status) ? "no such file; check the name" : error.message());
+    }
+    open();
+}
+
+void Container::free_io(AVIOContext* io) {
+    av_freep(static_cast<void*>(&io->buffer));
+    avio_context_free(&io);
+}
+
+void Container::attach_pipe(AVFormatContext& context) {
+    const auto read_bytes = [](void* opaque, std::uint8_t* bytes, int size) {
+        auto& self = *static_cast<Container*>(opaque);
+        const int count = self.pipe_->read(bytes, size);
+        if (count != AVERROR_EOF) self.pipe_was_empty_ = false;
+        return count;
+    };
+    const auto seek = [](void* opaque, std::int64_t offset, int whence) {
+        return static_cast<Container*>(opaque)->pipe_->seek(offset, whence);
+    };
+    constexpr int size = 1 << 15;
+    io_.reset(allocated(avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(size))), size, 0,
+                                           this, read_bytes, nullptr, pipe_seekable_ ? +seek : nullptr)));
+    context.pb = io_.get();
+}
+
+void Container::open() {
+    listen_to_log();
+    context_.reset(allocated(avformat_alloc_context()));
+    context_->interrupt_callback = {[](void* self) -> int { return static_cast<Container*>(self)->stop_; },
+                                    this};
+    if (pipe_) attach_pipe(*context_);
+
+    // A local playlist may name other local files, and nothing else.
+    std::string settings = "protocol_whitelist=file,pattern_type=none";
+    if (remote_) {
+        // RTSP has its own name for this, which to RTMP would mean "listen".
+        const bool rtsp = lower_case(name_).starts_with("rtsp");
+        settings = fmt::format("{}={}", rtsp ? "timeout" : "rw_timeout", network_patience_s * 1'000'000);
+    }
+    Dictionary options(settings);
+    const std::string url = remote_ ? name_ : "file:" + name_;
+    AVFormatContext* opened = context_.release();
+    const int code = avformat_open_input(&opened, url.c_str(), nullptr, options.address());
+    context_.reset(opened);
+    if (code < 0) explain(code);
+    // FFmpeg would draw a text file as a scrolling terminal.
+    if (is("tty")) explain(AVERROR_INVALIDDATA);
+    find_streams();
+}
+
+void Container::reopen() {
+    context_.reset();
+    if (pipe_) pipe_->seek(0, SEEK_SET);
+    open();
+}
+
+void Container::explain(int code) const {
+    if (stop_) fail("stopped before its first frame");
+    if (pipe_ && pipe_was_empty_) fail("it is empty; check the program that writes to it");
+    check_logged_size();
+    if (logged_reason(code) == "moov atom not found") {
+        fail("it has no MP4 index, so it was cut short or is not video; fetch or record it again");
+    }
+    if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || (code == AVERROR(EINVAL) && !remote_)) {
+        fail("it is not video or a picture that FFmpeg can open, or it is damaged");
+    }
+    fail("{}", code == AVERROR(EIO) ? logged_reason(code) : error_text(code));
+}
+
+void Container::find_streams() {
+    check_stated_size(best_video(*context_));
+    // Probing decodes frames. These formats have nothing to tell that the first real frame will not.
+    if (!is("yuv4mpegpipe") && !holds_pictures()) {
+        std::deque<Dictionary> owners;
+        std::vector<AVDictionary*> limits;
+        for (unsigned i = 0; i < context_->nb_streams; ++i) {
+            limits.push_back(
+                *owners.emplace_back(fmt::format("max_pixels={}", decoder_pixel_limit)).address());
+        }
+        const int code = avformat_find_stream_info(context_.get(), limits.empty() ? nullptr : limits.data());
+        for (std::size_t i = 0; i < limits.size(); ++i) *owners[i].address() = limits[i];
+        if (code < 0 || stop_) explain(code);
+    }
+
+    video_ = best_video(*context_);
+    if (video_ == nullptr) {
+        const bool cover = std::ranges::any_of(std::span(context_->streams, context_->nb_streams),
+                                               [](const AVStream* stream) { return is_cover(*stream); });
+        fail("it has no video stream{}", cover ? ", only cover art" : "");
+    }
+    check_stated_size(video_);
+    if (!is("yuv4mpegpipe")) return;
+    const AVCodecParameters& picture = *video_->codecpar;
+    y4m_frame_bytes_ = av_image_get_buffer_size(static_cast<AVPixelFormat>(picture.format), picture.width,
+                                                picture.height, 1);
+    if (y4m_frame_bytes_ <= 0) explain(AVERROR_INVALIDDATA);
+    y4m_header_bytes_ = avio_tell(context_->pb);
+    y4m_buffers_.reset(
+        allocated(av_buffer_pool_init(y4m_frame_bytes_ + AV_INPUT_BUFFER_PADDING_SIZE, av_buffer_allocz)));
+}
+
+bool Container::is(std::string_view format) const {
+    const std::string_view names = context_->iformat->name;
+    return names.substr(0, names.find(',')) == format;
+}
+
+bool Container::holds_pictures() const {
+    return is("image2") || std::string_view(context_->iformat->name).ends_with("_pipe");
+}
+
+bool Container::seekable() const {
+    if (pipe_) return pipe_seekable_;
+    return context_->pb != nullptr && (context_->pb->seekable & AVIO_SEEKABLE_NORMAL) != 0;
+}
+
+int Container::read(AVPacket& packet) {
+    return y4m_buffers_ ? read_y4m(packet) : av_read_frame(context_.get(), &packet);
+}
+
+/// FFmpeg's own reader allocates every frame anew, and the page faults cost more than a fast effect.
+int Container::read_y4m(AVPacket& packet) {
+    AVIOContext* io = context_->pb;
+    constexpr std::string_view marker = "FRAME";
+    constexpr std::size_t longest_line = 256;
+    const std::int64_t position = avio_tell(io) - y4m_header_bytes_;
+    std::string line;
+    for (int byte = 0; (byte = avio_r8(io)) != '\n'; line += static_cast<char>(byte)) {
+        if (io->eof_reached != 0 && line.empty()) return io->error < 0 ? io->error : AVERROR_EOF;
+        if (line.size() == longest_line) return AVERROR_INVALIDDATA;
+    }
+    if (!line.starts_with(marker)) return AVERROR_INVALIDDATA;
+    packet.buf = allocated(av_buffer_pool_get(y4m_buffers_.get()));
+    packet.data = packet.buf->data;
+    packet.size = y4m_frame_bytes_;
+    packet.flags = AV_PKT_FLAG_KEY;
+    packet.pts = packet.dts = position / (packet.size + std::ssize(marker) + 1);
+    packet.duration = 1;
+    return avio_read(io, packet.data, packet.size) == packet.size ? 0 : AVERROR_INVALIDDATA;
+}
+
+}  // namespace gobo::media
+
+bool gobo::is_url(const std::string& input) {
+    const std::size_t end = input.find("://");
+    if (end == std::string::npos || end < 2) return false;
+    const std::string scheme = lower_case(input.substr(0, end));
+    return scheme[0] >= 'a' &&
+           scheme.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.") == std::string::npos;
+}

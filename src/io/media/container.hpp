@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "av.hpp"
+#include "pipe_reader.hpp"
+
+namespace gobo::media {
+
+/// For decoders, which count the padding of each row against their limit.
+inline constexpr std::int64_t decoder_pixel_limit = max_pixels + std::int64_t{128} * max_side;
+
+/// One open file, URL or pipe that has video. Its errors give the cause and leave naming it to the caller.
+class Container {
+public:
+    Container(const std::string& name, const StopFlag& stop);
+    Container(const Container&) = delete;
+    Container& operator=(const Container&) = delete;
+
+    AVFormatContext& context() const { return *context_; }
+    AVStream& video() const { return *video_; }
+
+    /// By the first of FFmpeg's names for the format.
+    bool is(std::string_view format) const;
+
+    /// PNG, JPEG and the like: one picture, or several back to back, with no times.
+    bool holds_pictures() const;
+    bool seekable() const;
+
+    /// Goes back to the beginning of a seekable input, with a new context() and new streams.
+    void reopen();
+
+    /// Answers as av_read_frame() does.
+    int read(AVPacket& packet);
+
+private:
+    static void free_io(AVIOContext* io);
+
+    void open();
+    void attach_pipe(AVFormatContext& context);
+    [[noreturn]] void explain(int code) const;
+    void find_streams();
+    int read_y4m(AVPacket& packet);
+
+    std::string name_;
+    const StopFlag& stop_;
+    bool remote_ = false;
+    std::optional<PipeReader> pipe_;
+    bool pipe_seekable_ = false;
+    bool pipe_was_empty_ = true;
+    Owner<AVIOContext, free_io> io_;
+    Owner<AVFormatContext, avformat_close_input> context_;
+    AVStream* video_ = nullptr;
+
+    Owner<AVBufferPool, av_buffer_pool_uninit> y4m_buffers_;
+    int y4m_frame_bytes_ = 0;
+    std::int64_t y4m_header_bytes_ = 0;
+};
+
+}  // namespace gobo::media

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "demuxer.hpp"
+
+namespace gobo::media {
+
+/// How to make a stored picture upright: first the transposition, then the flips.
+struct Orientation {
+    bool transpose = false;
+    bool flip_x = false;
+    bool flip_y = false;
+
+    bool operator==(const Orientation&) const = default;
+};
+
+/// A frame as it was stored, with its place in time.
+struct Picture {
+    AvFrame frame;
+    Orientation orientation;
+    Ticks pts{};
+    Ticks duration{};
+
+    Ticks end() const { return pts + duration; }
+};
+
+/// Decodes video into pictures whose times rise, and in which each lasts until the next.
+class Decoder {
+public:
+    Decoder(const Demuxer& demuxer, int threads);
+
+    const AVCodecContext& context() const { return *context_; }
+
+    /// Null ends the input. Call pull() until it gives nothing before the next push().
+    void push(const AVPacket* packet);
+    std::optional<Picture> pull();
+
+    /// Whether the last picture has been pulled.
+    bool ended() const { return drained_ && !held_; }
+
+    /// Whether anything has failed to decode since the last call.
+    bool take_damage();
+
+private:
+    void note_error();
+    Picture describe(AvFrame frame) const;
+
+    const Container& container_;
+    Ticks frame_time_;
+    AvCodec context_;
+    std::optional<Picture> held_;
+    bool flushing_ = false;
+    int errors_in_a_row_ = 0;
+    bool drained_ = false;
+    bool damaged_ = false;
+};
+
+}  // namespace gobo::media

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "container.hpp"
+#include "sequence_pattern.hpp"
+#include "sound.hpp"
+#include "source.hpp"
+
+namespace gobo::media {
+
+/// Timestamps that a container has rounded to milliseconds are off by this much at most.
+inline constexpr Ticks rounding = std::chrono::duration_cast<Ticks>(std::chrono::milliseconds(1)) / 2;
+
+/// How much sound before --start is kept, for decoders to settle on.
+inline constexpr Ticks sound_lead = std::chrono::milliseconds(100);
+
+/// The packets of an input or a numbered sequence, from the last key frame before --start. Their times
+/// are Ticks from the beginning of the input, with any jumps taken out; video packets may have none.
+class Demuxer {
+public:
+    /// The stream_index of a video packet. That of a sound packet is its place in sound().
+    static constexpr int video_index = -1;
+
+    Demuxer(const std::string& input, const SourceOptions& options, const StopFlag& stop, const Warn& warn);
+
+    const Container& container() const { return *container_; }
+    const std::vector<std::shared_ptr<const SoundTrack>>& sound() const { return sound_; }
+    bool is_sequence() const { return pattern_.has_value(); }
+    Rate rate() const { return rate_; }
+
+    /// As far as the header or the file names tell.
+    std::optional<Ticks> length() const { return length_; }
+
+    /// Null at the end.
+    AvPacket read();
+
+    /// What was wrong with the input so far, or nothing.
+    const std::string& damage() const { return damage_; }
+
+private:
+    struct Clock {
+        int index = video_index;
+        Ticks shift{};
+        std::optional<Ticks> expected;
+    };
+
+    void find_sequence(const std::string& input, const Warn& warn);
+    void choose_streams(const Warn& warn);
+    void discard_other_streams();
+    void measure(const SourceOptions& options);
+    bool has_flag(int flag) const;
+    bool seek(Ticks time);
+    bool gather(Ticks start);
+    AvPacket next_packet();
+    AvPacket next_picture();
+    void retime(AVPacket& packet, Clock& clock);
+    void note_end(int code);
+
+    const StopFlag& stop_;
+    std::optional<SequencePattern> pattern_;
+    std::vector<std::int64_t> numbers_;
+    std::optional<Container> container_;
+    bool one_picture_ = false;
+    std::int64_t pictures_ = 0;
+
+    std::vector<std::shared_ptr<const SoundTrack>> sound_;
+    /// For the streams in use, by their number in the container.
+    std::map<int, Clock> clocks_;
+    Rate rate_;
+    std::optional<Ticks> length_;
+    Ticks beginning_{};
+    Ticks latest_shift_{};
+    Ticks reached_{};
+
+    std::deque<AvPacket> gathered_;
+    bool ended_ = false;
+    std::string damage_;
+};
+
+}  // namespace gobo::media

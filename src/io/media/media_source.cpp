@@ -1,0 +1,284 @@
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "fail.hpp"
+#include "media.hpp"
+#include "normalizer.hpp"
+#include "rate_converter.hpp"
+
+namespace gobo {
+namespace {
+
+using namespace media;
+using namespace std::chrono_literals;
+
+/// Runs `work`, and puts the input's name on whatever goes wrong.
+template <class Work>
+auto naming(const std::string& name, Work&& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        fail("cannot read {}: {}", name, error.what());
+    }
+}
+
+/// Cuts the range that the options ask for out of an input.
+///
+///     Demuxer -> Decoder -> (the range) -> Normalizer -> RateConverter -> (--frames) -> read()
+///            \-> sound, held until the video has passed it ----------------------------/
+class MediaSource final : public Source {
+public:
+    MediaSource(const std::string& input, std::string name, const SourceOptions& options,
+                const StopFlag& stop, Warn warn)
+        : name_(std::move(name)),
+          options_(options),
+          stop_(stop),
+          warn_(std::move(warn)),
+          demuxer_(input, options, stop, warn_),
+          decoder_(demuxer_, options.threads),
+          frame_time_(demuxer_.rate().time_of(1)),
+          sound_reached_(demuxer_.sound().size(), Ticks::min()) {
+        info_.rate = options.rate.value_or(demuxer_.rate());
+        info_.sound = demuxer_.sound();
+        info_.offset = options.start;
+        if (options.duration) end_ = options.start + *options.duration;
+        Picture first = first_picture();
+        normalizer_.emplace(first, decoder_.context().codec_id, options);
+        info_.format = normalizer_->format();
+        stored_as_ = fmt::format("{} {}x{} {}", avcodec_get_name(decoder_.context().codec_id),
+                                 first.frame->width, first.frame->height,
+                                 av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.frame->format)));
+        if (options.rate || is_still_) converter_.emplace(info_.rate);
+        expect_duration(first);
+        admit(std::move(first));
+    }
+
+    const StreamInfo& info() const override { return info_; }
+
+    std::string describe() const override {
+        const std::string rate = info_.still ? "" : fmt::format(", {:.5g} fps", info_.rate.fps());
+        const std::size_t tracks = info_.sound.size();
+        const std::string sound =
+            tracks == 0 ? "" : fmt::format(", {} sound track{}", tracks, tracks > 1 ? "s" : "");
+        return fmt::format("{} ({}{}{}{})", name_, stored_as_, normalizer_->steps(), rate, sound);
+    }
+
+    std::optional<Item> read() override {
+        return naming(name_, [&]() -> std::optional<Item> {
+            while (!stop_) {
+                if (Sound sound = due_sound()) return sound;
+                if (!video_ended_) {
+                    if (std::optional<Frame> frame = next_frame()) return *std::move(frame);
+                } else if (!wants_more_sound()) {
+                    break;
+                } else {
+                    feed();
+                }
+            }
+            return std::nullopt;
+        });
+    }
+
+private:
+    /// Moves one packet on from the demuxer.
+    void feed() {
+        AvPacket packet = demuxer_.read();
+        input_ended_ = !packet;
+        if (packet && packet->dts != AV_NOPTS_VALUE) input_reached_ = Ticks(packet->dts);
+        if (packet && packet->stream_index != Demuxer::video_index) {
+            const Ticks end(packet->pts + packet->duration);
+            sound_reached_[packet->stream_index] = end;
+            if (end >= options_.start - sound_lead) held_sound_.push_back(std::move(packet));
+        } else if (!range_ended_ && !video_ended_) {
+            decoder_.push(packet.get());
+        }
+    }
+
+    std::optional<Picture> wait_for_picture() {
+        for (; !decoder_.ended(); feed()) {
+            if (std::optional<Picture> picture = decoder_.pull()) return picture;
+            if (input_ended_) break;
+        }
+        return std::nullopt;
+    }
+
+    /// Also settles where time 0 lies.
+    Picture first_picture() {
+        std::optional<Picture> picture = wait_for_picture();
+        if (!picture) explain_no_picture();
+        const Container& container = demuxer_.container();
+        is_still_ = decoder_.ended() && !demuxer_.is_sequence() &&
+                    (container.holds_pictures() || container.is("gif") || container.is("apng"));
+        const Ticks start = options_.start;
+        if (is_still_) {
+            picture->pts = start;
+            return *std::move(picture);
+        }
+        // Each picture lasts until the next. One from before the start is needed only to fill a gap.
+        while (picture->pts < start - rounding) {
+            const Ticks left = picture->end() - start;
+            if (decoder_.ended() ? left > rounding : left >= frame_time_) {
+                picture->pts = start;
+                picture->duration = left;
+                break;
+            }
+            const Ticks length = picture->end();
+            // What is decoded on the way may refer to frames that were skipped.
+            decoder_.take_damage();
+            picture = wait_for_picture();
+            if (stop_) explain_no_picture();
+            if (!picture) {
+                fail("--start {:g} is past the end: its video is {:g} s long", to_seconds(start),
+                     std::round(to_seconds(length) * 1000) / 1000);
+            }
+        }
+        if (picture->pts - start < frame_time_ || (info_.sound.empty() && start == Ticks{})) {
+            info_.offset = picture->pts;
+        } else if (end_ && picture->pts >= *end_ - rounding) {
+            // The range ends before the video begins: its first picture stands in.
+            picture->duration = picture->end() - start;
+            picture->pts = start;
+        }
+        return *std::move(picture);
+    }
+
+    [[noreturn]] void explain_no_picture() const {
+        if (stop_) fail("stopped before its first frame");
+        check_logged_size();
+        if (demuxer_.container().is("mov") && !demuxer_.container().seekable()) {
+            fail(
+                "an MP4 with its index at the end cannot be streamed; save it as a file first, or make it "
+                "with -movflags +faststart");
+        }
+        fail("no frame of it can be decoded; it is damaged, or is not video or a picture");
+    }
+
+    void expect_duration(Picture& first) {
+        std::optional<Ticks> limit = options_.duration;
+        if (options_.frames) {
+            // Any count beyond this lasts for years, and must not overflow.
+            const Ticks span = info_.rate.time_of(std::min<std::int64_t>(
+                *options_.frames, std::int64_t{1'000'000'000} * info_.rate.num / info_.rate.den));
+            limit = std::min(limit.value_or(span), span);
+        }
+        if (is_still_) {
+            info_.still = !limit || info_.rate.frame_at(*limit) <= 1;
+            info_.duration = first.duration = limit.value_or(info_.rate.time_of(1));
+        } else if (const auto length = demuxer_.length(); length && *length > info_.offset) {
+            info_.duration = std::min(limit.value_or(Ticks::max()), *length - info_.offset);
+        } else {
+            info_.duration = limit;
+        }
+    }
+
+    /// The mirror image of the rule for the start, so that consecutive ranges fit together.
+    void admit(Picture picture) {
+        range_ended_ = decoder_.ended();
+        if (end_ && picture.end() >= *end_ - rounding) {
+            if (picture.end() - *end_ >= frame_time_) picture.duration = *end_ - picture.pts;
+            range_ended_ = was_cut_ = true;
+        }
+        picture.pts -= info_.offset;
+        normalizer_->push(std::move(picture));
+        if (range_ended_) normalizer_->flush();
+        report_damage();
+    }
+
+    /// Takes one step towards the next frame.
+    std::optional<Frame> next_frame() {
+        if (std::optional<Frame> frame = converter_ ? converter_->pull() : normalizer_->pull()) {
+            video_reached_ = frame->pts + frame->duration;
+            if (++frames_ == options_.frames) video_ended_ = was_cut_ = true;
+            return frame;
+        }
+        if (std::optional<Frame> frame = normalizer_->pull()) {
+            converter_->push(*std::move(frame));
+        } else if (range_ended_) {
+            video_ended_ = !converter_ || std::exchange(converter_ended_, true);
+            if (!video_ended_) converter_->end();
+        } else if (std::optional<Picture> picture = decoder_.pull()) {
+            admit(*std::move(picture));
+        } else {
+            feed();
+        }
+        return std::nullopt;
+    }
+
+    /// In the input's time. Known once the video has ended.
+    std::optional<Ticks> sound_end() const { return was_cut_ ? info_.offset + video_reached_ : end_; }
+
+    bool wants_more_sound() const {
+        if (input_ended_ || sound_reached_.empty()) return false;
+        const std::optional<Ticks> end = sound_end();
+        // A track may have ended long ago, and is not waited for.
+        return !end || (std::ranges::min(sound_reached_) < *end && input_reached_ < *end + 5s);
+    }
+
+    Sound due_sound() {
+        while (!held_sound_.empty()) {
+            const AVPacket& next = *held_sound_.front();
+            const bool may_be_cut = options_.frames || end_;
+            if (may_be_cut && !video_ended_ &&
+                Ticks(next.pts + next.duration) > info_.offset + video_reached_)
+                break;
+            auto sound = std::make_shared<SoundPacket>();
+            sound->track = next.stream_index;
+            sound->packet = std::move(held_sound_.front());
+            held_sound_.pop_front();
+            sound->packet->dts = sound->packet->pts -= info_.offset.count();
+            if (video_ended_ && sound_end()) sound->cut = *sound_end() - info_.offset;
+            if (!sound->cut || Ticks(sound->packet->pts) < *sound->cut) return sound;
+        }
+        return nullptr;
+    }
+
+    void report_damage() {
+        const bool undecodable = decoder_.take_damage();
+        if (warned_ || stop_ || (!undecodable && demuxer_.damage().empty())) return;
+        warned_ = true;
+        warn_(fmt::format("{} {}; keeping the frames that can be decoded", name_,
+                          demuxer_.damage().empty() ? "is damaged" : demuxer_.damage()));
+    }
+
+    std::string name_;
+    SourceOptions options_;
+    const StopFlag& stop_;
+    Warn warn_;
+    Demuxer demuxer_;
+    Decoder decoder_;
+    std::optional<Normalizer> normalizer_;
+    std::optional<RateConverter> converter_;
+    StreamInfo info_;
+    std::string stored_as_;
+    bool is_still_ = false;
+
+    // In the input's time.
+    Ticks frame_time_;
+    std::optional<Ticks> end_;
+    Ticks input_reached_{};
+    std::vector<Ticks> sound_reached_;
+    std::deque<AvPacket> held_sound_;
+
+    std::int64_t frames_ = 0;
+    Ticks video_reached_{};
+    bool input_ended_ = false;
+    bool range_ended_ = false;
+    bool converter_ended_ = false;
+    bool video_ended_ = false;
+    /// Whether --duration or --frames ended the video, and not the input.
+    bool was_cut_ = false;
+    bool warned_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions& options,
+                                   const StopFlag& stop, Warn warn) {
+    if (!warn) warn = [](const std::string&) {};
+    const std::string name = input == "-" ? "standard input" : "'" + input + "'";
+    return naming(name,
+                  [&] { return std::make_unique<MediaSource>(input, name, options, stop, std::move(warn)); });
+}
+
+}  // namespace gobo

@@ -1,0 +1,40 @@
+#include "sinks.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "fail.hpp"
+#include "text.hpp"
+
+namespace gobo {
+
+using namespace media;
+
+std::vector<std::string> media_extensions() {
+    return {".mp4", ".mov", ".mkv", ".webm", ".gif", ".png", ".jpg", ".jpeg", ".y4m"};
+}
+
+std::unique_ptr<Sink> make_media_sink(const std::string& output, const EncodeOptions& options, Warn warn) {
+    listen_to_log();
+    if (!warn) warn = [](const std::string&) {};
+    const std::string extension =
+        output == "-" ? ".y4m" : lower_case(std::filesystem::path(output).extension().string());
+    if (const auto known = media_extensions(); std::ranges::count(known, extension) == 0) {
+        fail<UsageError>("cannot tell the format of '{}' from its extension; {}", output,
+                         suggest(extension, known));
+    }
+    for (const auto& [name, wrapper] : {std::pair(".mp4", Wrapper::mp4), std::pair(".mov", Wrapper::mov),
+                                        std::pair(".mkv", Wrapper::mkv), std::pair(".webm", Wrapper::webm)}) {
+        if (extension == name) return make_video_sink(output, wrapper, options, std::move(warn));
+    }
+    if (options.codec || options.crf) {
+        fail<UsageError>("{} means nothing for '{}'; it is for .mp4, .mov, .mkv and .webm",
+                         options.codec ? "--codec" : "--crf", output);
+    }
+    if (extension == ".gif") return make_gif_sink(output, options.overwrite);
+    if (extension == ".y4m") return make_y4m_sink(output, options.overwrite);
+    return make_picture_sink(output, extension != ".png", options.overwrite);
+}
+
+}  // namespace gobo

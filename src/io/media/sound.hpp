@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "av.hpp"
+#include "stream.hpp"
+
+namespace gobo {
+
+struct SoundTrack {
+    media::Owner<AVCodecParameters, avcodec_parameters_free> parameters;
+    std::string language;
+    std::string title;
+    int disposition = 0;
+};
+
+/// A track may begin a little before time 0: a decoder needs those packets to get the next ones right.
+struct SoundPacket {
+    /// Its place in StreamInfo::sound.
+    int track = 0;
+    /// Its times are Ticks.
+    media::AvPacket packet;
+    /// Set where --duration or --frames ends the sound, which may be within this packet.
+    std::optional<Ticks> cut;
+};
+
+}  // namespace gobo

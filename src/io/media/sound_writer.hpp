@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "muxer.hpp"
+#include "sound.hpp"
+#include "video_codec.hpp"
+
+namespace gobo::media {
+
+/// Puts one sound track into a container.
+class SoundWriter {
+public:
+    virtual ~SoundWriter() = default;
+
+    /// "aac copied", "flac to aac".
+    virtual std::string describe() const = 0;
+    virtual void write(const SoundPacket& sound) = 0;
+    virtual void finish() {}
+};
+
+/// Adds a stream to the muxer, copied if the wrapper allows and re-encoded if not. Gives null, after a
+/// warning, for a track that can be neither.
+std::unique_ptr<SoundWriter> add_sound(const SoundTrack& track, Wrapper wrapper, Muxer& muxer,
+                                       const Warn& warn);
+
+}  // namespace gobo::media

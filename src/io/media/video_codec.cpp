@@ -1,0 +1,170 @@
+#include "video_codec.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <vector>
+
+#include "compat.hpp"
+#include "fail.hpp"
+#include "pixels.hpp"
+#include "text.hpp"
+
+namespace gobo::media {
+namespace {
+
+struct Tuning {
+    std::string_view encoder;
+    std::string_view codec;
+    const char* options;
+    /// The default, and the range. All 0 if it has none.
+    int crf = 0;
+    int least_crf = 0;
+    int most_crf = 0;
+};
+
+/// Fast settings that keep 8 px glyphs crisp. For a codec's name, the first encoder present is used.
+constexpr std::array tunings{
+    Tuning{"libx264", "h264", "preset=veryfast", 18, 0, 51},
+    Tuning{"libx264rgb", "h264", "preset=veryfast", 18, 0, 51},
+    Tuning{"libx265", "hevc", "preset=veryfast,x265-params=log-level=none:bframes=0", 20, 0, 51},
+    Tuning{"libvpx-vp9", "vp9", "deadline=realtime,cpu-used=7,row-mt=1,lag-in-frames=0,b=0", 24, 0, 63},
+    Tuning{"libvpx", "vp8", "deadline=realtime,cpu-used=4,auto-alt-ref=0,b=50M", 10, 4, 63},
+    Tuning{"libaom-av1", "av1", "usage=realtime,cpu-used=8,row-mt=1,lag-in-frames=0,b=0", 24, 0, 63},
+    Tuning{"libsvtav1", "av1", "preset=10", 28, 1, 63},
+    Tuning{"prores_ks", "prores", ""},
+};
+
+const Tuning* tuning_of(const AVCodec& codec) {
+    const auto* found = std::ranges::find(tunings, codec.name, &Tuning::encoder);
+    return found != tunings.end() ? found : nullptr;
+}
+
+bool holds(Wrapper wrapper, AVCodecID id) {
+    // The MOV muxer shares its table with MP4, and refuses these only once it has begun.
+    const bool web = id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9 || id == AV_CODEC_ID_AV1;
+    if (wrapper == Wrapper::webm) return web;
+    if (wrapper == Wrapper::mov && web) return false;
+    return avformat_query_codec(av_guess_format(format_name(wrapper), nullptr, nullptr), id,
+                                FF_COMPLIANCE_NORMAL) == 1;
+}
+
+[[noreturn]] void refuse_unknown(const std::string& name, Wrapper wrapper) {
+    std::set<std::string> usual;
+    for (const char* codec : {"h264", "hevc", "vp8", "vp9", "av1", "prores", "ffv1"}) {
+        if (holds(wrapper, avcodec_descriptor_get_by_name(codec)->id)) usual.insert(codec);
+    }
+    // Encoder names would only lengthen the list of choices, unless one was meant.
+    for (const Tuning& tuning : tunings) {
+        if (name.starts_with("lib") && usual.contains(std::string(tuning.codec)))
+            usual.emplace(tuning.encoder);
+    }
+    fail<UsageError>("unknown video codec '{}'; {}", name,
+                     suggest(name, std::vector(usual.begin(), usual.end())));
+}
+
+const AVCodec& find_encoder(const std::string& given, Wrapper wrapper) {
+    std::string name = lower_case(given);
+    if (name == "h265") name = "hevc";
+    const Tuning* known = nullptr;
+    for (const Tuning& tuning : tunings) {
+        if (name != tuning.codec && name != tuning.encoder) continue;
+        if (const AVCodec* codec = avcodec_find_encoder_by_name(tuning.encoder.data())) return *codec;
+        known = &tuning;
+    }
+    const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
+    const AVCodecDescriptor* kind = avcodec_descriptor_get_by_name(name.c_str());
+    if (codec == nullptr && kind != nullptr) codec = avcodec_find_encoder(kind->id);
+    if (codec != nullptr && codec->type == AVMEDIA_TYPE_VIDEO) return *codec;
+    if (known == nullptr && (kind == nullptr || kind->type != AVMEDIA_TYPE_VIDEO))
+        refuse_unknown(given, wrapper);
+    fail("this FFmpeg has no encoder for {}; install one that has, or choose another --codec", name);
+}
+
+const char* default_codec(Wrapper wrapper, bool alpha) {
+    if (wrapper == Wrapper::webm || (alpha && wrapper == Wrapper::mkv)) return "vp9";
+    return alpha && wrapper == Wrapper::mov ? "prores" : "h264";
+}
+
+/// Those in ordinary memory, and with no palette.
+std::vector<AVPixelFormat> usable_formats(const AVCodec& codec) {
+    const AVPixelFormat* listed = pixel_formats(codec);
+    if (listed == nullptr) return {AV_PIX_FMT_YUV420P};
+    std::vector<AVPixelFormat> formats;
+    for (; *listed != AV_PIX_FMT_NONE; ++listed) {
+        if ((av_pix_fmt_desc_get(*listed)->flags & (AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_PAL)) == 0) {
+            formats.push_back(*listed);
+        }
+    }
+    return formats;
+}
+
+}  // namespace
+
+const char* format_name(Wrapper wrapper) {
+    return std::array{"mp4", "mov", "matroska", "webm"}.at(static_cast<int>(wrapper));
+}
+
+VideoCodec::VideoCodec(Wrapper wrapper, const EncodeOptions& options, bool alpha)
+    : codec_(&find_encoder(options.codec.value_or(default_codec(wrapper, alpha)), wrapper)) {
+    const AVCodecID id = codec_->id;
+    if (!holds(wrapper, id)) {
+        const char* remedy =
+            holds(Wrapper::mkv, id) ? "write a .mkv file, or choose another" : "choose another";
+        fail<UsageError>("{} cannot hold {} video; {} --codec",
+                         std::array{"MP4", "MOV", "MKV", "WebM"}.at(static_cast<int>(wrapper)),
+                         avcodec_get_name(id), remedy);
+    }
+    const std::vector<AVPixelFormat> formats = usable_formats(*codec_);
+    if (formats.empty())
+        fail<UsageError>("the {} encoder takes no frames from memory; choose another --codec", codec_->name);
+    // VP8 and VP9 put alpha beside the frame, where only Matroska has room for it.
+    const bool beside = id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9;
+    alpha_ = alpha && std::ranges::any_of(formats, has_alpha) && !(beside && wrapper == Wrapper::mp4);
+    choose_crf(options.crf);
+}
+
+void VideoCodec::choose_crf(std::optional<double> wanted) {
+    const Tuning* tuning = tuning_of(*codec_);
+    const bool has_crf = tuning != nullptr && tuning->most_crf > 0;
+    if (has_crf) crf_ = wanted.value_or(tuning->crf);
+    if (!wanted) return;
+    if (!has_crf)
+        fail<UsageError>("--crf means nothing to the {} encoder; leave it out, or choose another --codec",
+                         codec_->name);
+    if (std::isnan(*wanted) || *wanted < tuning->least_crf || *wanted > tuning->most_crf) {
+        fail<UsageError>("--crf {:g} is out of range for {}; use {} to {}", *wanted, codec_->name,
+                         tuning->least_crf, tuning->most_crf);
+    }
+}
+
+AVPixelFormat VideoCodec::pixels_for(const FrameFormat& format) const {
+    std::vector<AVPixelFormat> formats = usable_formats(*codec_);
+    const auto offers = [&](AVPixelFormat pixels) { return std::ranges::count(formats, pixels) > 0; };
+    // 4:2:0 plays everywhere. Who asks for a lossless codec wants the frames as they are instead.
+    const AVPixelFormat common = alpha_ ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+    const bool lossy = (avcodec_descriptor_get(codec_->id)->props & AV_CODEC_PROP_LOSSY) != 0;
+    if (codec_->id == AV_CODEC_ID_MJPEG && offers(AV_PIX_FMT_YUVJ420P)) return AV_PIX_FMT_YUVJ420P;
+    if (lossy && offers(common)) return common;
+    FrameFormat kept = format;
+    kept.alpha = alpha_;
+    formats.push_back(AV_PIX_FMT_NONE);
+    return avcodec_find_best_pix_fmt_of_list(
+        formats.data(), kept.is_rgb() && !alpha_ ? AV_PIX_FMT_RGB24 : pixel_format(kept), alpha_, nullptr);
+}
+
+void VideoCodec::open(const Encoder& encoder) const {
+    const Tuning* tuning = tuning_of(*codec_);
+    if (!crf_) encoder.set_quantizer(3);
+    // B-frames cost time, and with uneven timestamps they make MP4 misstate the length.
+    encoder.context().max_b_frames = 0;
+    const std::string options = tuning != nullptr ? tuning->options : "";
+    encoder.open(crf_ ? fmt::format("{},crf={:g}", options, *crf_) : options);
+}
+
+std::string VideoCodec::describe() const {
+    return crf_ ? fmt::format("{} crf {:g}", codec_->name, *crf_) : codec_->name;
+}
+
+}  // namespace gobo::media

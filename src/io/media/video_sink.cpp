@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "fail.hpp"
+#include "packer.hpp"
+#include "sinks.hpp"
+#include "sound_writer.hpp"
+
+namespace gobo::media {
+namespace {
+
+using namespace std::chrono_literals;
+
+class VideoSink final : public Sink {
+public:
+    VideoSink(std::string path, Wrapper wrapper, const EncodeOptions& options, Warn warn)
+        : path_(std::move(path)),
+          wrapper_(wrapper),
+          options_(options),
+          warn_(std::move(warn)),
+          codec_(wrapper, options, false) {
+        check_output_path(path_, options.overwrite);
+    }
+
+    void open(const StreamInfo& info) override {
+        // With alpha, a MOV file would be ProRes, which has no rate factor.
+        if (info.format.alpha && wrapper_ == Wrapper::mov && options_.crf && !options_.codec) {
+            fail<UsageError>(
+                "--crf means nothing to ProRes, which keeps the alpha in '{}'; leave it out, or add --codec "
+                "h264",
+                path_);
+        }
+        codec_ = VideoCodec(wrapper_, options_, info.format.alpha);
+        rate_ = info.rate;
+        packer_.emplace(info.format, codec_.pixels_for(info.format), codec_.keeps_alpha());
+        muxer_.emplace(path_, format_name(wrapper_), options_.overwrite);
+
+        AVCodecContext& context = encoder_.emplace(codec_.codec()).context();
+        encoder_->expect(packer_->model());
+        // Every frame of the nominal rate falls on a tick, and those between are off by microseconds.
+        context.time_base = {1, rate_.num * std::max(1, 60'000 / rate_.num)};
+        context.framerate = {rate_.num, rate_.den};
+        context.thread_count = std::clamp(options_.threads, 1, 16);
+        context.flags |= muxer_->encoder_flags();
+        codec_.open(*encoder_);
+
+        stream_ = &muxer_->add_stream(context);
+        stream_->avg_frame_rate = context.framerate;
+        stream_->disposition = AV_DISPOSITION_DEFAULT;
+        // Apple's players take HEVC under this tag only.
+        if (context.codec_id == AV_CODEC_ID_HEVC && (wrapper_ == Wrapper::mp4 || wrapper_ == Wrapper::mov)) {
+            stream_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+        }
+        for (const auto& track : info.sound) sound_.push_back(add_sound(*track, wrapper_, *muxer_, warn_));
+        muxer_->begin();
+    }
+
+    std::string describe() const override {
+        std::string text = fmt::format("'{}' ({}, {}", path_, codec_.describe(), packer_->describe());
+        for (const auto& writer : sound_) text += writer ? "; sound " + writer->describe() : "";
+        return text + ")";
+    }
+
+    void write(const Frame& frame) override {
+        if (!first_) first_ = frame.pts;
+        const AvFrame picture = (*packer_)(frame);
+        // Two frames may not share a timestamp, even in a container that counts in milliseconds.
+        const std::int64_t step =
+            av_rescale_q_rnd(1, stream_->time_base, encoder_->context().time_base, AV_ROUND_UP);
+        picture->pts = std::max(in_time_base(frame.pts), earliest_);
+        earliest_ = picture->pts + step;
+        durations_[picture->pts] = std::max(in_time_base(frame.pts + frame.duration) - picture->pts, step);
+        encode(picture.get());
+    }
+
+    void write_sound(const Sound& sound) override {
+        if (const auto& writer = sound_.at(sound->track)) writer->write(*sound);
+    }
+
+    void finish() override {
+        if (!first_) fail("cannot write '{}': there was no frame to put in it", path_);
+        encode(nullptr);
+        for (const auto& writer : sound_) {
+            if (writer) writer->finish();
+        }
+        muxer_->finish();
+    }
+
+    void commit() override { muxer_->commit(); }
+
+private:
+    /// Times that an input has rounded to milliseconds go back to the nominal rate.
+    std::int64_t in_time_base(Ticks time) const {
+        const AVRational base = encoder_->context().time_base;
+        const Ticks since = time - *first_;
+        const Ticks nominal = rate_.time_of(rate_.frame_at(since));
+        return from_ticks(*first_, base) + from_ticks(abs(since - nominal) <= 1ms ? nominal : since, base);
+    }
+
+    void encode(AVFrame* picture) {
+        encoder_->encode(picture, [&](AVPacket& packet) {
+            if (const auto known = durations_.extract(packet.pts)) packet.duration = known.mapped();
+            muxer_->write(packet, *stream_, encoder_->context().time_base);
+        });
+    }
+
+    std::string path_;
+    Wrapper wrapper_;
+    EncodeOptions options_;
+    Warn warn_;
+    VideoCodec codec_;
+    Rate rate_;
+    std::optional<Packer> packer_;
+    std::optional<Muxer> muxer_;
+    std::optional<Encoder> encoder_;
+    AVStream* stream_ = nullptr;
+    std::vector<std::unique_ptr<SoundWriter>> sound_;
+
+    std::optional<Ticks> first_;
+    std::int64_t earliest_ = 0;
+    /// By pts, for the frames inside the encoder, which does not carry them through.
+    std::map<std::int64_t, std::int64_t> durations_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_video_sink(const std::string& path, Wrapper wrapper, const EncodeOptions& options,
+                                      Warn warn) {
+    return std::make_unique<VideoSink>(path, wrapper, options, std::move(warn));
+}
+
+}  // namespace gobo::media

@@ -1,0 +1,102 @@
+#include <cerrno>
+#include <utility>
+
+#include "fail.hpp"
+#include "output_file.hpp"
+#include "pixels.hpp"
+#include "rate_converter.hpp"
+#include "sinks.hpp"
+
+namespace gobo::media {
+namespace {
+
+/// Writes the planes straight from each frame: FFmpeg's muxer would want them wrapped by an encoder.
+class Y4mSink final : public Sink {
+public:
+    Y4mSink(std::string path, bool overwrite) : path_(std::move(path)), overwrite_(overwrite) {
+        if (path_ != "-") check_output_path(path_, overwrite_);
+    }
+
+    void open(const StreamInfo& info) override {
+        from_ = to_ = info.format;
+        if (to_.is_rgb()) {
+            to_.layout = Layout::yuv420;
+            to_.tags.range = Range::limited;
+        }
+        to_.alpha = false;
+        // The header has no place for the matrix.
+        to_.tags.matrix = assumed_matrix(to_.size);
+        convert_ = make_conversion(from_, to_);
+        converter_.emplace(info.rate);
+
+        const std::string url =
+            path_ == "-" ? "pipe:1" : "file:" + file_.emplace(path_, overwrite_).staging_path().string();
+        AVIOContext* io = nullptr;
+        check_written(avio_open(&io, url.c_str(), AVIO_FLAG_WRITE));
+        io_.reset(io);
+        avio_printf(io, "YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 C%s XCOLORRANGE=%s\n", to_.size.width,
+                    to_.size.height, info.rate.num, info.rate.den,
+                    std::array{"420mpeg2", "422", "444"}.at(static_cast<int>(to_.layout)),
+                    to_.tags.range == Range::full ? "FULL" : "LIMITED");
+    }
+
+    std::string describe() const override {
+        return fmt::format("{} (Y4M, {}{})", name(), gobo::describe(to_),
+                           to_ == from_ ? "" : ", converted from " + gobo::describe(from_));
+    }
+
+    void write(const Frame& frame) override {
+        converter_->push(convert_(frame));
+        drain();
+    }
+
+    void finish() override {
+        converter_->end();
+        drain();
+        AVIOContext* io = io_.release();
+        check_written(avio_closep(&io));
+    }
+
+    void commit() override {
+        if (file_) file_->commit();
+    }
+
+private:
+    std::string name() const { return path_ == "-" ? "standard output" : "'" + path_ + "'"; }
+
+    void drain() {
+        while (const std::optional<Frame> frame = converter_->pull()) {
+            avio_printf(io_.get(), "FRAME\n");
+            for (int plane = 0; plane < to_.plane_count(); ++plane) {
+                const Size size = to_.plane_size(plane);
+                for (int y = 0; y < size.height; ++y)
+                    avio_write(io_.get(), frame->planes[plane].row(y), size.width);
+            }
+            avio_flush(io_.get());
+            check_written(io_->error);
+        }
+    }
+
+    void check_written(int code) const {
+        if (code == AVERROR(EPIPE))
+            fail("cannot write {}: the program reading it has closed the pipe", name());
+        if (code < 0) fail("cannot write {}: {}", name(), error_text(code));
+    }
+
+    std::string path_;
+    bool overwrite_;
+    FrameFormat from_;
+    FrameFormat to_;
+    Conversion convert_;
+    std::optional<RateConverter> converter_;
+    std::optional<OutputFile> file_;
+    Owner<AVIOContext, avio_closep> io_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_y4m_sink(const std::string& path, bool overwrite) {
+    return std::make_unique<Y4mSink>(path, overwrite);
+}
+
+}  // namespace gobo::media
