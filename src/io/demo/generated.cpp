@@ -47,7 +47,8 @@ public:
             count_ = std::min(inside, count_.value_or(inside));
         }
         info_ = {.format = format, .rate = rate, .offset = rate.time_of(first_)};
-        if (count_) info_.duration = pts_of(*count_);
+        // A count of frames may ask for more time than Ticks can hold.
+        if (count_ && *count_ < rate.frame_at(Ticks::max() / 2)) info_.duration = pts_of(*count_);
     }
 
     const StreamInfo& info() const override { return info_; }
@@ -93,7 +94,7 @@ std::unique_ptr<Source> open_demo(const SourceOptions& options) {
 
 std::unique_ptr<Source> open_blank(const SourceOptions& options) {
     const Frame black = FramePool().make({.size = wanted_size(options, default_size)});
-    demo::Painter(black).clear(demo::rgb(0x000000));
+    demo::Painter(black).clear([](demo::Point) { return demo::rgb(0x000000); });
     return std::make_unique<GeneratedSource>("blank frames", black.format, options,
                                              [black](Ticks) { return Frame(black); });
 }

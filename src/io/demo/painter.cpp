@@ -1,6 +1,7 @@
 #include "painter.hpp"
 
 #include <cmath>
+#include <cstring>
 
 namespace gobo::demo {
 namespace {
@@ -35,8 +36,8 @@ public:
         const float slope = (to.x - from.x) / (to.y - from.y);
         const float x0 = from.x + (y0 - from.y) * slope;
         const float across = (y1 - y0) * slope;
-        // Pieces under half a pixel wide count as upright.
-        const int pieces = 1 + static_cast<int>(2 * std::abs(across));
+        // Pieces under a quarter of a pixel wide count as upright.
+        const int pieces = 1 + static_cast<int>(4 * std::abs(across));
         const float height = (y1 - y0) / pieces;
         for (int piece = 0; piece < pieces; ++piece) {
             const float x = std::clamp(x0 + across * (piece + 0.5F) / pieces, 0.F, 1.F * width_);
@@ -102,6 +103,23 @@ Painter Painter::at(Point origin, float scale, float angle) const {
     moved.axis_ = {std::cos(heading) * length, std::sin(heading) * length};
     moved.inverse_ = {std::cos(heading) / length, -std::sin(heading) / length};
     return moved;
+}
+
+void Painter::fill(const Shape& shape, Color color) const {
+    scan(shape, [&](int left, int y, std::span<const float> coverage) {
+        Channels solid;
+        store(solid.data(), color);
+        std::uint8_t* pixel = plane_.row(y) + 4 * left;
+        for (const float covered : coverage) {
+            const float alpha = color.a * covered;
+            if (alpha > opaque) {
+                std::memcpy(pixel, solid.data(), 4);
+            } else {
+                store(pixel, mix(load(pixel), color, alpha));
+            }
+            pixel += 4;
+        }
+    });
 }
 
 Point Painter::to_pixels(Point point) const {

@@ -26,9 +26,6 @@ struct Color {
     float g = 0;
     float b = 0;
     float a = 1;
-
-    /// A colour is also the paint that is the same everywhere.
-    Color operator()(Point) const { return *this; }
 };
 
 constexpr Color rgb(std::uint32_t hex, float alpha = 1) {
@@ -69,8 +66,8 @@ Shape box(float left, float top, float right, float bottom);
 Shape circle(Point centre, float radius);
 Shape line(Point from, Point to, float width);
 
-/// Paints antialiased shapes on an RGB frame, and leaves them opaque. A paint is a function from a Point
-/// to a Color; it is asked at pixel centres, which along an edge may lie outside the shape.
+/// Paints antialiased shapes on an opaque RGB frame. A paint is a function from a Point to a Color;
+/// it is asked at pixel centres, which along an edge may lie outside the shape.
 class Painter {
 public:
     /// Its unit is one pixel, from the top left.
@@ -90,9 +87,11 @@ public:
         }
     }
 
+    void fill(const Shape& shape, Color color) const;
+
     template <class Paint>
     void fill(const Shape& shape, const Paint& paint) const {
-        // The row works on copies, which the compiler need not read again after each byte is stored.
+        // `self` is a copy, which the compiler need not read again after each byte that is stored.
         scan(shape, [&](int left, int y, std::span<const float> coverage) {
             const Painter self = *this;
             int x = left;
@@ -100,7 +99,7 @@ public:
                 std::uint8_t* pixel = self.plane_.row(y) + 4 * x;
                 const Color color = paint(self.from_pixel(x++, y));
                 const float alpha = color.a * covered;
-                store(pixel, alpha > 0.999F ? color : mix(load(pixel), color, alpha));
+                store(pixel, alpha > opaque ? color : mix(load(pixel), color, alpha));
             }
         });
     }
@@ -108,6 +107,9 @@ public:
 private:
     /// Takes the share of each pixel that is covered, for a run that begins at (left, y).
     using Run = std::function<void(int left, int y, std::span<const float> coverage)>;
+
+    /// Above this alpha, what lies beneath cannot show in 8 bits.
+    static constexpr float opaque = 0.999F;
 
     void scan(const Shape& shape, const Run& run) const;
     Point to_pixels(Point point) const;
@@ -120,11 +122,13 @@ private:
 
     static Color load(const std::uint8_t* pixel) { return {1.F * pixel[0], 1.F * pixel[1], 1.F * pixel[2]}; }
 
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): no channel is negative, and lround is a slow call.
+    static std::uint8_t to_byte(float channel) { return static_cast<std::uint8_t>(channel + 0.5F); }
+
     static void store(std::uint8_t* pixel, Color color) {
-        constexpr float half = 0.499F;
-        pixel[0] = static_cast<std::uint8_t>(color.r + half);
-        pixel[1] = static_cast<std::uint8_t>(color.g + half);
-        pixel[2] = static_cast<std::uint8_t>(color.b + half);
+        pixel[0] = to_byte(color.r);
+        pixel[1] = to_byte(color.g);
+        pixel[2] = to_byte(color.b);
         pixel[3] = 255;
     }
 
