@@ -5,7 +5,7 @@ gobo_layer(io_media
     SOURCES
         av.cpp conversion.cpp filter_graph.cpp pixels.cpp
         container.cpp decoder.cpp demuxer.cpp media_source.cpp normalizer.cpp pipe_reader_posix.cpp
-        encoder.cpp muxer.cpp packer.cpp sound_writer.cpp video_codec.cpp
+        encoder.cpp muxer.cpp packer.cpp sound_transcoder.cpp sound_writer.cpp video_codec.cpp
         gif_sink.cpp picture_sink.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
     PUBLIC gobo_io_port
     PRIVATE PkgConfig::ffmpeg)

@@ -50,7 +50,8 @@ Container::Container(const std::string& name, const StopFlag& stop) : name_(name
     std::error_code error;
     const fs::file_status status = fs::status(name, error);
     if (name == "-" || fs::is_other(status)) {
-        pipe_seekable_ = pipe_.emplace(name, stop).seekable();
+        if (pipe_.emplace(name, stop).is_empty() && !stop)
+            fail("it is empty; check the program that writes to it");
     } else if (fs::is_directory(status)) {
         fail("it is a folder; name a file, or a numbered sequence such as frame%04d.png");
     } else if (fs::exists(status)) {
@@ -70,17 +71,14 @@ void Container::free_io(AVIOContext* io) {
 
 void Container::attach_pipe(AVFormatContext& context) {
     const auto read_bytes = [](void* opaque, std::uint8_t* bytes, int size) {
-        auto& self = *static_cast<Container*>(opaque);
-        const int count = self.pipe_->read(bytes, size);
-        if (count != AVERROR_EOF) self.pipe_was_empty_ = false;
-        return count;
+        return static_cast<Container*>(opaque)->pipe_->read(bytes, size);
     };
     const auto seek = [](void* opaque, std::int64_t offset, int whence) {
         return static_cast<Container*>(opaque)->pipe_->seek(offset, whence);
     };
     constexpr int size = 1 << 15;
     io_.reset(allocated(avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(size))), size, 0,
-                                           this, read_bytes, nullptr, pipe_seekable_ ? +seek : nullptr)));
+                                           this, read_bytes, nullptr, pipe_->seekable() ? +seek : nullptr)));
     context.pb = io_.get();
 }
 
@@ -117,7 +115,6 @@ void Container::reopen() {
 
 void Container::explain(int code) const {
     if (stop_) fail("stopped before its first frame");
-    if (pipe_ && pipe_was_empty_) fail("it is empty; check the program that writes to it");
     check_logged_size();
     if (logged_reason(code) == "moov atom not found") {
         fail("it has no MP4 index, so it was cut short or is not video; fetch or record it again");
@@ -130,6 +127,8 @@ void Container::explain(int code) const {
 
 void Container::find_streams() {
     check_stated_size(best_video(*context_));
+    // A picture is read whole if its size is known, and otherwise must be read in pieces.
+    if (holds_pictures() && !seekable()) av_opt_set_int(context_->priv_data, "frame_size", 4096, 0);
     // Probing decodes frames. These formats have nothing to tell that the first real frame will not.
     if (!is("yuv4mpegpipe") && !holds_pictures()) {
         std::deque<Dictionary> owners;
@@ -170,7 +169,6 @@ bool Container::holds_pictures() const {
 }
 
 bool Container::seekable() const {
-    if (pipe_) return pipe_seekable_;
     return context_->pb != nullptr && (context_->pb->seekable & AVIO_SEEKABLE_NORMAL) != 0;
 }
 

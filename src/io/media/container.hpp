@@ -47,8 +47,6 @@ private:
     const StopFlag& stop_;
     bool remote_ = false;
     std::optional<PipeReader> pipe_;
-    bool pipe_seekable_ = false;
-    bool pipe_was_empty_ = true;
     Owner<AVIOContext, free_io> io_;
     Owner<AVFormatContext, avformat_close_input> context_;
     AVStream* video_ = nullptr;

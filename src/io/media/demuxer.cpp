@@ -149,7 +149,11 @@ void Demuxer::measure(const SourceOptions& options) {
         first = std::min(first.value_or(Ticks::max()), stated(stream.start_time, stream.time_base));
     }
     beginning_ = first.value_or(Ticks{});
-    if (const Ticks own = stated(video.duration, video.time_base); own > Ticks{}) {
+    // FFmpeg shortens an AVI's duration to fit what is left of the file. A streamed one claims 2^30 frames.
+    const bool counted = container_->is("avi");
+    if (counted && video.nb_frames >= 1 << 30) return;
+    if (const Ticks own = stated(counted ? video.nb_frames : video.duration, video.time_base);
+        own > Ticks{}) {
         length_ = own + std::max(stated(video.start_time, video.time_base) - beginning_, Ticks{});
     } else if (const Ticks whole = stated(context.duration, {1, AV_TIME_BASE}); whole > Ticks{}) {
         length_ = whole;

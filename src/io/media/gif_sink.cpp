@@ -48,8 +48,8 @@ public:
         encoder_.expect(packer_->model());
         encoder_.context().pix_fmt = AV_PIX_FMT_PAL8;
         encoder_.context().time_base = centiseconds;
-        // Given a global palette, the encoder takes equal indices in two frames for equal colours.
-        encoder_.open("global_palette=0");
+        // To store only what has changed, the encoder would take equal indices for equal colours.
+        encoder_.open("gifflags=0,global_palette=0");
         muxer_.emplace(path_, "gif", overwrite_);
         stream_ = &muxer_->add_stream(encoder_.context());
         muxer_->begin();

@@ -37,7 +37,7 @@ public:
           warn_(std::move(warn)),
           demuxer_(input, options, stop, warn_),
           decoder_(demuxer_, options.threads),
-          frame_time_(demuxer_.rate().time_of(1)),
+          least_gap_(demuxer_.rate().time_of(1) + rounding),
           sound_reached_(demuxer_.sound().size(), Ticks::min()) {
         info_.rate = options.rate.value_or(demuxer_.rate());
         info_.sound = demuxer_.sound();
@@ -118,7 +118,7 @@ private:
         // Each picture lasts until the next. One from before the start is needed only to fill a gap.
         while (picture->pts < start - rounding) {
             const Ticks left = picture->end() - start;
-            if (decoder_.ended() ? left > rounding : left >= frame_time_) {
+            if (decoder_.ended() ? left > rounding : left >= least_gap_) {
                 picture->pts = start;
                 picture->duration = left;
                 break;
@@ -133,7 +133,7 @@ private:
                      std::round(to_seconds(length) * 1000) / 1000);
             }
         }
-        if (picture->pts - start < frame_time_ || (info_.sound.empty() && start == Ticks{})) {
+        if (picture->pts - start < least_gap_ || (info_.sound.empty() && start == Ticks{})) {
             info_.offset = picture->pts;
         } else if (end_ && picture->pts >= *end_ - rounding) {
             // The range ends before the video begins: its first picture stands in.
@@ -176,7 +176,7 @@ private:
     void admit(Picture picture) {
         range_ended_ = decoder_.ended();
         if (end_ && picture.end() >= *end_ - rounding) {
-            if (picture.end() - *end_ >= frame_time_) picture.duration = *end_ - picture.pts;
+            if (picture.end() - *end_ >= least_gap_) picture.duration = *end_ - picture.pts;
             range_ended_ = was_cut_ = true;
         }
         picture.pts -= info_.offset;
@@ -253,8 +253,10 @@ private:
     std::string stored_as_;
     bool is_still_ = false;
 
+    /// A longer wait for the next picture is a gap in variable-rate video.
+    Ticks least_gap_;
+
     // In the input's time.
-    Ticks frame_time_;
     std::optional<Ticks> end_;
     Ticks input_reached_{};
     std::vector<Ticks> sound_reached_;

@@ -9,14 +9,15 @@
 
 namespace gobo::media {
 
-Packer::Packer(const FrameFormat& from, AVPixelFormat pixels, bool alpha) : from_(from), to_(from) {
+Packer::Packer(const FrameFormat& from, AVPixelFormat pixels, bool alpha, std::optional<Matrix> matrix)
+    : from_(from), to_(from) {
     to_.layout = nearest_layout(pixels);
     to_.alpha = alpha;
     if (without_range(pixels) != pixels) {
         to_.tags.matrix = Matrix::bt601;
         to_.tags.range = Range::full;
     } else {
-        if (from.is_rgb()) to_.tags.matrix = Matrix::bt709;
+        to_.tags.matrix = matrix.value_or(from.is_rgb() ? Matrix::bt709 : from.tags.matrix);
         to_.tags.range = to_.is_rgb() ? Range::full : Range::limited;
     }
     convert_ = make_conversion(from, to_);

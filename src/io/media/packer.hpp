@@ -13,8 +13,8 @@ namespace gobo::media {
 /// the chroma does not divide is padded with the edge pixels.
 class Packer {
 public:
-    /// Unless `alpha`, the picture is laid over black.
-    Packer(const FrameFormat& from, AVPixelFormat pixels, bool alpha);
+    /// Unless `alpha`, the picture is laid over black. `matrix` is for a codec that knows only one.
+    Packer(const FrameFormat& from, AVPixelFormat pixels, bool alpha, std::optional<Matrix> matrix = {});
 
     /// A frame without pixels that has the size, format and tags of the rest.
     const AVFrame& model() const { return *model_; }

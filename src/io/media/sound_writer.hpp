@@ -25,4 +25,11 @@ public:
 std::unique_ptr<SoundWriter> add_sound(const SoundTrack& track, Wrapper wrapper, Muxer& muxer,
                                        const Warn& warn);
 
+/// The same, always re-encoded: as Opus for WebM, and otherwise as AAC.
+std::unique_ptr<SoundWriter> add_transcoded_sound(const SoundTrack& track, Wrapper wrapper, Muxer& muxer,
+                                                  const Warn& warn);
+
+/// Gives the stream the track's language, title and role.
+void label(AVStream& stream, const SoundTrack& track);
+
 }  // namespace gobo::media

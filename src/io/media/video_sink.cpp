@@ -33,7 +33,9 @@ public:
         }
         codec_ = VideoCodec(wrapper_, options_, info.format.alpha);
         rate_ = info.rate;
-        packer_.emplace(info.format, codec_.pixels_for(info.format), codec_.keeps_alpha());
+        const bool vp8 = codec_.codec().id == AV_CODEC_ID_VP8;
+        packer_.emplace(info.format, codec_.pixels_for(info.format), codec_.keeps_alpha(),
+                        vp8 ? std::optional(Matrix::bt601) : std::nullopt);
         muxer_.emplace(path_, format_name(wrapper_), options_.overwrite);
 
         AVCodecContext& context = encoder_.emplace(codec_.codec()).context();
