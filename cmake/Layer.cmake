@@ -15,7 +15,8 @@ endfunction()
 function(gobo_embed target)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
     foreach(file IN LISTS ARGN)
-        string(MAKE_C_IDENTIFIER ${file} name)
+        cmake_path(GET file FILENAME name)
+        string(MAKE_C_IDENTIFIER ${name} name)
         file(READ ${file} text)
         file(CONFIGURE OUTPUT ${folder}/${name}.hpp @ONLY CONTENT [[
 #pragma once

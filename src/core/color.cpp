@@ -47,22 +47,28 @@ Channels to_yuv(Rgba color, const ColorTags& tags) {
             to_byte(std::lround(128 + chroma_span(tags.range) * cr)), color.a};
 }
 
-YuvDecoder::YuvDecoder(const ColorTags& tags) {
+ColorMatrix rgb_from_yuv(const ColorTags& tags) {
     const Weights k = weights_of(tags.matrix);
-    const double chroma_gain = 2 * 255 / chroma_span(tags.range);
-    black_ = luma_levels(tags.range).black;
-    y_gain_ = to_q16(255.0 / luma_levels(tags.range).span());
-    r_from_cr_ = to_q16(chroma_gain * (1 - k.r));
-    g_from_cb_ = to_q16(chroma_gain * (1 - k.b) * k.b / k.g());
-    g_from_cr_ = to_q16(chroma_gain * (1 - k.r) * k.r / k.g());
-    b_from_cb_ = to_q16(chroma_gain * (1 - k.b));
+    const double y = 255.0 / luma_levels(tags.range).span();
+    const double cb = 2 * (1 - k.b) * 255 / chroma_span(tags.range);
+    const double cr = 2 * (1 - k.r) * 255 / chroma_span(tags.range);
+    return {{{y, 0, cr}, {y, -cb * k.b / k.g(), -cr * k.r / k.g()}, {y, cb, 0}}};
+}
+
+YuvDecoder::YuvDecoder(const ColorTags& tags) : black_(luma_levels(tags.range).black) {
+    const auto [red, green, blue] = rgb_from_yuv(tags);
+    y_gain_ = to_q16(red[0]);
+    r_from_cr_ = to_q16(red[2]);
+    g_from_cb_ = to_q16(green[1]);
+    g_from_cr_ = to_q16(green[2]);
+    b_from_cb_ = to_q16(blue[1]);
 }
 
 Rgba YuvDecoder::operator()(Channels yuv) const {
     const int y = (yuv[0] - black_) * y_gain_ + 32768;
     const int cb = yuv[1] - 128;
     const int cr = yuv[2] - 128;
-    return {to_byte((y + r_from_cr_ * cr) >> 16), to_byte((y - g_from_cb_ * cb - g_from_cr_ * cr) >> 16),
+    return {to_byte((y + r_from_cr_ * cr) >> 16), to_byte((y + g_from_cb_ * cb + g_from_cr_ * cr) >> 16),
             to_byte((y + b_from_cb_ * cb) >> 16), yuv[3]};
 }
 

@@ -1,0 +1,21 @@
+# Debian's python3-glad belongs to the system's Python, which need not be the first on the PATH.
+function(gobo_has_glad result python)
+    execute_process(COMMAND ${python} -c "import glad.generator" RESULT_VARIABLE failed ERROR_QUIET)
+    if(failed)
+        set(${result} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+find_program(GOBO_GLAD_PYTHON python3 VALIDATOR gobo_has_glad REQUIRED)
+
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(
+    OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+    COMMAND ${GOBO_GLAD_PYTHON} -m glad --api gl:core=4.3 --extensions= --reproducible --quiet --out-path ${glad} c
+    COMMENT "Generating the OpenGL loader")
+add_library(gobo_glad STATIC ${glad}/src/gl.c)
+target_include_directories(gobo_glad SYSTEM PUBLIC ${glad}/include)
+
+gobo_layer(gl
+    SOURCES gl_context.cpp gl_objects.cpp gl_program.cpp gl_transfer.cpp
+    PUBLIC gobo_core gobo_glad)
+gobo_embed(gobo_gl pack.comp unpack.comp)

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <chrono>
+#include <cstddef>
+#include <deque>
+#include <span>
+#include <utility>
+
+#include "frame.hpp"
+
+namespace gobo::gl {
+
+/// Owns the name of one GL object. Like all of these classes, it lives and dies on the render thread.
+class Handle {
+public:
+    using Deleter = void (*)(GLuint);
+
+    Handle(GLuint name, Deleter deleter) : name_(name), deleter_(deleter) {}
+    Handle(Handle&& other) noexcept : name_(std::exchange(other.name_, 0)), deleter_(other.deleter_) {}
+    Handle& operator=(Handle&& other) noexcept {
+        std::swap(name_, other.name_);
+        std::swap(deleter_, other.deleter_);
+        return *this;
+    }
+    ~Handle() {
+        if (name_ != 0) deleter_(name_);
+    }
+
+    GLuint get() const { return name_; }
+
+private:
+    GLuint name_;
+    Deleter deleter_;
+};
+
+/// Throws if GL has recorded an error since the last check.
+void check_errors(const char* doing);
+
+/// Four bytes a texel, with row 0 at the top. A YUV frame is held as Y, Cb, Cr and alpha at every pixel.
+class Texture {
+public:
+    /// Throws past what the GPU allows.
+    explicit Texture(Size size);
+
+    GLuint name() const { return handle_.get(); }
+    void bind_image(int unit, GLenum access) const;
+
+private:
+    Handle handle_;
+};
+
+/// Makes frames on the GPU, and reuses the textures of those that have been dropped.
+class TexturePool {
+public:
+    /// The pixels are undefined.
+    Frame make(const FrameFormat& format);
+
+private:
+    Pool<Texture> textures_;
+    Size size_;
+};
+
+class Buffer {
+public:
+    Buffer();
+
+    GLuint name() const { return handle_.get(); }
+
+    /// The contents are undefined after a change of size. Throws past what the GPU allows.
+    void resize(std::size_t bytes, GLenum usage = GL_DYNAMIC_COPY);
+    void bind_storage(int index) const;
+
+    template <class T>
+    void write(std::span<const T> items) {
+        resize(items.size_bytes(), GL_STATIC_DRAW);
+        glBufferSubData(GL_COPY_WRITE_BUFFER, 0, static_cast<GLsizeiptr>(items.size_bytes()), items.data());
+    }
+
+    /// Calls `use` with the buffer's memory. Reading waits for the GPU; writing discards the old contents.
+    template <class Use>
+    void map(GLenum access, Use use) const {
+        const Handle mapping(name(), unmap);
+        use(start_mapping(access));
+    }
+
+private:
+    std::uint8_t* start_mapping(GLenum access) const;
+    static void unmap(GLuint name);
+
+    Handle handle_;
+    std::size_t bytes_ = 0;
+};
+
+/// Adds up the GPU's time over spans of commands, without making the CPU wait for it.
+class Timer {
+public:
+    /// Times the commands given while it lives. Spans cannot nest.
+    class Span {
+    public:
+        explicit Span(Timer& timer) { timer.begin(); }
+        ~Span() { glEndQuery(GL_TIME_ELAPSED); }
+        Span(const Span&) = delete;
+        Span& operator=(const Span&) = delete;
+    };
+
+    /// Waits for the spans that are still running.
+    std::chrono::nanoseconds total();
+
+private:
+    void begin();
+    Handle collect_oldest();
+
+    std::deque<Handle> running_;
+    std::chrono::nanoseconds total_{};
+};
+
+}  // namespace gobo::gl

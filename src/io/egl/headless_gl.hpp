@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "gl_context.hpp"
+
+namespace gobo {
+
+/// An OpenGL 4.3 context that needs no display, current on the thread that made it. It is on a GPU if
+/// one will give it, and otherwise on Mesa's software renderer.
+class HeadlessGl {
+public:
+    HeadlessGl();
+    ~HeadlessGl();
+
+    gl::Context& context() { return context_; }
+
+private:
+    class Egl;
+
+    std::unique_ptr<Egl> egl_;
+    gl::Context context_;
+};
+
+}  // namespace gobo
