@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <cstring>
+
+#include "ascii.hpp"
+#include "ascii_glsl.hpp"
+#include "choose_comp.hpp"
+#include "draw_comp.hpp"
+#include "gaussian_glsl.hpp"
+#include "kernel/kernel_gl.hpp"
+#include "kernel_glsl.hpp"
+#include "measure_comp.hpp"
+
+namespace gobo {
+namespace {
+
+class AsciiGl final : public Ascii {
+public:
+    explicit AsciiGl(Host& host) : Ascii(host), context_(host.gl()) {}
+
+private:
+    /// In the order of their bindings in the shaders.
+    enum Binding { counts, memories, choices, shown, tables, atlas, binding_count };
+
+    void adopt(const AsciiPlan& plan, const FrameFormat& /*output*/, bool forget) override {
+        constexpr std::size_t word = sizeof(GLuint);
+        const int cells = plan.grid.width * plan.grid.height;
+        buffers_[counts].resize(3 * word * cells);
+        buffers_[memories].resize(2 * word * cells);
+        buffers_[choices].resize(sizeof(Choice) * cells);
+        buffers_[shown].resize(plan.shows_samples() ? word * plan.samples.width * plan.samples.height : word);
+        if (forget) remembers_ = false;
+
+        std::vector<int> words(plan.glyph_for_luma.begin(), plan.glyph_for_luma.end());
+        words.insert(words.end(), plan.gain.begin(), plan.gain.end());
+        for (const auto& row : plan.to_rgb) words.insert(words.end(), row.begin(), row.end());
+        buffers_[tables].write<int>(words);
+
+        words.clear();
+        for (std::size_t glyph = 0; glyph < plan.weights.size(); ++glyph) {
+            std::ranges::transform(plan.weights[glyph].pixels, plan.alphas[glyph].pixels,
+                                   std::back_inserter(words),
+                                   [](int weight, int alpha) { return weight | alpha << 8; });
+        }
+        buffers_[atlas].write<int>(words);
+    }
+
+    Frame run(const AsciiPlan& plan, const Frame& input, const FrameFormat& format, bool pixels) override {
+        Frame output = bind_images(context_, input, format);
+        for (int binding = 0; binding < binding_count; ++binding) buffers_[binding].bind_storage(binding);
+        const gl::Constants constants{{"RGB", format.is_rgb()},
+                                      {"ALPHA", input.format.alpha},
+                                      {"CELL_WIDTH", plan.cell.width},
+                                      {"CELL_HEIGHT", plan.cell.height},
+                                      {"STEP", plan.step},
+                                      {"VIEW", static_cast<int>(plan.view)}};
+        measure(plan, constants);
+        choose(plan, constants);
+        remembers_ = true;
+        if (!pixels) return {.format = format};
+
+        draw_.use(constants);
+        draw_.set("grid", plan.grid);
+        draw_.set("background", plan.background);
+        draw_.set("view_colors", plan.view_colors);
+        draw_.dispatch(format.size, {32, 8});
+        return output;
+    }
+
+    void measure(const AsciiPlan& plan, gl::Constants constants) {
+        // With the widest blur, a tile still fits the 32 KiB of shared memory that GL promises.
+        constexpr int tile = 32;
+        const auto fitting = [](int samples) { return std::clamp(tile / samples, 1, 8); };
+        const Size group{fitting(plan.samples_a_cell.width), fitting(plan.samples_a_cell.height)};
+        constants.insert(
+            constants.end(),
+            {{"EDGES", plan.edges}, {"GROUP_WIDTH", group.width}, {"GROUP_HEIGHT", group.height}});
+        use_with_blurs(measure_, plan.blurs, tile + 2, std::move(constants));
+        measure_.set("grid", plan.grid);
+        measure_.set("remembers", remembers_);
+        measure_.set("line_threshold", plan.line_threshold);
+        measure_.set("bonus", plan.bonus);
+        measure_.dispatch(plan.grid, group);
+    }
+
+    void choose(const AsciiPlan& plan, const gl::Constants& constants) {
+        choose_.use(constants);
+        choose_.set("grid", plan.grid);
+        choose_.set("remembers", remembers_);
+        choose_.set("needed", plan.needed);
+        choose_.set("deadband", plan.deadband);
+        choose_.set("first_stroke", plan.first_stroke);
+        choose_.set("mono", plan.mono);
+        choose_.set("foreground", plan.foreground);
+        choose_.set("black", plan.black);
+        choose_.dispatch(plan.grid, {16, 8});
+    }
+
+    void read_choices(const AsciiPlan& /*plan*/, std::span<Choice> chosen) override {
+        buffers_[choices].map(GL_READ_ONLY, [&](const std::uint8_t* memory) {
+            std::memcpy(chosen.data(), memory, chosen.size_bytes());
+        });
+    }
+
+    gl::Context& context_;
+    std::array<gl::Buffer, binding_count> buffers_;
+    bool remembers_ = false;
+    gl::Kernel measure_{
+        "ascii",
+        {embedded::kernel_glsl, embedded::gaussian_glsl, embedded::ascii_glsl, embedded::measure_comp}};
+    gl::Kernel choose_{"ascii", {embedded::kernel_glsl, embedded::ascii_glsl, embedded::choose_comp}};
+    gl::Kernel draw_{"ascii", {embedded::kernel_glsl, embedded::ascii_glsl, embedded::draw_comp}};
+};
+
+}  // namespace
+
+std::unique_ptr<Effect> make_ascii_gl(const Services& services) {
+    return std::make_unique<AsciiGl>(services.host);
+}
+
+}  // namespace gobo

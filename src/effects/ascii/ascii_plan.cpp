@@ -1,0 +1,110 @@
+#include "ascii_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gobo {
+namespace {
+
+int rounded(double value) {
+    return static_cast<int>(std::lround(value));
+}
+
+int step_for(Size cell) {
+    return std::min(cell.width, cell.height) >= 8 && cell.width % 2 == 0 && cell.height % 2 == 0 ? 2 : 1;
+}
+
+/// Larger cells look for broader lines, though not in proportion: fine lines still matter to them.
+GaussianPair blurs_for(Size samples_a_cell) {
+    const double scale =
+        std::sqrt(std::max(std::min(samples_a_cell.width, samples_a_cell.height) / 4.0, 1.0));
+    return {Gaussian(0.7 * scale), Gaussian(1.3 * scale)};
+}
+
+/// The glyph whose ink, as a share of the ramp's range, is nearest to each level's tone.
+std::array<int, 256> match_glyphs(const AsciiSettings& settings, const std::vector<int>& ink,
+                                  LumaLevels levels) {
+    // A stop doubles the light, and luma is light to the power of about 1/2.2.
+    const double exposure = std::exp2(settings.exposure / 2.2);
+    std::array<int, 256> glyphs{};
+    for (int luma = 0; luma < 256; ++luma) {
+        const double exposed = exposure * (luma - levels.black) / levels.span();
+        const double tone = std::clamp(0.5 + settings.contrast * (exposed - 0.5), 0.0, 1.0);
+        const double wanted = std::lerp(ink.front(), ink.back(), settings.invert ? 1 - tone : tone);
+        std::size_t glyph = 0;
+        while (glyph + 1 < ink.size() && 2 * wanted > ink[glyph] + ink[glyph + 1]) ++glyph;
+        // Where no ink tells the glyphs apart, the order in which they were typed does.
+        if (ink.front() == ink.back())
+            glyph = rounded((settings.invert ? 1 - tone : tone) * (ink.size() - 1));
+        glyphs.at(luma) = static_cast<int>(glyph);
+    }
+    return glyphs;
+}
+
+std::array<int, 512> boost_gains(double boost) {
+    // Below this, a colour is mostly noise.
+    constexpr int darkest = 24;
+    // Strokes are thin and lie on the dark side of an edge, so they need more.
+    const double stroke_boost = 1 - (1 - boost) * (1 - boost);
+    std::array<int, 512> gains{};
+    for (int peak = 0; peak < 256; ++peak) {
+        const double headroom = 255.0 / std::max(peak, darkest);
+        gains.at(peak) = rounded(256 * std::pow(headroom, boost));
+        gains.at(256 + peak) = rounded(256 * std::pow(headroom, stroke_boost));
+    }
+    return gains;
+}
+
+}  // namespace
+
+AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, const FrameFormat& input)
+    : format(input),
+      view(settings.view),
+      cell(settings.cell_size()),
+      grid{ceil_div(input.size.width, cell.width), ceil_div(input.size.height, cell.height)},
+      edges(settings.edges || shows_samples()),
+      step(step_for(cell)),
+      samples{ceil_div(input.size.width, step), ceil_div(input.size.height, step)},
+      samples_a_cell{cell.width / step, cell.height / step},
+      blurs(blurs_for(samples_a_cell)),
+      line_threshold(rounded(settings.threshold * (input.levels().span() << blur_bits))),
+      // Only a line's sides vote, so its votes grow with the cell's side and not with its area.
+      needed(
+          std::max(1, rounded(settings.votes * std::sqrt(samples_a_cell.width * samples_a_cell.height) / 4))),
+      bonus(settings.hysteresis ? needed / 2 : 0),
+      deadband(settings.hysteresis ? settings.deadband : 0),
+      glyph_for_luma(match_glyphs(settings, glyphs.ink, input.levels())),
+      first_stroke(glyphs.ramp_size()),
+      mono(settings.color == AsciiSettings::Color::mono),
+      foreground(input.encode(settings.foreground)),
+      background(input.encode(settings.background)),
+      black(input.encode({0, 0, 0})),
+      gain(boost_gains(settings.boost)) {
+    const ColorMatrix matrix =
+        input.is_rgb() ? ColorMatrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}} : rgb_from_yuv(input.tags);
+    for (int row = 0; row < 3; ++row) {
+        for (int channel = 0; channel < 3; ++channel)
+            to_rgb[row][channel] = rounded(256 * matrix[row][channel]);
+    }
+
+    std::array<std::uint8_t, 256> weight_of{};
+    std::array<std::uint8_t, 256> alpha_of{};
+    for (int coverage = 0; coverage < 256; ++coverage) {
+        const double ink = coverage / 255.0 * foreground[3] / 255;
+        const double alpha = ink + (1 - ink) * background[3] / 255;
+        // Clear pixels take the ink's colour, so that scaling or subsampling them leaves no dark fringe.
+        weight_of.at(coverage) = rounded(255 * (alpha > 0 ? ink / alpha : 1));
+        alpha_of.at(coverage) = rounded(255 * alpha);
+    }
+    weights = alphas = glyphs.masks;
+    for (Mask& mask : weights)
+        for (std::uint8_t& pixel : mask.pixels) pixel = weight_of[pixel];
+    for (Mask& mask : alphas)
+        for (std::uint8_t& pixel : mask.pixels) pixel = alpha_of[pixel];
+
+    for (int i = 0; i < direction_count; ++i) view_colors.at(i) = input.encode(direction_colors.at(i));
+    view_colors[no_direction] = black;
+    view_colors.back() = input.encode({255, 255, 255});
+}
+
+}  // namespace gobo

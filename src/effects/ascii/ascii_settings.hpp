@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include "frame.hpp"
+#include "params.hpp"
+
+namespace gobo {
+
+struct AsciiSettings {
+    enum class Color { source, mono };
+    enum class View { result, lines, directions, votes, means };
+
+    int cell;
+    double aspect;
+    std::string ramp;
+    std::string font;
+    Color color;
+    Rgba foreground;
+    Rgba background;
+    double boost;
+    double exposure;
+    double contrast;
+    bool invert;
+    bool edges;
+    double threshold;
+    int votes;
+    bool hysteresis;
+    int deadband;
+    View view;
+
+    static const ParamTable<AsciiSettings>& table();
+
+    Size cell_size() const { return {cell, static_cast<int>(std::lround(cell * aspect))}; }
+};
+
+}  // namespace gobo

@@ -1,0 +1,91 @@
+#include "glyph_set.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "builtin_font.hpp"
+#include "fail.hpp"
+#include "font_face.hpp"
+#include "text.hpp"
+
+namespace gobo {
+namespace {
+
+constexpr std::u32string_view strokes = U"|_/\\";
+
+std::string name_of(char32_t code) {
+    std::string text;
+    append_utf8(text, code);
+    return fmt::format("'{}' (U+{:04X})", text, static_cast<std::uint32_t>(code));
+}
+
+std::u32string distinct_glyphs(const std::string& ramp) {
+    std::u32string codes;
+    const std::u32string typed = decode_utf8(ramp).value();
+    for (const char32_t code : typed) {
+        if (is_control(code)) fail<UsageError>("ramp holds the control code {}; remove it", name_of(code));
+        // Emoji pickers add these invisible selectors to symbols such as ♥.
+        const bool selector = code == U'\ufe0e' || code == U'\ufe0f';
+        if (!selector && codes.find(code) == std::u32string::npos) codes += code;
+        if (codes.size() > GlyphSet::max_ramp)
+            fail<UsageError>("ramp is past the limit of {} glyphs", GlyphSet::max_ramp);
+    }
+    if (codes.empty()) fail<UsageError>("ramp is empty; give some glyphs, such as ramp=' .:+#@'");
+    return codes;
+}
+
+class Fonts {
+public:
+    Fonts(Host& host, std::string chosen, Size cell) : host_(host), chosen_(std::move(chosen)), cell_(cell) {}
+
+    Mask draw(char32_t code) {
+        if (!chosen_.empty()) {
+            if (auto mask = face({chosen_}).glyph(code, cell_)) return *mask;
+            // A font of symbols need not have a space or the strokes.
+            if (code != U' ' && strokes.find(code) == std::u32string::npos) {
+                fail("the font '{}' has no glyph for {}; change the ramp or the font", chosen_,
+                     name_of(code));
+            }
+        }
+        if (auto mask = builtin_glyph(code, cell_)) return *mask;
+        if (const auto file = host_.find_font(code)) {
+            if (auto mask = face(*file).glyph(code, cell_)) return *mask;
+        }
+        fail("no installed font has a glyph for {}; name one that has, with font=FILE", name_of(code));
+    }
+
+private:
+    const FontFace& face(const FontFile& file) {
+        return faces_.try_emplace({file.path, file.face}, host_, file).first->second;
+    }
+
+    Host& host_;
+    std::string chosen_;
+    Size cell_;
+    std::map<std::pair<std::string, int>, FontFace> faces_;
+};
+
+}  // namespace
+
+GlyphSet::GlyphSet(Host& host, const std::string& ramp, const std::string& font, Size cell) {
+    Fonts fonts(host, font, cell);
+    // Glyphs of equal ink keep the order in which they were typed.
+    std::multimap<int, std::pair<char32_t, Mask>> by_ink;
+    for (const char32_t code : distinct_glyphs(ramp)) {
+        Mask mask = fonts.draw(code);
+        const int sum = std::accumulate(mask.pixels.begin(), mask.pixels.end(), 0);
+        by_ink.emplace(sum, std::pair(code, std::move(mask)));
+    }
+    for (auto& [sum, glyph] : by_ink) {
+        ink.push_back(sum);
+        codes += glyph.first;
+        masks.push_back(std::move(glyph.second));
+    }
+    for (const char32_t code : strokes) {
+        codes += code;
+        masks.push_back(fonts.draw(code));
+    }
+}
+
+}  // namespace gobo

@@ -1,0 +1,73 @@
+#include "edges.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gobo {
+namespace {
+
+constexpr double max_sigma = 4;
+constexpr double max_k = 2;
+static_assert(max_sigma * max_k <= Gaussian::max_sigma);
+
+const ParamTable<EdgesSettings>& table() {
+    using S = EdgesSettings;
+    using enum ParamType;
+    // clang-format off
+    static const ParamTable<S> params{
+        {&S::sigma, {.name = "sigma", .type = real, .initial = "1.4", .min = 0.4, .max = max_sigma, .unit = "px",
+            .help = "The narrow blur; larger gives thicker lines and less detail"}},
+        {&S::k, {.name = "k", .type = real, .initial = "1.6", .min = 1.1, .max = max_k,
+            .help = "How many times wider the second blur is"}},
+        {&S::p, {.name = "p", .type = real, .initial = "21.7", .min = 0, .max = 100,
+            .help = "How strongly edges are sharpened into lines"}},
+        {&S::epsilon, {.name = "epsilon", .type = real, .initial = "0.25", .min = -1, .max = 2, .unit = "of white",
+            .help = "Anything lighter than this is bare paper; anything darker is shaded"}},
+        {&S::phi, {.name = "phi", .type = real, .initial = "6", .min = 0.1, .max = 100,
+            .help = "How fast shading turns to full ink; high values give pure black and white"}},
+        {&S::lines, {.name = "lines", .type = boolean, .initial = "false",
+            .help = "Draw lines alone and leave dark areas unshaded; threshold then replaces epsilon"}},
+        {&S::threshold, {.name = "threshold", .type = real, .initial = "0.003", .min = 0, .max = 0.2, .unit = "of white",
+            .help = "With lines, how much darker than its surroundings a line must be"}},
+        {&S::invert, {.name = "invert", .type = boolean, .initial = "false",
+            .help = "White ink on black paper"}},
+    };
+    // clang-format on
+    return params;
+}
+
+}  // namespace
+
+const EffectType& edges_effect() {
+    static const EffectType type{
+        .name = "edges",
+        .description = "Pen-and-ink line art, by extended difference of Gaussians (XDoG)",
+        .params = table().specs(),
+        .make_cpu = make_edges_cpu,
+        .make_gl = make_edges_gl};
+    return type;
+}
+
+EdgesSettings EdgesSettings::from(const Values& values) {
+    return table().read(values);
+}
+
+EdgesPlan::EdgesPlan(const EdgesSettings& settings, const FrameFormat& format)
+    : blurs{Gaussian(settings.sigma), Gaussian(settings.sigma * settings.k)} {
+    const LumaLevels levels = format.levels();
+    ink = settings.invert ? levels.white : levels.black;
+    paper = settings.invert ? levels.black : levels.white;
+
+    // As many fractional bits as keep both factors within 15 bits, so that the sum fits 32.
+    const double white = levels.span() << blur_bits;
+    const double depth_a_unit = settings.phi * 32768 / full_depth / white;
+    shift = std::min(14, std::ilogb(32767 / (depth_a_unit * std::max(settings.p, 1.0))));
+    const double scale = std::ldexp(depth_a_unit, shift);
+    edge = static_cast<int>(std::lround(scale * settings.p));
+    tone = settings.lines ? 0 : -static_cast<int>(std::lround(scale));
+    const double paper_level = (levels.black << blur_bits) + settings.epsilon * white;
+    offset = static_cast<int>(
+        std::lround(settings.lines ? -edge * settings.threshold * white : -tone * paper_level));
+}
+
+}  // namespace gobo
