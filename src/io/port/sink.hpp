@@ -26,7 +26,8 @@ public:
     virtual std::optional<std::int64_t> frame_limit() const { return std::nullopt; }
 
     /// The size, at this moment, to which a picture of size `own` should be scaled before the chain when
-    /// this is the only sink. `cell` is the chain's cell size, if it has cells. Called from any thread.
+    /// this is the only sink. `cell` is the chain's cell size, if it has cells. Once open, any thread
+    /// may call it.
     virtual Size preferred_size(Size own, std::optional<Size> /*cell*/) const { return own; }
 
     virtual void open(const StreamInfo& info) = 0;

@@ -1,0 +1,205 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <limits>
+#include <thread>
+
+#include "commands.hpp"
+#include "fail.hpp"
+#include "option_values.hpp"
+#include "text.hpp"
+
+namespace gobo::cli {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  gobo run talk.mp4 -e ascii -o out.mp4
+  gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt
+  gobo run demo -e ascii
+  gobo effects ascii)";
+
+bool is_assignment(std::string_view argument) {
+    const std::size_t end =
+        argument.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return end != 0 && end != std::string_view::npos && argument[end] == '=';
+}
+
+/// Takes each effect with its parameters out of the arguments. They end at the first argument that is not
+/// name=..., which is a rule that CLI11 has no way to state.
+std::vector<EffectRequest> extract_effects(std::vector<std::string>& arguments) {
+    std::vector<EffectRequest> effects;
+    std::vector<std::string> rest;
+    auto next = arguments.begin();
+    while (next != arguments.end() && *next != "--") {
+        const std::string& argument = *next++;
+        if (argument == "-e" || argument == "--effect") {
+            if (next == arguments.end() || next->starts_with('-'))
+                fail<UsageError>("{} needs an effect's name; gobo effects lists them", argument);
+            effects.push_back({*next++});
+        } else if (argument.starts_with("--effect=")) {
+            effects.push_back({argument.substr(argument.find('=') + 1)});
+        } else {
+            rest.push_back(argument);
+            continue;
+        }
+        for (; next != arguments.end() && is_assignment(*next); ++next) {
+            const std::size_t equals = next->find('=');
+            effects.back().params.emplace_back(next->substr(0, equals), next->substr(equals + 1));
+        }
+    }
+    rest.insert(rest.end(), next, arguments.end());
+    arguments = std::move(rest);
+    return effects;
+}
+
+int parse_choice(std::string_view option, std::string_view text, std::vector<std::string> choices) {
+    const ParamSpec spec{
+        .name = std::string(option), .type = ParamType::choice, .choices = std::move(choices)};
+    return std::get<int>(spec.parse(text));
+}
+
+/// Declares the options of `gobo run`, each of which writes into `command` in the order typed.
+class RunOptionsParser {
+public:
+    RunOptionsParser(CLI::App& app, RunCommand& command) : app_(app), command_(command) {
+        using Text = const std::string&;
+        SourceOptions& source = command.source;
+        app.add_option_function<std::string>(
+               "INPUT", [&](Text name) { command.input = name; },
+               "A video, a picture, a sequence such as f%04d.png, a URL, - for standard input, or demo")
+            ->type_name("");
+        value("-e,--effect", "NAME [key=value ...]", "Add an effect to the chain",
+              [](Text) { fail<UsageError>("write -e and the effect's name as two arguments of their own"); });
+        value("-o,--output", "OUTPUT",
+              "A file, a sequence, term (the default), null, or - for Y4M; may be repeated", [&](Text name) {
+                  next_output_.name = name;
+                  command.outputs.push_back(std::exchange(next_output_, {}));
+              });
+        value("--size", "WxH", "Scale the input; 1280x or x720 keeps its shape",
+              [&](Text text) { source.size = parse_size("--size", text); });
+        value("--fps", "RATE", "Repeat or drop frames to reach this rate",
+              [&](Text text) { source.rate = parse_rate("--fps", text); });
+        value("--start", "TIME", "Begin here: seconds, M:SS or H:MM:SS",
+              [&](Text text) { source.start = parse_time("--start", text); });
+        value("--duration", "TIME", "Stop after this long", [&](Text text) {
+            source.duration = parse_time("--duration", text);
+            if (source.duration == Ticks()) fail<UsageError>("--duration must be more than 0");
+        });
+        value("--frames", "N", "Stop after this many frames",
+              [&](Text text) { source.frames = parse_whole("--frames", text, 1, 1'000'000'000); });
+        app.add_flag("--mirror", source.mirror, "Flip the input left to right, before the effects");
+        value("--seed", "N", "Seed for all that looks random", [&](Text text) {
+            source.seed = parse_whole("--seed", text, 0, std::numeric_limits<std::uint64_t>::max());
+        });
+        value("--backend", "auto|cpu|gl", "Where effects run", [&](Text text) {
+            command.backend = static_cast<Backend>(parse_choice("--backend", text, {"auto", "cpu", "gl"}));
+        });
+        // More threads than this finish a frame little sooner, and cost more CPU.
+        source.threads = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
+        value("--threads", "N", "Threads for effects and codecs",
+              [&](Text text) { source.threads = static_cast<int>(parse_whole("--threads", text, 1, 256)); });
+        value("--codec", "NAME", "Video codec of the next -o", [&](Text name) { next_output_.codec = name; });
+        value("--crf", "N", "Quality of the next -o; lower is better", [&](Text text) {
+            next_output_.crf = parse_number(text);
+            if (!next_output_.crf) fail<UsageError>("--crf must be a number, not '{}'", text);
+        });
+        value("--term-colors", "auto|true|256", "Colours that term uses", [&](Text text) {
+            command.output.term.colors =
+                static_cast<TermColors>(parse_choice("--term-colors", text, {"auto", "true", "256"}));
+        });
+        app.add_flag_callback(
+            "--unpaced", [&] { command.output.term.paced = false; }, "Let term run as fast as it can");
+        value("--stats", "FILE", "Write frame counts and timings as JSON",
+              [&](Text path) { command.stats = path; });
+        app.add_flag("--explain", command.explain,
+                     "Print the plan of conversions and effects before running it");
+        app.add_flag("-y,--overwrite", command.output.overwrite, "Replace existing files");
+        app.add_flag_callback(
+            "-q,--quiet", [&] { command.verbosity = Verbosity::quiet; }, "Print errors only");
+        app.add_flag_callback(
+            "-v,--verbose", [&] { command.verbosity = Verbosity::verbose; },
+            "Print FFmpeg's messages and each effect's time too");
+    }
+
+    void finish() {
+        if (next_output_.codec || next_output_.crf)
+            fail<UsageError>("--codec and --crf apply to the next -o; put them before it");
+        command_.output.threads = command_.source.threads;
+    }
+
+private:
+    void value(const std::string& name, const std::string& kind, const std::string& help,
+               const std::function<void(const std::string&)>& take) {
+        app_.add_option_function<std::string>(name, take, help)->type_name(kind)->trigger_on_parse();
+    }
+
+    CLI::App& app_;
+    RunCommand& command_;
+    OutputRequest next_output_;
+};
+
+void refuse_extras(const CLI::App& app) {
+    std::vector<std::string> extras = app.remaining();
+    std::erase(extras, "--");
+    if (extras.empty()) return;
+    const std::string& extra = extras.front();
+    if (extra.starts_with('-') && extra != "-") {
+        std::vector<std::string> names;
+        for (const CLI::Option* option : app.get_options()) {
+            for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+        }
+        const std::string name = extra.substr(0, extra.find('='));
+        const std::string remedy = suggest(name, names);
+        fail<UsageError>("there is no option '{}'; {}", name, remedy.ends_with('?') ? remedy : "see --help");
+    }
+    if (app.get_parent() == nullptr) {
+        fail<UsageError>("there is no command '{}'; {}", extra,
+                         suggest(extra, std::array<std::string, 2>{"run", "effects"}));
+    }
+    if (is_assignment(extra))
+        fail<UsageError>("'{}' must come straight after -e and the effect's name", extra);
+    fail<UsageError>("'{}' is one argument too many{}", extra,
+                     app.get_name() == "run" ? "; there is one input, and an output needs -o" : "");
+}
+
+}  // namespace
+
+Command parse_arguments(const std::vector<std::string>& arguments) {
+    CLI::App app("Gobo runs video through a chain of effects.", "gobo");
+    app.set_version_flag("--version", "gobo " GOBO_VERSION);
+    app.allow_extras()->require_subcommand(0, 1)->footer(examples);
+
+    RunCommand run;
+    CLI::App& run_app = *app.add_subcommand("run", "Render an input through effects to one or more outputs");
+    RunOptionsParser run_options(run_app, run);
+
+    EffectsCommand effects;
+    CLI::App& effects_app = *app.add_subcommand("effects", "List the effects, or one effect's parameters");
+    effects_app
+        .add_option_function<std::string>(
+            "NAME", [&](const std::string& name) { effects.name = name; }, "An effect")
+        ->type_name("");
+    effects_app.add_flag_callback("--json", [&] { effects.form = EffectsCommand::Form::json; }, "As JSON");
+    effects_app.add_flag_callback(
+        "--markdown", [&] { effects.form = EffectsCommand::Form::markdown; }, "As the manual's page");
+
+    std::vector<std::string> rest = arguments;
+    if (!rest.empty() && rest.front() == "run") run.effects = extract_effects(rest);
+    std::ranges::reverse(rest);
+    try {
+        app.parse(rest);
+    } catch (const CLI::CallForHelp&) {
+        return PrintCommand{app.help()};
+    } catch (const CLI::CallForVersion& version) {
+        return PrintCommand{fmt::format("{}\n", version.what())};
+    } catch (const CLI::ParseError& error) {
+        fail<UsageError>("{}; see --help", error.what());
+    }
+
+    for (const CLI::App* parsed : {&app, &run_app, &effects_app}) refuse_extras(*parsed);
+    if (effects_app.parsed()) return effects;
+    if (!run_app.parsed()) fail<UsageError>("give a command; try gobo run demo -e ascii, or gobo --help");
+    run_options.finish();
+    return run;
+}
+
+}  // namespace gobo::cli

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "commands.hpp"
+
+namespace gobo::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json value_json(const ParamSpec& spec, const std::string& text) {
+    if (spec.type == ParamType::boolean) return std::get<bool>(spec.parse(text));
+    if (spec.type == ParamType::integer) return std::get<int>(spec.parse(text));
+    if (spec.type == ParamType::real) return std::get<double>(spec.parse(text));
+    return text;
+}
+
+Json param_json(const ParamSpec& spec) {
+    Json json{
+        {"name", spec.name}, {"type", type_name(spec.type)}, {"default", value_json(spec, spec.initial)}};
+    if (spec.initial_for_text) json["default_for_text"] = value_json(spec, *spec.initial_for_text);
+    if (spec.is_number()) {
+        json["min"] = value_json(spec, fmt::to_string(spec.min));
+        json["max"] = value_json(spec, fmt::to_string(spec.max));
+    }
+    if (!spec.choices.empty()) json["choices"] = spec.choices;
+    if (!spec.unit.empty()) json["unit"] = spec.unit;
+    json["help"] = spec.help;
+    return json;
+}
+
+std::string as_json(Registry types) {
+    Json list = Json::array();
+    for (const EffectType& type : types) {
+        Json params = Json::array();
+        for (const ParamSpec& spec : type.params) params.push_back(param_json(spec));
+        list.push_back({{"name", type.name}, {"description", type.description}, {"params", params}});
+    }
+    return list.dump(2) + "\n";
+}
+
+/// As it would be typed in a shell.
+std::string initial_text(const ParamSpec& spec) {
+    return spec.type == ParamType::text || spec.initial.empty() ? fmt::format("'{}'", spec.initial)
+                                                                : spec.initial;
+}
+
+std::string accepted(const ParamSpec& spec) {
+    std::string text(type_name(spec.type));
+    if (spec.is_number())
+        text +=
+            fmt::format(", {:g} to {:g}{}{}", spec.min, spec.max, spec.unit.empty() ? "" : " ", spec.unit);
+    if (!spec.choices.empty()) text = fmt::format("{}", fmt::join(spec.choices, ", "));
+    if (spec.initial_for_text)
+        text += fmt::format("; {} when text is the only output", *spec.initial_for_text);
+    return text;
+}
+
+std::string as_summary(Registry types) {
+    std::string text;
+    for (const EffectType& type : types) text += fmt::format("{:<10}{}\n", type.name, type.description);
+    return text + "\ngobo effects NAME lists an effect's parameters.\n";
+}
+
+std::string as_details(const EffectType& type) {
+    std::string text = fmt::format("{}: {}\n\n", type.name, type.description);
+    for (const ParamSpec& spec : type.params) {
+        text += fmt::format("  {:<24} {}\n      {}\n", spec.name + "=" + initial_text(spec), accepted(spec),
+                            spec.help);
+    }
+    return text;
+}
+
+std::string escaped(std::string_view prose) {
+    std::string text;
+    for (const char letter : prose) {
+        if (std::string_view("|\\_*").find(letter) != std::string_view::npos) text += '\\';
+        text += letter;
+    }
+    return text;
+}
+
+std::string as_markdown(Registry types) {
+    std::string text =
+        "# Effects\n\n"
+        "`scripts/docs` writes this page from the parameter tables. `gobo effects NAME` prints the same "
+        "facts.\n"
+        "[How the effects work](methods.md) has the formulas.\n";
+    for (const EffectType& type : types) {
+        text += fmt::format("\n## {0}\n\n{1}.\n\n![The demo scene through {0}](images/{0}.png)\n\n",
+                            type.name, escaped(type.description));
+        text += "| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
+        for (const ParamSpec& spec : type.params) {
+            text += fmt::format("| `{}` | `{}` | {} | {} |\n", spec.name, initial_text(spec), accepted(spec),
+                                escaped(spec.help));
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+void execute(const EffectsCommand& command) {
+    Registry types = builtin_effects();
+    if (command.name) types = {&find_effect(types, *command.name), 1};
+    switch (command.form) {
+        case EffectsCommand::Form::json: return print(as_json(types));
+        case EffectsCommand::Form::markdown: return print(as_markdown(types));
+        case EffectsCommand::Form::text:
+            return print(command.name ? as_details(types.front()) : as_summary(types));
+    }
+}
+
+}  // namespace gobo::cli

@@ -1,0 +1,94 @@
+#include "option_values.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "fail.hpp"
+#include "text.hpp"
+
+namespace gobo::cli {
+namespace {
+
+template <class Integer>
+std::optional<Integer> whole_number(std::string_view text) {
+    Integer value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+std::optional<Rate> rate_from(std::string_view text) {
+    if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+        const Rate rate{whole_number<int>(text.substr(0, slash)).value_or(0),
+                        whole_number<int>(text.substr(slash + 1)).value_or(0)};
+        return rate.num > 0 && rate.den > 0 ? std::optional(rate) : std::nullopt;
+    }
+    const double fps = parse_number(text).value_or(0);
+    if (fps <= 0 || fps > 1e6) return std::nullopt;
+    for (const int nominal : {24, 30, 48, 60, 120}) {
+        if (std::abs(fps - nominal / 1.001) < 0.005) return Rate{nominal * 1000, 1001};
+    }
+    return Rate{static_cast<int>(std::lround(fps * 1000)), 1000};
+}
+
+}  // namespace
+
+Size parse_size(std::string_view option, std::string_view text) {
+    const std::size_t cross = text.find_first_of("xX");
+    const std::string_view width = text.substr(0, cross);
+    const std::string_view height = cross == std::string_view::npos ? "" : text.substr(cross + 1);
+    const auto side = [](std::string_view digits) {
+        return digits.empty() ? 1 : whole_number<std::int64_t>(digits).value_or(0);
+    };
+    if (cross == std::string_view::npos || text.size() == 1 || side(width) < 1 || side(height) < 1) {
+        fail<UsageError>("{} must be like 1280x720, or 1280x or x720 to keep the shape, not '{}'", option,
+                         text);
+    }
+    try {
+        check_frame_size(side(width), side(height));
+    } catch (const Error& error) {
+        fail<UsageError>("{} {}: {}", option, text, error.what());
+    }
+    return {width.empty() ? 0 : static_cast<int>(side(width)),
+            height.empty() ? 0 : static_cast<int>(side(height))};
+}
+
+Rate parse_rate(std::string_view option, std::string_view text) {
+    const std::optional<Rate> rate = rate_from(text);
+    if (!rate || rate->fps() < 0.01 || rate->fps() > 1000) {
+        fail<UsageError>("{} must be from 0.01 to 1000, such as 30, 29.97 or 30000/1001, not '{}'", option,
+                         text);
+    }
+    const int common = std::gcd(rate->num, rate->den);
+    return {rate->num / common, rate->den / common};
+}
+
+Ticks parse_time(std::string_view option, std::string_view text) {
+    constexpr double year = 365 * 24 * 3600;
+    double seconds = 0;
+    std::size_t from = 0;
+    for (int field = 0; from <= text.size(); ++field) {
+        const std::size_t colon = std::min(text.find(':', from), text.size());
+        const double value = parse_number(text.substr(from, colon - from)).value_or(-1);
+        seconds = seconds * 60 + value;
+        if (value < 0 || (field > 0 && value >= 60) || field > 2 || seconds > year) {
+            fail<UsageError>("{} must be a time under a year, such as 90, 1.5 or 1:30, not '{}'", option,
+                             text);
+        }
+        from = colon + 1;
+    }
+    return from_seconds(seconds);
+}
+
+std::uint64_t parse_whole(std::string_view option, std::string_view text, std::uint64_t min,
+                          std::uint64_t max) {
+    const auto value = whole_number<std::uint64_t>(text);
+    if (!value || *value < min || *value > max) {
+        fail<UsageError>("{} must be a whole number from {} to {}, not '{}'", option, min, max, text);
+    }
+    return *value;
+}
+
+}  // namespace gobo::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "frame.hpp"
+
+// Each throws a UsageError that names `option` and shows what it takes.
+
+namespace gobo::cli {
+
+/// 1280x720, or 1280x or x720, where the missing side is 0.
+Size parse_size(std::string_view option, std::string_view text);
+
+/// 30, 12.5 or 30000/1001. 23.976, 29.97 and 59.94 stand for the exact NTSC rates.
+Rate parse_rate(std::string_view option, std::string_view text);
+
+/// Seconds, M:SS or H:MM:SS, each with any fraction.
+Ticks parse_time(std::string_view option, std::string_view text);
+
+std::uint64_t parse_whole(std::string_view option, std::string_view text, std::uint64_t min,
+                          std::uint64_t max);
+
+}  // namespace gobo::cli

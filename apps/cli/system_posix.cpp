@@ -1,0 +1,50 @@
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include "system.hpp"
+
+namespace gobo::cli {
+
+std::optional<int> terminal_columns(std::FILE* stream) {
+    winsize size{};
+    if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0) return std::nullopt;
+    return size.ws_col > 0 ? size.ws_col : 80;
+}
+
+StopFlag& catch_interrupts(void (*abandon)()) {
+    static StopFlag stop = false;
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+
+    // A thread takes the signals, so that `abandon` is not held to what is safe in a handler.
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    // Under nohup, a hang-up must stay ignored.
+    struct sigaction hang_up{};
+    sigaction(SIGHUP, nullptr, &hang_up);
+    if (hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+    std::thread([signals, abandon] {
+        int number = 0;
+        sigwait(&signals, &number);
+        stop = true;
+        // One Ctrl-C can arrive twice, from the terminal and from a wrapper such as timeout or sudo.
+        const auto echoes_until = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+        do {
+            sigwait(&signals, &number);
+        } while (std::chrono::steady_clock::now() < echoes_until);
+        abandon();
+        std::_Exit(1);
+    }).detach();
+    return stop;
+}
+
+}  // namespace gobo::cli

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gobo/error.hpp"
+
+namespace gobo {
+
+/// One effect of a chain, with names and values as on the command line:
+/// {"ascii", {{"cell", "12"}, {"color", "mono"}}}.
+struct EffectRequest {
+    std::string name;
+    std::vector<std::pair<std::string, std::string>> params = {};
+};
+
+/// Rows of R, G, B, A bytes from the top, with straight alpha.
+struct ImageView {
+    const std::uint8_t* pixels = nullptr;
+    int width = 0;
+    int height = 0;
+    /// Bytes from the start of one row to the start of the next.
+    std::ptrdiff_t stride = 0;
+};
+
+/// Runs a chain of effects over frames that you supply, on the CPU. Use it from one thread at a time.
+/// A call that throws changes nothing: the last good chain goes on.
+class Engine {
+public:
+    /// Starts with an empty chain, which passes frames through. One thread is the caller's own.
+    explicit Engine(int threads = 1);
+    ~Engine();
+    Engine(Engine&& other) noexcept;
+    Engine& operator=(Engine&& other) noexcept;
+
+    void set_chain(const std::vector<EffectRequest>& effects);
+
+    /// Changes one parameter of the effect at `index`, counted from 0, for the next frame on.
+    void set(std::size_t index, const std::string& parameter, const std::string& value);
+
+    /// Renders the frame that belongs at `seconds`. The result has the input's size, and is valid until
+    /// the next process(). With an empty chain it is the input itself.
+    ImageView process(const ImageView& input, double seconds);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace gobo

@@ -1,0 +1,35 @@
+#include "basic_host.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+#include "fail.hpp"
+
+namespace gobo {
+
+gl::Context& BasicHost::gl() {
+    fail("this program gives Gobo no OpenGL context");
+}
+
+Bytes BasicHost::asset(const std::string& name) {
+    std::error_code error;
+    // Opening a pipe or a device could block, or switch a camera on.
+    if (!std::filesystem::is_regular_file(name, error)) {
+        fail("cannot read '{}': {}", name, error ? error.message() : "it is not a regular file");
+    }
+    const std::uintmax_t size = std::filesystem::file_size(name, error);
+    if (size > max_asset_bytes)
+        fail("'{}' is past the limit of {} MiB for a file that an effect reads", name, max_asset_bytes >> 20);
+    Bytes bytes(size);
+    if (!std::ifstream(name, std::ios::binary)
+             .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
+        fail("cannot read '{}'; check its permissions", name);
+    }
+    return bytes;
+}
+
+Conversion BasicHost::conversion(const FrameFormat& from, const FrameFormat& to) {
+    fail("this program gives Gobo no way to convert {} to {}", describe(from), describe(to));
+}
+
+}  // namespace gobo

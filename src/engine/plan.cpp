@@ -1,0 +1,78 @@
+#include "plan.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace gobo {
+
+const char* place_name(Place place) {
+    return place == Place::gl ? "gl" : "cpu";
+}
+
+std::vector<Place> place_effects(std::span<const EffectType* const> types, Backend backend,
+                                 const std::function<bool()>& has_hardware_gpu) {
+    std::vector<Place> places;
+    for (const EffectType* type : types) {
+        places.push_back(type->make_gl && (backend == Backend::gl || !type->make_cpu) ? Place::gl
+                                                                                      : Place::cpu);
+    }
+    if (backend != Backend::automatic) return places;
+
+    const auto join = [&](std::size_t stage, std::size_t neighbour) {
+        if (places[stage] == Place::cpu && places[neighbour] == Place::gl && types[stage]->make_gl &&
+            has_hardware_gpu()) {
+            places[stage] = Place::gl;
+        }
+    };
+    for (std::size_t i = 1; i < places.size(); ++i) join(i, i - 1);
+    for (std::size_t i = places.size(); i > 1; --i) join(i - 2, i - 1);
+    return places;
+}
+
+std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input) {
+    std::vector<Step> steps;
+    Step step{.place = Place::cpu, .format = input};
+    const auto add = [&](Step::Kind kind) {
+        step.kind = kind;
+        steps.push_back(step);
+    };
+    const auto move_to = [&](Place place) {
+        if (std::exchange(step.place, place) != place)
+            add(place == Place::gl ? Step::Kind::upload : Step::Kind::download);
+    };
+    for (const Stage& stage : stages) {
+        // On the GPU a frame has full chroma whatever its layout says, so converting there costs nothing.
+        if (stage.place == Place::gl) move_to(Place::gl);
+        // Every effect takes yuv444, so a chain converts once at most, and as late as it can.
+        if (!stage.effect->takes(step.format.layout)) {
+            step.format.layout = Layout::yuv444;
+            add(Step::Kind::convert);
+        }
+        move_to(stage.place);
+        step.format = stage.effect->output_format(step.format);
+        add(Step::Kind::render);
+        ++step.stage;
+    }
+    move_to(Place::cpu);
+    return steps;
+}
+
+std::string describe(std::span<const Step> steps, std::span<const Stage> stages) {
+    std::string text;
+    for (const Step& step : steps) {
+        const std::string format = describe(step.format);
+        const char* place = place_name(step.place);
+        switch (step.kind) {
+            case Step::Kind::convert: text += fmt::format("convert   on {}: {}\n", place, format); break;
+            case Step::Kind::upload: text += fmt::format("upload    {}\n", format); break;
+            case Step::Kind::download: text += fmt::format("download  {}\n", format); break;
+            case Step::Kind::render:
+                text += fmt::format("effect    {} on {}: {}\n", stages[step.stage].type->name, place, format);
+                break;
+        }
+    }
+    return text;
+}
+
+}  // namespace gobo

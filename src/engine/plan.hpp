@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "effect.hpp"
+
+namespace gobo {
+
+enum class Backend { automatic, cpu, gl };
+
+const char* place_name(Place place);
+
+/// Where each effect runs. An effect that has both forms follows `backend`; left to choose, it joins a
+/// neighbour that is on a hardware GPU already, because a round trip costs about as much as SIMD does.
+/// `has_hardware_gpu` is called only if the answer matters, since asking loads OpenGL.
+std::vector<Place> place_effects(std::span<const EffectType* const> types, Backend backend,
+                                 const std::function<bool()>& has_hardware_gpu);
+
+/// One effect of a chain, made and configured.
+struct Stage {
+    const EffectType* type;
+    Place place;
+    Values values;
+    std::unique_ptr<Effect> effect;
+};
+
+struct Step {
+    enum class Kind { convert, upload, render, download };
+
+    Kind kind;
+    /// Where the frame is after this step, and in what format.
+    Place place;
+    FrameFormat format;
+    /// The stage that this step renders or prepares for.
+    std::size_t stage;
+};
+
+/// The fewest conversions and transfers that take a frame in memory through the stages and back.
+std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input);
+
+/// A line for each step, as --explain prints it.
+std::string describe(std::span<const Step> steps, std::span<const Stage> stages);
+
+}  // namespace gobo

@@ -1,0 +1,221 @@
+#include "pipeline.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <thread>
+
+#include "bounded_queue.hpp"
+#include "fail.hpp"
+#include "text.hpp"
+
+namespace gobo {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Parcel {
+    Item item;
+    Clock::time_point arrived;
+};
+
+/// Holds two frames, which is enough for neighbouring threads to overlap and few enough to stay in cache,
+/// along with the sound that comes between them.
+class ParcelQueue : public BoundedQueue<Parcel> {
+public:
+    ParcelQueue() : BoundedQueue(3 * frame_weight - 1) {}
+
+    bool send(Parcel parcel) {
+        const int weight = std::holds_alternative<Frame>(parcel.item) ? frame_weight : 1;
+        return push(std::move(parcel), weight);
+    }
+
+private:
+    static constexpr int frame_weight = 64;
+};
+
+struct Outlet {
+    explicit Outlet(Sink& to)
+        : sink(to), limit(to.frame_limit().value_or(std::numeric_limits<std::int64_t>::max())) {}
+
+    Sink& sink;
+    std::int64_t limit;
+    ParcelQueue queue;
+    Histogram latency;
+};
+
+class Run {
+public:
+    Run(Source& source, Chain& chain, std::span<const std::unique_ptr<Sink>> sinks, Host& host,
+        StopFlag& stop, const RunOptions& options)
+        : source_(source),
+          chain_(chain),
+          host_(host),
+          stop_(stop),
+          options_(options),
+          cell_(chain.cell_size()) {
+        for (const auto& sink : sinks) outlets_.emplace_back(*sink);
+    }
+
+    RunStats execute() {
+        open();
+        const Clock::time_point began = Clock::now();
+        std::vector<std::thread> threads;
+        guarded([&] {
+            threads.emplace_back([&] { guarded([&] { read(); }); });
+            for (Outlet& outlet : outlets_) threads.emplace_back([&] { guarded([&] { write(outlet); }); });
+            render();
+        });
+        for (std::thread& thread : threads) thread.join();
+        if (error_) std::rethrow_exception(error_);
+
+        for (Outlet& outlet : outlets_) outlet.sink.finish();
+        for (Outlet& outlet : outlets_) {
+            outlet.sink.commit();
+            stats_.dropped += outlet.sink.dropped();
+            stats_.latency.merge(outlet.latency);
+        }
+        stats_.seconds = std::chrono::duration<double>(Clock::now() - began).count();
+        stats_.effects = chain_.times();
+        return stats_;
+    }
+
+private:
+    FrameFormat fitted(FrameFormat format) const {
+        if (options_.fit_to_sink && outlets_.size() == 1)
+            format.size = outlets_[0].sink.preferred_size(format.size, cell_);
+        return format;
+    }
+
+    void open() {
+        StreamInfo info = source_.info();
+        info.format = chain_.output_format(info.format);
+        for (Outlet& outlet : outlets_) outlet.sink.open(info);
+        if (!options_.explain) return;
+
+        const FrameFormat input = fitted(source_.info().format);
+        std::string plan = "input     " + printable(source_.describe()) + "\n";
+        if (input != source_.info().format) plan += "scale     " + describe(input) + "\n";
+        plan += chain_.explain(input);
+        for (const Outlet& outlet : outlets_) plan += "output    " + printable(outlet.sink.describe()) + "\n";
+        options_.explain(plan);
+    }
+
+    template <class Work>
+    void guarded(Work work) {
+        try {
+            work();
+        } catch (...) {
+            if (!failed_.exchange(true)) error_ = std::current_exception();
+            stop_ = true;
+            inbox_.close(true);
+            for (Outlet& outlet : outlets_) outlet.queue.close(true);
+        }
+    }
+
+    void read() {
+        std::int64_t wanted = 0;
+        for (const Outlet& outlet : outlets_) wanted = std::max(wanted, outlet.limit);
+        Conversion scale;
+        FrameFormat scaled;
+        while (!stop_ && stats_.frames_in < wanted) {
+            std::optional<Item> item = source_.read();
+            if (!item) break;
+            const Clock::time_point arrived = Clock::now();
+            if (Frame* frame = std::get_if<Frame>(&*item)) {
+                ++stats_.frames_in;
+                if (const FrameFormat format = fitted(frame->format); format != frame->format) {
+                    if (std::exchange(scaled, format) != format)
+                        scale = host_.conversion(frame->format, format);
+                    *frame = scale(*frame);
+                }
+            }
+            if (!inbox_.send({std::move(*item), arrived})) break;
+        }
+        inbox_.close();
+    }
+
+    /// What the sinks that still take frame `index` want of it.
+    Needs needs_of(std::int64_t index) const {
+        Needs all{.pixels = false};
+        for (const Outlet& outlet : outlets_) {
+            if (index >= outlet.limit) continue;
+            const Needs needs = outlet.sink.needs(cell_.has_value());
+            all = {.pixels = all.pixels || needs.pixels, .cells = all.cells || needs.cells};
+        }
+        return all;
+    }
+
+    void render() {
+        const StreamInfo& info = source_.info();
+        const std::int64_t first_index = info.rate.frame_at(info.offset);
+        const std::size_t in_flight = chain_.ends_on_gpu() ? 1 : 0;
+        std::deque<std::pair<Chain::Pending, Clock::time_point>> pending;
+        const auto deliver_down_to = [&](std::size_t count) {
+            for (; pending.size() > count; pending.pop_front())
+                deliver(pending.front().first(), pending.front().second);
+        };
+
+        std::int64_t started = 0;
+        Ticks last_pts{};
+        while (std::optional<Parcel> parcel = inbox_.pop()) {
+            Frame* frame = std::get_if<Frame>(&parcel->item);
+            if (frame == nullptr) {
+                for (Outlet& outlet : outlets_) outlet.queue.send(*parcel);
+                continue;
+            }
+            const Moment moment{.pts = info.offset + frame->pts,
+                                .dt = started == 0 ? Ticks() : frame->pts - last_pts,
+                                .index = first_index + started,
+                                .seed = options_.seed};
+            last_pts = frame->pts;
+            pending.emplace_back(chain_.start(std::move(*frame), moment, needs_of(started++)),
+                                 parcel->arrived);
+            deliver_down_to(in_flight);
+        }
+        deliver_down_to(0);
+        if (started == 0) fail("stopped before the first frame; nothing was written");
+        for (Outlet& outlet : outlets_) outlet.queue.close();
+    }
+
+    void deliver(const Frame& frame, Clock::time_point arrived) {
+        for (Outlet& outlet : outlets_) {
+            if (stats_.frames_out < outlet.limit) outlet.queue.send({frame, arrived});
+        }
+        ++stats_.frames_out;
+        if (options_.progress)
+            options_.progress({stats_.frames_out, frame.pts + frame.duration, source_.info().duration});
+    }
+
+    static void write(Outlet& outlet) {
+        while (const std::optional<Parcel> parcel = outlet.queue.pop()) {
+            if (const Frame* frame = std::get_if<Frame>(&parcel->item)) {
+                outlet.sink.write(*frame);
+                outlet.latency.add(Clock::now() - parcel->arrived);
+            } else {
+                outlet.sink.write_sound(std::get<Sound>(parcel->item));
+            }
+        }
+    }
+
+    Source& source_;
+    Chain& chain_;
+    Host& host_;
+    StopFlag& stop_;
+    const RunOptions& options_;
+    const std::optional<Size> cell_;
+    ParcelQueue inbox_;
+    std::deque<Outlet> outlets_;
+    RunStats stats_;
+    std::atomic<bool> failed_ = false;
+    std::exception_ptr error_;
+};
+
+}  // namespace
+
+RunStats run_pipeline(Source& source, Chain& chain, std::span<const std::unique_ptr<Sink>> sinks, Host& host,
+                      StopFlag& stop, const RunOptions& options) {
+    return Run(source, chain, sinks, host, stop, options).execute();
+}
+
+}  // namespace gobo

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <vector>
+
+#include "chain.hpp"
+
+namespace gobo {
+
+/// Counts durations in bins 2% wide, so that a run of any length needs the same memory.
+class Histogram {
+public:
+    void add(std::chrono::nanoseconds duration);
+    void merge(const Histogram& other);
+
+    /// The milliseconds within which this share of the durations fell; 0 if there are none.
+    double percentile(double share) const;
+
+private:
+    /// From a microsecond to about an hour.
+    std::array<std::int64_t, 1120> bins_{};
+};
+
+struct RunStats {
+    std::int64_t frames_in = 0;
+    /// Frames that the chain handed to the outputs.
+    std::int64_t frames_out = 0;
+    /// Frames that an output skipped to keep up with the clock.
+    std::int64_t dropped = 0;
+    double seconds = 0;
+    /// From a frame's leaving the source until an output has taken it.
+    Histogram latency;
+    std::vector<EffectTime> effects;
+
+    double fps() const { return seconds > 0 ? static_cast<double>(frames_out) / seconds : 0; }
+};
+
+}  // namespace gobo
