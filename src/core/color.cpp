@@ -37,14 +37,22 @@ int to_q16(double value) {
 }  // namespace
 
 Channels to_yuv(Rgba color, const ColorTags& tags) {
+    const ColorMatrix matrix = yuv_from_rgb(tags);
+    const auto channel = [&](int row, int zero) {
+        return to_byte(std::lround(zero + matrix[row][0] * color.r + matrix[row][1] * color.g +
+                                   matrix[row][2] * color.b));
+    };
+    return {channel(0, luma_levels(tags.range).black), channel(1, 128), channel(2, 128), color.a};
+}
+
+ColorMatrix yuv_from_rgb(const ColorTags& tags) {
     const Weights k = weights_of(tags.matrix);
-    const LumaLevels levels = luma_levels(tags.range);
-    const double y = (k.r * color.r + k.g() * color.g + k.b * color.b) / 255;
-    const double cb = (color.b / 255.0 - y) / (2 * (1 - k.b));
-    const double cr = (color.r / 255.0 - y) / (2 * (1 - k.r));
-    return {to_byte(std::lround(levels.black + levels.span() * y)),
-            to_byte(std::lround(128 + chroma_span(tags.range) * cb)),
-            to_byte(std::lround(128 + chroma_span(tags.range) * cr)), color.a};
+    const double y = luma_levels(tags.range).span() / 255.0;
+    const double cb = chroma_span(tags.range) / 255 / (2 * (1 - k.b));
+    const double cr = chroma_span(tags.range) / 255 / (2 * (1 - k.r));
+    return {{{y * k.r, y * k.g(), y * k.b},
+             {-cb * k.r, -cb * k.g(), cb * (1 - k.b)},
+             {cr * (1 - k.r), -cr * k.g(), -cr * k.b}}};
 }
 
 ColorMatrix rgb_from_yuv(const ColorTags& tags) {

@@ -56,6 +56,8 @@ Channels to_yuv(Rgba color, const ColorTags& tags);
 /// The rows give R, G and B, from 0 to 255, from Y less its black level and Cb and Cr less 128.
 using ColorMatrix = std::array<std::array<double, 3>, 3>;
 ColorMatrix rgb_from_yuv(const ColorTags& tags);
+/// Its inverse.
+ColorMatrix yuv_from_rgb(const ColorTags& tags);
 
 /// Turns Y, Cb, Cr into RGB in fixed point, for a few thousand colours a frame.
 class YuvDecoder {

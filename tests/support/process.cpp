@@ -56,10 +56,11 @@ Outcome Process::wait() {
     int status = 0;
     rusage usage{};
     wait4(std::exchange(pid_, 0), &status, 0, &usage);
+    const auto seconds = [](timeval time) { return time.tv_sec + time.tv_usec / 1e6; };
     return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             .out = read_file(captured_ / "out"),
             .err = read_file(captured_ / "err"),
-            .peak_kilobytes = usage.ru_maxrss};
+            .cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime)};
 }
 
 Outcome run(const Command& command, const Launch& launch) {

@@ -16,7 +16,8 @@ struct Outcome {
     int status = 0;
     std::string out;
     std::string err;
-    long peak_kilobytes = 0;
+    /// User and system time, of all its threads.
+    double cpu_seconds = 0;
 };
 
 struct Launch {

@@ -18,10 +18,16 @@ public:
     std::optional<Frame> pull();
 
 private:
+    /// Of the frames that round to one slot, the nearest fills it, and the last fills any gap that follows.
+    struct Group {
+        Frame nearest;
+        Frame last;
+    };
+
     Rate rate_;
     /// `shown_` fills the slots from `slot_` up to `until_`, where `next_` takes over.
-    std::optional<Frame> shown_;
-    std::optional<Frame> next_;
+    std::optional<Group> shown_;
+    std::optional<Group> next_;
     std::int64_t first_slot_ = 0;
     std::int64_t slot_ = 0;
     std::int64_t until_ = 0;

@@ -43,17 +43,20 @@ public:
         master_ = -1;
     }
 
+    /// Waits until something comes out.
+    std::string read_some() const {
+        std::array<char, 4096> block{};
+        const ssize_t count = read(master_, block.data(), block.size());
+        if (count <= 0) fail("cannot read the pty");
+        return {block.data(), static_cast<std::size_t>(count)};
+    }
+
     /// All that comes out while `action` runs. A NUL sent afterwards marks the end.
     template <class Action>
     std::string capture(Action action) const {
         auto reader = std::async(std::launch::async, [this] {
             std::string bytes;
-            std::array<char, 4096> block{};
-            while (!bytes.ends_with('\0')) {
-                const ssize_t count = read(master_, block.data(), block.size());
-                if (count <= 0) fail("cannot read the pty");
-                bytes.append(block.data(), count);
-            }
+            while (!bytes.ends_with('\0')) bytes += read_some();
             bytes.pop_back();
             return bytes;
         });

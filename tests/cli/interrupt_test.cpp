@@ -1,0 +1,121 @@
+// Ctrl-C, and the program on a real pseudo-terminal.
+
+#include <poll.h>
+#include <termios.h>
+
+#include <csignal>
+
+#include "emulator.hpp"
+#include "program.hpp"
+#include "pty.hpp"
+
+namespace gobo::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// The test's own time limit is what ends a wait that never comes true.
+template <class Condition>
+void wait_until(Condition condition) {
+    while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+}
+
+TEST_F(Cli, CtrlCFinishesPlayableFiles) {
+    for (const int signal : {SIGINT, SIGTERM}) {
+        Process process(
+            command("run demo --size 160x90 --duration 9999 -e ascii -y -o a.mp4 -o b.webm -o c.gif -o",
+                    {fmt::format("{}-%d.txt", signal)}),
+            here);
+        wait_until([&] { return std::filesystem::exists(folder / fmt::format("{}-5.txt", signal)); });
+        process.signal(signal);
+        const Outcome outcome = process.wait();
+        EXPECT_EQ(outcome.status, 0);
+        const int frames = frames_in("a.mp4");
+        EXPECT_GE(frames, 5);
+        EXPECT_THAT(outcome.err, HasSubstr(fmt::format("first {} frames", frames)));
+        EXPECT_EQ(frames_in("b.webm"), frames);
+        EXPECT_EQ(frames_in("c.gif"), frames);
+        EXPECT_THAT(folder.names(), testing::Each(testing::Not(testing::EndsWith(".part"))));
+    }
+}
+
+TEST_F(Cli, CtrlCBeforeAnyInputLeavesTheOldFile) {
+    write_file(folder / "a.mp4", "precious");
+    std::array<int, 2> silent{};
+    ASSERT_EQ(pipe(silent.data()), 0);
+    here.in = silent[0];
+    Process process(command("run - -y -o a.mp4 --stats s.json"), here);
+    wait_until([&] { return folder.names().size() > 1; });
+    process.signal(SIGINT);
+    EXPECT_EQ(process.wait().status, 1);
+    EXPECT_THAT(folder.names(), ElementsAre("a.mp4"));
+    EXPECT_EQ(read_file(folder / "a.mp4"), "precious");
+    for (const int end : silent) close(end);
+}
+
+TEST_F(Cli, ASecondCtrlCEndsAStuckRunAndRemovesItsFiles) {
+    std::array<int, 2> unread{};
+    ASSERT_EQ(pipe(unread.data()), 0);
+    here.out = unread[1];
+    Process process(command("run demo -o a.mp4 -o -"), here);
+    pollfd output{.fd = unread[0], .events = POLLIN};
+    poll(&output, 1, -1);
+    wait_until([&] {
+        process.signal(SIGINT);
+        return folder.names().empty();
+    });
+    EXPECT_EQ(process.wait().status, 1);
+    for (const int end : unread) close(end);
+}
+
+TEST_F(Cli, TermFollowsAResizeAndCtrlCRestoresTheTerminal) {
+    const Pty pty({80, 24});
+    Emulator screen({80, 24});
+    termios before{};
+    tcgetattr(pty.fd(), &before);
+    Process process(command("run demo -e ascii edges=off ramp=#"), {.out = pty.fd(), .err = pty.fd()});
+    const auto play_until = [&](int row, const std::string& line) {
+        while (screen.line(row) != line) screen.feed(pty.read_some());
+    };
+    play_until(12, std::string(80, '#'));
+    EXPECT_FALSE(screen.cursor_visible);
+
+    pty.resize({40, 12});
+    screen.resize({40, 12});
+    screen.feed("\x1b[2J");
+    play_until(10, std::string(40, '#'));
+    EXPECT_EQ(screen.line(0), std::string(40, '#'));
+    EXPECT_EQ(screen.line(11), "");
+
+    screen.feed(pty.capture([&] {
+        process.signal(SIGINT);
+        EXPECT_EQ(process.wait().status, 0);
+    }));
+    EXPECT_TRUE(screen.cursor_visible);
+    EXPECT_FALSE(screen.alternate_screen);
+    screen.feed("\x1b[Hx");
+    EXPECT_EQ(screen.at(0, 0).ink, clear);
+    EXPECT_EQ(screen.at(0, 0).paper, clear);
+    termios after{};
+    tcgetattr(pty.fd(), &after);
+    EXPECT_EQ(after.c_lflag, before.c_lflag);
+    EXPECT_EQ(after.c_oflag, before.c_oflag);
+}
+
+TEST_F(Cli, AProgressBarShowsOnATerminalAndIsCleared) {
+    const Pty pty({80, 24});
+    Emulator screen({80, 24});
+    Process process(command("run demo --size 64x36 --duration 999999 -o null"), {.err = pty.fd()});
+    while (!screen.line(0).ends_with("left")) screen.feed(pty.read_some());
+    EXPECT_THAT(screen.line(0),
+                testing::MatchesRegex(R"(\[[#.]+\] +[0-9]+%  [0-9]+ frames  [0-9]+ fps  [0-9:]+ left)"));
+    screen.feed(pty.capture([&] {
+        process.signal(SIGINT);
+        process.wait();
+    }));
+    EXPECT_THAT(screen.line(0), testing::MatchesRegex("gobo: interrupted.* frames"));
+}
+
+}  // namespace
+}  // namespace gobo::test

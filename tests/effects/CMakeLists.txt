@@ -1,0 +1,8 @@
+find_package(hwy REQUIRED)
+find_file(GOBO_TEST_FONT DejaVuSansMono-Bold.ttf PATHS /usr/share/fonts/truetype/dejavu REQUIRED)
+
+gobo_layer(test_scalar SOURCES scalar.cpp PUBLIC gobo_effects gobo_test_support)
+gobo_test(effects
+    SOURCES ascii_test.cpp forms_test.cpp glyphs_test.cpp outlines_test.cpp
+    LINK gobo_test_scalar gobo_engine gobo_io_egl hwy::hwy)
+target_compile_definitions(test_effects PRIVATE GOBO_TEST_FONT="${GOBO_TEST_FONT}")

@@ -1,0 +1,128 @@
+// `edges` and `sobel` against their textbook formulas in floating point.
+
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+#include "kernel/direction.hpp"
+#include "random_frames.hpp"
+#include "rig.hpp"
+
+namespace gobo::test {
+namespace {
+
+constexpr FrameFormat video{.size = {60, 44}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
+
+double luma_at(const Frame& frame, int x, int y) {
+    const Size size = frame.format.size;
+    return (frame.planes[0].row(std::clamp(y, 0, size.height - 1))[std::clamp(x, 0, size.width - 1)] - 16) /
+           219.0;
+}
+
+double gaussian_at(const Frame& frame, int x, int y, double sigma) {
+    const int radius = static_cast<int>(std::lround(2.5 * sigma));
+    double sum = 0;
+    double total = 0;
+    for (int v = -radius; v <= radius; ++v) {
+        for (int u = -radius; u <= radius; ++u) {
+            const double weight = std::exp(-(u * u + v * v) / (2 * sigma * sigma));
+            sum += weight * luma_at(frame, x + u, y + v);
+            total += weight;
+        }
+    }
+    return sum / total;
+}
+
+/// The largest difference in levels between the effect and `formula`, which gives luma from 0 to 1.
+double worst_error(const EffectRequest& request,
+                   const std::function<double(const Frame&, int, int)>& formula) {
+    Dice dice(4);
+    const Frame input = random_scene(dice, video);
+    const Frame output = Rig(request)(input);
+    double worst = 0;
+    for (int y = 0; y < video.size.height; ++y) {
+        for (int x = 0; x < video.size.width; ++x)
+            worst = std::max(worst, 219 * std::abs(luma_at(output, x, y) - formula(input, x, y)));
+    }
+    return worst;
+}
+
+TEST(Edges, FollowsXdogWithItsAuthorsSettings) {
+    const EffectRequest request{
+        "edges", {{"sigma", "1.4"}, {"k", "1.6"}, {"p", "21.7"}, {"epsilon", "0.795"}, {"phi", "1.7"}}};
+    const auto xdog = [](const Frame& frame, int x, int y) {
+        const double s = 22.7 * gaussian_at(frame, x, y, 1.4) - 21.7 * gaussian_at(frame, x, y, 1.4 * 1.6);
+        return s > 0.795 ? 1 : 1 + std::tanh(1.7 * (s - 0.795));
+    };
+    EXPECT_LT(worst_error(request, xdog), 4);
+}
+
+TEST(Edges, LinesThresholdTheDifferenceAlone) {
+    const EffectRequest request{
+        "edges",
+        {{"lines", "on"}, {"sigma", "1"}, {"k", "2"}, {"p", "10"}, {"phi", "3"}, {"threshold", "0.01"}}};
+    const auto lines = [](const Frame& frame, int x, int y) {
+        return 1 - std::tanh(30 *
+                             std::max(0.0, gaussian_at(frame, x, y, 2) - gaussian_at(frame, x, y, 1) - 0.01));
+    };
+    EXPECT_LT(worst_error(request, lines), 4);
+}
+
+TEST(Edges, LinesLeaveEveryFlatShadeBare) {
+    Rig rig({"edges", {{"lines", "on"}, {"threshold", "0"}, {"phi", "100"}}});
+    for (int shade = 0; shade < 256; shade += 5) {
+        const auto level = static_cast<std::uint8_t>(shade);
+        EXPECT_EQ(max_difference(rig(flat(video, {level, level, level})), flat(video, {255, 255, 255})), 0)
+            << shade;
+    }
+}
+
+TEST(Edges, DefaultsIgnoreSensorNoiseAndDrawAnEdge) {
+    for (const char* lines : {"off", "on"}) {
+        Dice dice(5);
+        const Frame output = Rig({"edges", {{"lines", lines}}})(painted(video, [&](int x, int) {
+            const auto level = static_cast<std::uint8_t>((x < 40 ? 120 : 170) + dice.between(-6, 6));
+            return Rgba{level, level, level};
+        }));
+        for (int y = 0; y < video.size.height; ++y) {
+            for (int x = 0; x < 30; ++x) ASSERT_GT(luma_at(output, x, y), 0.9) << lines;
+            ASSERT_LT(luma_at(output, 38, y), 0.2) << lines;
+        }
+    }
+}
+
+TEST(Edges, InvertSwapsInkAndPaper) {
+    EXPECT_EQ(
+        max_difference(Rig({"edges", {{"invert", "on"}}})(flat(video, {200, 200, 200})), flat(video, {})), 0);
+}
+
+TEST(Sobel, IsWithinThreePerCentOfTheTrueGradient) {
+    const auto length = [](const Frame& frame, int x, int y) {
+        double gx = 0;
+        double gy = 0;
+        for (int i = -1; i <= 1; ++i) {
+            gx += (2 - std::abs(i)) * (luma_at(frame, x + 1, y + i) - luma_at(frame, x - 1, y + i));
+            gy += (2 - std::abs(i)) * (luma_at(frame, x + i, y + 1) - luma_at(frame, x + i, y - 1));
+        }
+        return std::min(1.0, std::hypot(gx, gy) / 4);
+    };
+    EXPECT_LT(worst_error({"sobel", {{"gain", "1"}, {"threshold", "0"}}}, length), 0.03 * 219 + 1);
+}
+
+TEST(Sobel, TheFourDirectionsTakeEqualAngles) {
+    Rig rig({"sobel", {{"color", "direction"}, {"gain", "16"}}});
+    for (int degrees = 0; degrees < 360; degrees += 5) {
+        // A ramp that rises toward this angle, clockwise from the right.
+        const double angle = degrees * std::numbers::pi / 180;
+        const Frame output = rig(painted({.size = {3, 3}}, [&](int x, int y) {
+            const auto level = static_cast<std::uint8_t>(
+                std::lround(128 + 80 * ((x - 1) * std::cos(angle) + (y - 1) * std::sin(angle))));
+            return Rgba{level, level, level};
+        }));
+        constexpr std::array across{vertical, rising, horizontal, falling};
+        EXPECT_EQ(color_at(output, 1, 1), direction_colors[across[(degrees + 22) / 45 % 4]]) << degrees;
+    }
+}
+
+}  // namespace
+}  // namespace gobo::test

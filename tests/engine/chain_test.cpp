@@ -1,0 +1,153 @@
+#include "chain.hpp"
+
+#include <map>
+
+#include "checks.hpp"
+#include "gl_host.hpp"
+#include "random_frames.hpp"
+
+namespace gobo::test {
+namespace {
+
+using Requests = std::vector<EffectRequest>;
+constexpr FrameFormat video{.size = {64, 48}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
+
+std::string plan_of(const Requests& effects, Backend backend, const FrameFormat& input = video) {
+    GlHost host;
+    return Chain(effects, {.backend = backend}, host).explain(input);
+}
+
+TEST(Plan, KernelEffectsKeepYuvAsItIsAndNeedNoGl) {
+    BasicHost no_gl;
+    EXPECT_EQ(Chain(Requests{{"edges"}, {"ascii"}}, {}, no_gl).explain(video),
+              "effect    edges on cpu: 64x48 yuv420 bt709 limited\n"
+              "effect    ascii on cpu: 64x48 yuv420 bt709 limited\n");
+}
+
+TEST(Plan, ConvertsOnceAsLateAsItCanAndNeverToRgb) {
+    const Requests effects{{"edges"}, {"ascii", {{"cell", "9"}}}, {"sobel", {{"color", "direction"}}}};
+    EXPECT_EQ(plan_of(effects, Backend::cpu),
+              "effect    edges on cpu: 64x48 yuv420 bt709 limited\n"
+              "convert   on cpu: 64x48 yuv444 bt709 limited\n"
+              "effect    ascii on cpu: 64x48 yuv444 bt709 limited\n"
+              "effect    sobel on cpu: 64x48 yuv444 bt709 limited\n");
+    EXPECT_THAT(plan_of(effects, Backend::cpu, {.size = {8, 8}}),
+                testing::Not(testing::HasSubstr("convert")));
+}
+
+TEST(Plan, NeighboursOnTheGpuShareOneUploadAndOneDownload) {
+    EXPECT_EQ(plan_of({{"sobel"}, {"ascii", {{"cell", "9"}, {"background", "0000"}}}}, Backend::gl),
+              "upload    64x48 yuv420 bt709 limited\n"
+              "effect    sobel on gl: 64x48 yuv420 bt709 limited\n"
+              "convert   on gl: 64x48 yuv444 bt709 limited\n"
+              "effect    ascii on gl: 64x48 yuva444 bt709 limited\n"
+              "download  64x48 yuva444 bt709 limited\n");
+}
+
+/// `kinds` has a letter an effect: k has both forms, s only GL, and d only the CPU. The result has c or g.
+std::string placed(std::string_view kinds, Backend backend, bool hardware) {
+    const EffectType::Factory some = [](const Services&) { return nullptr; };
+    const std::map<char, EffectType> all{
+        {'k', {.make_cpu = some, .make_gl = some}}, {'s', {.make_gl = some}}, {'d', {.make_cpu = some}}};
+    std::vector<const EffectType*> types;
+    for (const char kind : kinds) types.push_back(&all.at(kind));
+    std::string letters;
+    for (const Place place : place_effects(types, backend, [&] { return hardware; }))
+        letters += place_name(place)[0];
+    return letters;
+}
+
+TEST(Plan, AKernelJoinsANeighbourOnAHardwareGpu) {
+    EXPECT_EQ(placed("kkskkdk", Backend::automatic, true), "gggggcc");
+    EXPECT_EQ(placed("kkskkdk", Backend::automatic, false), "ccgcccc");
+    EXPECT_EQ(placed("kk", Backend::automatic, true), "cc");
+    EXPECT_EQ(placed("ksd", Backend::cpu, true), "cgc");
+    EXPECT_EQ(placed("ksd", Backend::gl, false), "ggc");
+}
+
+TEST(Chain, GivesTheSamePictureWhereverEachEffectRuns) {
+    Dice dice(1);
+    Frame input = random_scene(dice, {.size = {70, 50}, .alpha = true});
+    input.pts = Ticks(5);
+    input.duration = Ticks(7);
+    const Requests effects{{"sobel"}, {"edges"}, {"ascii"}};
+    GlHost host;
+    const Frame expected = Chain(effects, {}, host).start(input, {})();
+
+    std::vector<EffectType> mixed(builtin_effects().begin(), builtin_effects().end());
+    mixed[&find_effect(mixed, "edges") - mixed.data()].make_gl = nullptr;
+    for (const Registry registry : {builtin_effects(), Registry(mixed)}) {
+        Chain chain(effects, {.backend = Backend::gl, .registry = registry}, host);
+        const Frame actual = chain.start(input, {})();
+        EXPECT_EQ(max_difference(actual, expected), 0);
+        EXPECT_EQ(actual.pts, Ticks(5));
+        EXPECT_EQ(actual.duration, Ticks(7));
+    }
+}
+
+TEST(Chain, ForTextAloneCellsAreTallAndNothingIsDrawn) {
+    GlHost host;
+    for (const Backend backend : {Backend::cpu, Backend::gl}) {
+        Chain chain(Requests{{"ascii"}}, {.backend = backend, .text_only = true}, host);
+        const Frame frame = chain.start(flat(video, {255, 255, 255}), {}, {.pixels = false, .cells = true})();
+        EXPECT_EQ(frame.planes[0].data, nullptr);
+        EXPECT_EQ(frame.cells->cells, std::vector(24, Cell{U'@', {255, 255, 255}}));
+    }
+    EXPECT_EQ(Chain(Requests{{"ascii", {{"aspect", "1"}}}}, {.text_only = true}, host).cell_size(),
+              (Size{8, 8}));
+    EXPECT_EQ(Chain(Requests{{"ascii"}, {"sobel"}}, {}, host).cell_size(), std::nullopt);
+}
+
+TEST(Chain, ABadOneIsRefusedWithTheNearestNameBeforeGlIsAskedFor) {
+    BasicHost no_gl;
+    const auto build = [&](const Requests& effects) {
+        const Chain chain(effects, {.backend = Backend::gl}, no_gl);
+    };
+    EXPECT_REFUSED(build({{"ascii"}, {"acsii"}}), UsageError, "did you mean 'ascii'?");
+    EXPECT_REFUSED(build({{"ascii", {{"colour", "mono"}}}}), UsageError, "did you mean 'color'?");
+    EXPECT_REFUSED(build({{"ascii", {{"cell", "3"}}}}), UsageError, "ascii: cell must be");
+    EXPECT_REFUSED(build(Requests(65, {"sobel"})), UsageError, "limit of 64");
+}
+
+TEST(Registry, ANameHasOneTypeEverywhereAndEveryParameterHasHelp) {
+    std::map<std::string, ParamType> types;
+    for (const EffectType& effect : builtin_effects()) {
+        for (const ParamSpec& spec : effect.params) {
+            EXPECT_EQ(types.emplace(spec.name, spec.type).first->second, spec.type) << spec.name;
+            EXPECT_NE(spec.help, "") << spec.name;
+        }
+    }
+}
+
+class PublicEngine : public testing::Test {
+protected:
+    Rgba corner() {
+        const ImageView output = engine.process({white.data(), 5, 3, 24}, 0);
+        const std::uint8_t* pixel = output.pixels + 2 * output.stride + 16;
+        return {pixel[0], pixel[1], pixel[2], pixel[3]};
+    }
+
+    std::vector<std::uint8_t> white = std::vector<std::uint8_t>(2 * 24 + 20, 255);
+    Engine engine;
+};
+
+TEST_F(PublicEngine, BuildsAChainSetsAParameterAndProcessesAFrame) {
+    EXPECT_EQ(corner(), (Rgba{255, 255, 255}));
+    engine.set_chain({{"ascii", {{"ramp", "█"}, {"color", "mono"}, {"foreground", "ff0000"}}}});
+    EXPECT_EQ(corner(), (Rgba{255, 0, 0}));
+    engine.set(0, "foreground", "00ff00");
+    EXPECT_EQ(corner(), (Rgba{0, 255, 0}));
+}
+
+TEST_F(PublicEngine, ABadChangeLeavesTheLastGoodChain) {
+    engine.set_chain({{"ascii", {{"ramp", " "}, {"background", "0000ff"}}}});
+    EXPECT_THROW(engine.set_chain({{"nothing"}}), UsageError);
+    EXPECT_THROW(engine.set(1, "cell", "8"), UsageError);
+    EXPECT_THROW(engine.set(0, "font", "missing.ttf"), Error);
+    EXPECT_THROW(engine.process({white.data(), 5, 3, 5}, 0), UsageError);
+    engine.set(0, "cell", "12");
+    EXPECT_EQ(corner(), (Rgba{0, 0, 255}));
+}
+
+}  // namespace
+}  // namespace gobo::test

@@ -1,0 +1,126 @@
+#include "checks.hpp"
+#include "files.hpp"
+#include "output_file.hpp"
+#include "random_frames.hpp"
+#include "rate_converter.hpp"
+#include "source.hpp"
+
+namespace gobo::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+
+TEST(OutputFile, ReplacesAFileOnlyAtCommitAndKeepsItsPermissions) {
+    const TempDir folder;
+    write_file(folder / "a", "old");
+    fs::permissions(folder / "a", fs::perms::owner_read | fs::perms::owner_write);
+    OutputFile(folder / "a", true).write("abandoned");
+    EXPECT_THAT(folder.names(), ElementsAre("a"));
+
+    OutputFile file(folder / "a", true);
+    file.write("new");
+    EXPECT_EQ(read_file(folder / "a"), "old");
+    file.commit();
+    EXPECT_EQ(read_file(folder / "a"), "new");
+    EXPECT_EQ(fs::status(folder / "a").permissions(), fs::perms::owner_read | fs::perms::owner_write);
+    EXPECT_THAT(folder.names(), ElementsAre("a"));
+}
+
+TEST(OutputFile, SparesAFileThatAppearsDuringTheRun) {
+    const TempDir folder;
+    OutputFile file(folder / "a", false);
+    write_file(folder / "a", "theirs");
+    EXPECT_REFUSED(file.commit(), Error, "add -y");
+    EXPECT_EQ(read_file(folder / "a"), "theirs");
+}
+
+TEST(OutputFile, WritesThroughALink) {
+    const TempDir folder;
+    write_file(folder / "real", "old");
+    fs::create_symlink("real", folder / "link");
+    OutputFile file(folder / "link", true);
+    file.write("new");
+    file.commit();
+    EXPECT_TRUE(fs::is_symlink(folder / "link"));
+    EXPECT_EQ(read_file(folder / "real"), "new");
+}
+
+TEST(OutputFile, NamesWhatIsInTheWay) {
+    const TempDir folder;
+    EXPECT_REFUSED(OutputFile(folder / "no/a", true), Error, "does not exist");
+    EXPECT_REFUSED(OutputFile(folder.path(), true), Error, "is a folder");
+    EXPECT_REFUSED(OutputFile("/dev/full", false).write("x"), Error, "No space left");
+}
+
+TEST(SequencePattern, TakesOneNumberFieldAndNothingElse) {
+    EXPECT_EQ(SequencePattern::parse("a%d/100%_%03d%s.png")->path_of(7), "a%d/100%_007%s.png");
+    EXPECT_EQ(SequencePattern::parse("f%d.png")->path_of(1234), "f1234.png");
+    for (const char* name : {"100%_done%s.mp4", "my%20dog.png", "a%d/b.png", "f%"})
+        EXPECT_FALSE(SequencePattern::parse(name)) << name;
+}
+
+TEST(FrameFiles, RefusesASequenceIfAnyOfItsFilesExists) {
+    const TempDir folder;
+    for (const char* name : {"f7.txt", "f0x7.txt", "g007.txt"}) write_file(folder / name, "");
+    EXPECT_NO_THROW(FrameFiles(folder / "f%03d.txt", false));
+    write_file(folder / "f500.txt", "");
+    EXPECT_REFUSED(FrameFiles(folder / "f%03d.txt", false), Error, "f500.txt' exists");
+}
+
+/// Which input frame fills each slot. A frame's width is its number.
+std::vector<int> converted(const std::vector<Ticks>& edges, Rate rate) {
+    RateConverter converter(rate);
+    std::vector<int> numbers;
+    const auto drain = [&] {
+        while (const auto frame = converter.pull()) {
+            EXPECT_EQ(frame->pts, rate.time_of(rate.frame_at(edges[0]) + std::ssize(numbers)));
+            numbers.push_back(frame->format.size.width);
+        }
+    };
+    for (int i = 0; i + 1 < std::ssize(edges); ++i) {
+        converter.push({.format = {{i, 1}}, .pts = edges[i], .duration = edges[i + 1] - edges[i]});
+        drain();
+    }
+    converter.end();
+    drain();
+    return numbers;
+}
+
+std::vector<Ticks> steady(Rate rate, int frames) {
+    std::vector<Ticks> edges;
+    for (int i = 0; i <= frames; ++i) edges.push_back(rate.time_of(i));
+    return edges;
+}
+
+TEST(RateConverter, RepeatsAndDropsEvenly) {
+    EXPECT_THAT(converted(steady({10, 1}, 3), {20, 1}), ElementsAre(0, 0, 1, 1, 2, 2));
+    EXPECT_THAT(converted(steady({30, 1}, 9), {10, 1}), ElementsAre(0, 3, 6));
+    EXPECT_THAT(converted(steady({30, 1}, 4), {30, 1}), ElementsAre(0, 1, 2, 3));
+    EXPECT_THAT(converted(steady({30, 1}, 1), {1, 1}), ElementsAre(0));
+}
+
+TEST(RateConverter, KeepsAnyTimingInStep) {
+    Dice dice(3);
+    for (int round = 0; round < 200; ++round) {
+        const Rate rate{dice.between(5, 60), 1};
+        std::vector<Ticks> edges{Ticks()};
+        for (int i = 0; i < 30; ++i)
+            edges.push_back(edges.back() + std::chrono::milliseconds(dice.between(1, 90)));
+        const std::vector<int> numbers = converted(edges, rate);
+        ASSERT_EQ(std::ssize(numbers), rate.frame_at(edges.back()));
+        for (int slot = 0; slot < std::ssize(numbers); ++slot) {
+            ASSERT_LE(rate.frame_at(edges[numbers[slot]]), slot);
+            ASSERT_GE(rate.frame_at(edges[numbers[slot] + 1]), slot);
+        }
+    }
+}
+
+TEST(WantedSize, AMissingSideKeepsTheShapeAndIsEven) {
+    EXPECT_EQ(wanted_size({.size = Size{0, 480}}, {1920, 1080}), (Size{854, 480}));
+    EXPECT_EQ(wanted_size({.size = Size{33, 0}}, {1000, 1}), (Size{33, 2}));
+    EXPECT_REFUSED(wanted_size({.size = Size{0, 1000}}, {1000, 10}), Error, "limit");
+}
+
+}  // namespace
+}  // namespace gobo::test

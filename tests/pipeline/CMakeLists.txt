@@ -1,0 +1,1 @@
+gobo_test(pipeline SOURCES pipeline_test.cpp LINK gobo_pipeline)
