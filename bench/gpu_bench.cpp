@@ -1,0 +1,69 @@
+// Times each effect's compute form at 1080p by timer queries, with the frame already on the GPU.
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include "gl_host.hpp"
+#include "gl_transfer.hpp"
+#include "random_frames.hpp"
+#include "registry.hpp"
+
+namespace gobo::test {
+namespace {
+
+void time_effect(benchmark::State& state, const EffectType& type, Host& host, const Frame& frame) {
+    ThreadPool threads(1);
+    const std::unique_ptr<Effect> effect = type.make_gl({host, threads});
+    Values values;
+    for (const ParamSpec& spec : type.params) values.push_back(spec.parse(spec.initial));
+    effect->configure(values);
+    effect->render(frame, {}, {});
+
+    // A batch keeps the GPU fed, as a video does. A software renderer's timer queries miss its work.
+    const bool hardware = host.gl().is_hardware();
+    const int batch = hardware ? 100 : 1;
+    while (state.KeepRunningBatch(batch)) {
+        gl::Timer timer;
+        const auto began = std::chrono::steady_clock::now();
+        for (int i = 0; i < batch; ++i) {
+            const gl::Timer::Span span(timer);
+            effect->render(frame, {}, {});
+        }
+        glFinish();
+        const auto time = hardware ? timer.total() : std::chrono::steady_clock::now() - began;
+        state.SetIterationTime(std::chrono::duration<double>(time).count());
+    }
+    gl::check_errors("timing");
+}
+
+int run_benchmarks(bool allow_software) {
+    GlHost host;
+    const bool hardware = host.gl().is_hardware();
+    fmt::print("{}: {}\n", host.gl().renderer(),
+               hardware ? "by timer queries" : "software, by the clock; not measured on a GPU");
+    if (!hardware && !allow_software) return 1;
+
+    Dice dice(1);
+    const Frame frame =
+        gl::Uploader(host.gl())(random_scene(dice, {.size = {1920, 1080}, .layout = Layout::yuv420}));
+    for (const EffectType& type : builtin_effects()) {
+        if (!type.make_gl) continue;
+        benchmark::RegisterBenchmark(type.name.c_str(),
+                                     [&](benchmark::State& state) { time_effect(state, type, host, frame); })
+            ->UseManualTime()
+            ->Unit(benchmark::kMicrosecond);
+    }
+    benchmark::RunSpecifiedBenchmarks();
+    return 0;
+}
+
+}  // namespace
+}  // namespace gobo::test
+
+int main(int argc, char** argv) try {
+    benchmark::Initialize(&argc, argv);
+    return gobo::test::run_benchmarks(argc > 1 && std::string_view(argv[1]) == "--software");
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
+}

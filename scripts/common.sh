@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# Set-up that the scripts share. It prints to standard error alone and reads no input, so that
+# scripts/run can stand in a pipe.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+export GOBO_CACHE=${GOBO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gobo}
+# So that another checkout of the same sources finds these compiles.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+
+# shellcheck disable=SC2034  # Each script names the lists that it needs.
+{
+    engine_packages=(
+        g++ cmake ninja-build ccache pkg-config python3-glad
+        libfmt-dev libhwy-dev libutf8proc-dev libfreetype-dev
+        libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
+    )
+    program_packages=(
+        "${engine_packages[@]}" libcli11-dev nlohmann-json3-dev libfontconfig-dev fonts-unifont
+        libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+    )
+    test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+    test_packages=("${program_packages[@]}" "${test_library_packages[@]}" ffmpeg libvterm-dev)
+    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev chafa time)
+}
+
+die() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+# missing PACKAGE...: prints those that are not installed.
+missing() {
+    local installed package
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
+    for package; do grep -qxF "installed $package" <<<"$installed" || echo "$package"; done
+}
+
+# need PACKAGE...: where there is no apt, CMake will name what it lacks.
+need() {
+    command -v apt-get >/dev/null || return 0
+    local wanted sudo=()
+    mapfile -t wanted < <(missing "$@")
+    [ ${#wanted[@]} -gt 0 ] || return 0
+    if [ "$(id -u)" -ne 0 ]; then
+        command -v sudo >/dev/null || die "as root, run: apt-get install ${wanted[*]}"
+        sudo=(sudo)
+    fi
+    echo "Installing ${wanted[*]}"
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${wanted[@]}"
+} >&2 </dev/null
+
+# build PRESET [-DOPTION=VALUE]... TARGET...: GOBO_WERROR=ON makes warnings errors.
+build() (
+    local folder=$root/build/$1 options=(--preset "$1" --log-level=WARNING)
+    shift
+    while [[ $1 == -D* ]]; do
+        options+=("$1")
+        shift
+    done
+    options+=("-DCMAKE_COMPILE_WARNING_AS_ERROR=${GOBO_WERROR:-OFF}")
+    if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+
+    # Two of these scripts may be joined by a pipe.
+    mkdir -p "$folder"
+    exec 9>"$folder/.lock"
+    flock 9
+    cd "$root" || exit
+    if [ "$(cat "$folder/.options" 2>/dev/null)" != "${options[*]}$(cksum <CMakePresets.json)" ]; then
+        cmake "${options[@]}" >/dev/null
+        echo "${options[*]}$(cksum <CMakePresets.json)" >"$folder/.options"
+    fi
+    if [[ $(ninja -C "$folder" -n "$@") != *"no work to do"* ]]; then ninja -C "$folder" -j "$(nproc)" "$@"; fi
+) >&2 </dev/null
