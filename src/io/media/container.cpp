@@ -133,6 +133,7 @@ void Container::find_streams() {
     if (!is("yuv4mpegpipe") && !holds_pictures()) {
         std::deque<Dictionary> owners;
         std::vector<AVDictionary*> limits;
+        limits.reserve(context_->nb_streams);
         for (unsigned i = 0; i < context_->nb_streams; ++i) {
             limits.push_back(
                 *owners.emplace_back(fmt::format("max_pixels={}", decoder_pixel_limit)).address());

@@ -70,7 +70,8 @@ const AVCodec& find_encoder(const std::string& given, Wrapper wrapper) {
     const Tuning* known = nullptr;
     for (const Tuning& tuning : tunings) {
         if (name != tuning.codec && name != tuning.encoder) continue;
-        if (const AVCodec* codec = avcodec_find_encoder_by_name(tuning.encoder.data())) return *codec;
+        if (const AVCodec* codec = avcodec_find_encoder_by_name(std::string(tuning.encoder).c_str()))
+            return *codec;
         known = &tuning;
     }
     const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
@@ -121,7 +122,7 @@ VideoCodec::VideoCodec(Wrapper wrapper, const EncodeOptions& options, bool alpha
         fail<UsageError>("the {} encoder takes no frames from memory; choose another --codec", codec_->name);
     // VP8 and VP9 put alpha beside the frame, where only Matroska has room for it.
     const bool beside = id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9;
-    alpha_ = alpha && std::ranges::any_of(formats, has_alpha) && !(beside && wrapper == Wrapper::mp4);
+    alpha_ = alpha && std::ranges::any_of(formats, has_alpha) && (!beside || wrapper != Wrapper::mp4);
     choose_crf(options.crf);
 }
 

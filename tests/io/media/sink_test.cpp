@@ -9,6 +9,11 @@
 #include "frames.hpp"
 #include "tools.hpp"
 
+/// x265 3.5 loses one small block of its own for each encoder that is opened.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(bugprone-reserved-identifier)
+    return "leak:libx265.so";
+}
+
 namespace gobo::test {
 namespace {
 

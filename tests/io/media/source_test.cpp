@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "checks.hpp"
@@ -118,8 +119,8 @@ TEST(MediaSource, ASequenceStartsAnywhereAndGoesOnPastAGap) {
         counter("-an -frames:v 6 -start_number 41 -c:v pgmyuv -pix_fmt yuv420p", folder / "f%03d.pgmyuv");
     std::filesystem::remove(folder / "f043.pgmyuv");
     const Clip clip = read_clip(pattern, {.rate = Rate{2, 1}, .start = 500ms});
-    std::vector<int> numbers;
-    for (const Frame& frame : clip.frames) numbers.push_back(number_of(frame));
+    std::vector<int> numbers(clip.frames.size());
+    std::ranges::transform(clip.frames, numbers.begin(), number_of);
     EXPECT_THAT(numbers, ElementsAre(1, 3, 4, 5));
     EXPECT_EQ(clip.info.duration, Ticks(2s));
     EXPECT_THAT(clip.warnings, ElementsAre(HasSubstr("f043.pgmyuv' is missing")));
@@ -204,7 +205,7 @@ TEST(MediaSource, AVerticalLineStaysOneColumnInEveryPixelFormat) {
         std::string outputs;
         for (const char* pixels : formats)
             outputs += fmt::format(" -c:v rawvideo -pix_fmt {0} {1}.nut", pixels, folder / pixels);
-        ffmpeg("-i " + png + outputs + " -f null", "-");
+        ffmpeg(fmt::format("-i {}{} -f null", png, outputs), "-");
         for (const std::string pixels : formats) {
             SCOPED_TRACE(pixels);
             expect_line(read_clip(folder / (pixels + ".nut")).frames.at(0));
