@@ -75,18 +75,24 @@ TEST_F(Cli, TermFollowsAResizeAndCtrlCRestoresTheTerminal) {
     termios before{};
     tcgetattr(pty.fd(), &before);
     Process process(command("run demo -e ascii edges=off ramp=#"), {.out = pty.fd(), .err = pty.fd()});
-    const auto play_until = [&](int row, const std::string& line) {
-        while (screen.line(row) != line) screen.feed(pty.read_some());
+    // The demo is 16:9, so it fills the width and leaves the last row bare.
+    const auto play_until_it_fits = [&](int rows) {
+        const auto fits = [&] {
+            for (int row = 0; row < screen.size().height; ++row) {
+                if (screen.line(row) != std::string(row < rows ? screen.size().width : 0, '#')) return false;
+            }
+            return true;
+        };
+        for (int reads = 0; reads < 300 && !fits(); ++reads) screen.feed(pty.read_some());
+        return fits();
     };
-    play_until(12, std::string(80, '#'));
+    ASSERT_TRUE(play_until_it_fits(23));
     EXPECT_FALSE(screen.cursor_visible);
 
     pty.resize({40, 12});
     screen.resize({40, 12});
     screen.feed("\x1b[2J");
-    play_until(10, std::string(40, '#'));
-    EXPECT_EQ(screen.line(0), std::string(40, '#'));
-    EXPECT_EQ(screen.line(11), "");
+    ASSERT_TRUE(play_until_it_fits(11));
 
     screen.feed(pty.capture([&] {
         process.signal(SIGINT);

@@ -1,4 +1,5 @@
-// Holds every SIMD target and the compute shaders to the scalar specification.
+// Holds every SIMD target and the compute shaders to the scalar specification. All of them use the same
+// integers, so the tolerance is 0.
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
@@ -71,15 +72,7 @@ void compare(const EffectRequest& request, FrameFormat format, Backend backend, 
         for (std::size_t i = 0; actual.cells && i < ascii.cells.size(); ++i) {
             ASSERT_EQ(actual.cells->cells.at(i).glyph, glyphs.codes[ascii.cells[i].glyph]) << "cell " << i;
         }
-        // The GPU subsamples chroma after blending and the CPU before, so they round differently. Where the
-        // border leaves half a sample, the GPU has only that half to go by.
-        const bool resampled = backend == Backend::gl && format.subsampling(1) != Size{1, 1};
-        Frame luma_only = actual;
-        if (resampled) std::copy_n(&expected.planes[1], 2, &luma_only.planes[1]);
-        ASSERT_EQ(max_difference(luma_only, expected), 0);
-        if (format.size.width % 2 == 0 && format.size.height % 2 == 0) {
-            ASSERT_LE(max_difference(actual, expected), 1);
-        }
+        ASSERT_EQ(max_difference(actual, expected), 0);
     }
 }
 

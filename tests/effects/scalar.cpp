@@ -239,11 +239,9 @@ Frame ScalarAscii::render(const AsciiPlan& plan, const Frame& input, const Frame
         if (plan.view == View::means) return cell.held[channel];
 
         const Size shared = output.subsampling(channel);
-        const int count = shared.width * shared.height;
-        int weight = count / 2;
-        for (int i = 0; i < count; ++i)
-            weight += plan.weights[cell.glyph].at(u + i % shared.width, v + i / shared.width);
-        return blend(plan.background[channel], cell.ink[channel], weight / count);
+        const Mask& weights = (channel == 0 ? plan.weights : plan.chroma_weights)[cell.glyph];
+        return blend(plan.background[channel], cell.ink[channel],
+                     weights.at(u / shared.width, v / shared.height));
     });
 }
 

@@ -122,7 +122,7 @@ PlaneTiles::PlaneTiles(const AsciiPlan& plan, const FrameFormat& output, int pla
     size = {samples.width * channels, samples.height};
     rows.resize(size.width * count, size.height);
     for (int glyph = 0; glyph < count; ++glyph) {
-        const Mask weights = plan.weights[glyph].resized(samples);
+        const Mask& weights = (plane == 0 ? plan.weights : plan.chroma_weights)[glyph];
         for (int y = 0; y < size.height; ++y) {
             for (int x = 0; x < size.width; ++x) {
                 const bool alpha = plane == 3 || x % channels == 3;

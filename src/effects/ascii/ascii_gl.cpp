@@ -36,10 +36,15 @@ private:
         buffers_[tables].write<int>(words);
 
         words.clear();
+        const Size shared = plan.format.subsampling(1);
         for (std::size_t glyph = 0; glyph < plan.weights.size(); ++glyph) {
-            std::ranges::transform(plan.weights[glyph].pixels, plan.alphas[glyph].pixels,
-                                   std::back_inserter(words),
-                                   [](int weight, int alpha) { return weight | alpha << 8; });
+            for (int y = 0; y < plan.cell.height; ++y) {
+                for (int x = 0; x < plan.cell.width; ++x) {
+                    const int chroma = plan.chroma_weights[glyph].at(x / shared.width, y / shared.height);
+                    words.push_back(plan.weights[glyph].at(x, y) | chroma << 8 |
+                                    plan.alphas[glyph].at(x, y) << 16);
+                }
+            }
         }
         buffers_[atlas].write<int>(words);
     }

@@ -102,6 +102,14 @@ AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, cons
     for (Mask& mask : alphas)
         for (std::uint8_t& pixel : mask.pixels) pixel = alpha_of[pixel];
 
+    const Size shared = input.subsampling(1);
+    for (const Mask& mask : weights) {
+        Mask& chroma = chroma_weights.emplace_back(
+            mask.resized({cell.width / shared.width, cell.height / shared.height}));
+        if (chroma.size == cell) continue;
+        for (std::uint8_t& weight : chroma.pixels) weight = 255 - (255 - weight) * (255 - weight) / 255;
+    }
+
     for (int i = 0; i < direction_count; ++i) view_colors.at(i) = input.encode(direction_colors.at(i));
     view_colors[no_direction] = black;
     view_colors.back() = input.encode({255, 255, 255});

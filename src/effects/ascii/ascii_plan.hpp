@@ -61,6 +61,9 @@ struct AsciiPlan {
     /// from the background toward the ink, and its alpha.
     std::vector<Mask> weights;
     std::vector<Mask> alphas;
+    /// The weights at the size of the chroma planes. Where a sample is shared between ink and background,
+    /// it leans toward the ink, which a plain mean would leave grey.
+    std::vector<Mask> chroma_weights;
 
     /// For the views: a colour for each Direction, black for none, and then white for a line.
     std::array<Channels, direction_count + 2> view_colors{};

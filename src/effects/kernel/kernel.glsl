@@ -24,7 +24,7 @@ void put(ivec2 at, ivec3 color, int alpha) {
 
 #define mul_q15(value, fraction) (((value) * (fraction) + 16384) >> 15)
 
-ivec3 blend(ivec3 from, ivec3 to, int weight) {
+ivec3 blend(ivec3 from, ivec3 to, ivec3 weight) {
     return from + mul_q15(weight, ((to - from) * 257) >> 1);
 }
 

@@ -20,6 +20,6 @@ void main() {
         int low = min(abs(gradient.x), abs(gradient.y));
         int size = max(high, high - (high >> 3) + (low >> 1));
         int weight = clamp(mul_q15((size - floor_length) * 16, gain), 0, 255);
-        put(corner + at, blend(black.xyz, colors[direction_of(gradient)].xyz, weight), pixel_at(corner + at).a);
+        put(corner + at, blend(black.xyz, colors[direction_of(gradient)].xyz, ivec3(weight)), pixel_at(corner + at).a);
     }
 }
