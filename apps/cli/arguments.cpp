@@ -5,6 +5,7 @@
 
 #include "commands.hpp"
 #include "fail.hpp"
+#include "mistakes.hpp"
 #include "option_values.hpp"
 #include "text.hpp"
 
@@ -16,12 +17,6 @@ constexpr const char* examples = R"(Examples:
   gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt
   gobo run demo -e ascii
   gobo effects ascii)";
-
-bool is_assignment(std::string_view argument) {
-    const std::size_t end =
-        argument.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    return end != 0 && end != std::string_view::npos && argument[end] == '=';
-}
 
 /// Takes each effect with its parameters out of the arguments. They end at the first argument that is not
 /// name=..., which is a rule that CLI11 has no way to state.
@@ -45,6 +40,7 @@ std::vector<EffectRequest> extract_effects(std::vector<std::string>& arguments) 
             const std::size_t equals = next->find('=');
             effects.back().params.emplace_back(next->substr(0, equals), next->substr(equals + 1));
         }
+        check_effect_words(effects.back().name, next != arguments.end() ? *next : "");
     }
     rest.insert(rest.end(), next, arguments.end());
     arguments = std::move(rest);
@@ -91,6 +87,8 @@ public:
             source.seed = parse_whole("--seed", text, 0, std::numeric_limits<std::uint64_t>::max());
         });
         value("--backend", "auto|cpu|gl", "Where effects run", [&](Text text) {
+            if (lower_case(text) == "gpu")
+                fail<UsageError>("the back end for a GPU is called gl; write --backend gl");
             command.backend = static_cast<Backend>(parse_choice("--backend", text, {"auto", "cpu", "gl"}));
         });
         // More threads than this finish a frame little sooner, and cost more CPU.
@@ -137,28 +135,20 @@ private:
     OutputRequest next_output_;
 };
 
-void refuse_extras(const CLI::App& app) {
+void refuse_extras(const CLI::App& app, const std::vector<EffectRequest>& effects) {
     std::vector<std::string> extras = app.remaining();
     std::erase(extras, "--");
     if (extras.empty()) return;
     const std::string& extra = extras.front();
+    if (app.get_parent() == nullptr && !extra.starts_with('-')) refuse_command(extra);
     if (extra.starts_with('-') && extra != "-") {
         std::vector<std::string> names;
-        for (const CLI::Option* option : app.get_options()) {
-            for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
-        }
-        const std::string name = extra.substr(0, extra.find('='));
-        const std::string remedy = suggest(name, names);
-        fail<UsageError>("there is no option '{}'; {}", name, remedy.ends_with('?') ? remedy : "see --help");
+        for (const CLI::Option* option : app.get_options())
+            std::ranges::copy(option->get_lnames(), std::back_inserter(names));
+        refuse_option(extra, names, effects);
     }
-    if (app.get_parent() == nullptr) {
-        fail<UsageError>("there is no command '{}'; {}", extra,
-                         suggest(extra, std::array<std::string, 2>{"run", "effects"}));
-    }
-    if (is_assignment(extra))
-        fail<UsageError>("'{}' must come straight after -e and the effect's name", extra);
-    fail<UsageError>("'{}' is one argument too many{}", extra,
-                     app.get_name() == "run" ? "; there is one input, and an output needs -o" : "");
+    if (app.get_name() == "run") refuse_second_input(extra);
+    fail<UsageError>("'{}' is one argument too many", extra);
 }
 
 }  // namespace
@@ -195,7 +185,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
         fail<UsageError>("{}; see --help", error.what());
     }
 
-    for (const CLI::App* parsed : {&app, &run_app, &effects_app}) refuse_extras(*parsed);
+    for (const CLI::App* parsed : {&app, &run_app, &effects_app}) refuse_extras(*parsed, run.effects);
     if (effects_app.parsed()) return effects;
     if (!run_app.parsed()) fail<UsageError>("give a command; try gobo run demo -e ascii, or gobo --help");
     run_options.finish();

@@ -46,6 +46,9 @@ Size parse_size(std::string_view option, std::string_view text) {
         fail<UsageError>("{} must be like 1280x720, or 1280x or x720 to keep the shape, not '{}'", option,
                          text);
     }
+    if (std::max(side(width), side(height)) > max_side) {
+        fail<UsageError>("{} {} is past the limit of {} pixels a side", option, text, max_side);
+    }
     try {
         check_frame_size(side(width), side(height));
     } catch (const Error& error) {
@@ -74,8 +77,8 @@ Ticks parse_time(std::string_view option, std::string_view text) {
         const double value = parse_number(text.substr(from, colon - from)).value_or(-1);
         seconds = seconds * 60 + value;
         if (value < 0 || (field > 0 && value >= 60) || field > 2 || seconds > year) {
-            fail<UsageError>("{} must be a time under a year, such as 90, 1.5 or 1:30, not '{}'", option,
-                             text);
+            fail<UsageError>("{} must be seconds or H:MM:SS, such as 90, 1.5 or 1:30, up to a year, not '{}'",
+                             option, text);
         }
         from = colon + 1;
     }

@@ -47,13 +47,17 @@ void check_outputs(const RunCommand& command, std::vector<std::string> names) {
     if (std::ranges::count(names, "-") > 0 && terminal_columns(stdout)) {
         fail<UsageError>("-o - writes raw video, not for a terminal; pipe it into a program, or use -o term");
     }
-    if (command.stats) names.push_back("./" / std::filesystem::path(*command.stats));
+    if (command.input == "-" && terminal_columns(stdin)) {
+        fail<UsageError>(
+            "the input - is standard input, which is a terminal; pipe video into it, or name a file");
+    }
+    if (command.stats)
+        names.push_back(command.stats == "-" ? "-" : ("./" / std::filesystem::path(*command.stats)).string());
     check_no_clash(command.input, names);
 }
 
-}  // namespace
-
-void execute(const RunCommand& command) {
+/// False if an interrupt cut the outputs short.
+bool run(const RunCommand& command) {
     if (!command.input && command.effects.empty() && command.outputs.empty()) {
         fail<UsageError>("give an input; try gobo run demo -e ascii, or gobo run --help");
     }
@@ -79,11 +83,11 @@ void execute(const RunCommand& command) {
                 {.backend = command.backend, .threads = command.source.threads, .text_only = text_only},
                 host);
     std::optional<OutputFile> stats_file;
-    if (command.stats) stats_file.emplace(*command.stats, command.output.overwrite);
+    if (command.stats && command.stats != "-") stats_file.emplace(*command.stats, command.output.overwrite);
 
+    const bool only_watching = std::ranges::all_of(names, is_terminal);
     SourceOptions source_options = command.source;
-    if (is_endless(command.input) && !source_options.duration && !source_options.frames &&
-        !std::ranges::all_of(names, is_terminal)) {
+    if (is_endless(command.input) && !source_options.duration && !source_options.frames && !only_watching) {
         source_options.duration = std::chrono::seconds(10);
     }
     const std::unique_ptr<Source> source = open_source(command.input, source_options, stop, warn);
@@ -102,8 +106,12 @@ void execute(const RunCommand& command) {
     if (stats_file) {
         stats_file->write(stats_json(stats));
         stats_file->commit();
+    } else if (command.stats) {
+        print(stats_json(stats));
     }
-    if (stop && !std::ranges::all_of(names, is_terminal)) {
+    for (const std::string& name : names) warn_of_leftovers(name, stats.frames_out, warn);
+    const bool cut_short = stop && !only_watching;
+    if (cut_short) {
         console.say(Verbosity::normal,
                     fmt::format("interrupted; the output holds the first {} frames", stats.frames_out));
     }
@@ -113,6 +121,13 @@ void execute(const RunCommand& command) {
         console.say(Verbosity::verbose, fmt::format("{} on {}: {:.3f} ms a frame", effect.name,
                                                     place_name(effect.place), effect.milliseconds));
     }
+    return !cut_short;
+}
+
+}  // namespace
+
+void execute(const RunCommand& command) {
+    if (!run(command)) pass_interrupt_on();
 }
 
 }  // namespace gobo::cli

@@ -10,6 +10,12 @@
 
 namespace gobo::cli {
 
+namespace {
+
+std::atomic<int> first_signal = SIGINT;
+
+}  // namespace
+
 std::optional<int> terminal_columns(std::FILE* stream) {
     winsize size{};
     if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0) return std::nullopt;
@@ -35,6 +41,7 @@ StopFlag& catch_interrupts(void (*abandon)()) {
     std::thread([signals, abandon] {
         int number = 0;
         sigwait(&signals, &number);
+        first_signal = number;
         stop = true;
         // One Ctrl-C can arrive twice, from the terminal and from a wrapper such as timeout or sudo.
         const auto echoes_until = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
@@ -42,9 +49,20 @@ StopFlag& catch_interrupts(void (*abandon)()) {
             sigwait(&signals, &number);
         } while (std::chrono::steady_clock::now() < echoes_until);
         abandon();
-        std::_Exit(1);
+        pass_interrupt_on();
     }).detach();
     return stop;
+}
+
+void pass_interrupt_on() {
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, first_signal);
+    std::signal(first_signal, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &blocked, nullptr);
+    std::raise(first_signal);
+    // The first process of a container cannot be ended that way.
+    std::_Exit(128 + first_signal);
 }
 
 }  // namespace gobo::cli

@@ -88,10 +88,10 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
-std::string suggest(std::string_view wrong, std::span<const std::string> names) {
+const std::string* nearest_name(std::string_view wrong, std::span<const std::string> names) {
     const std::string typed = lower_case(wrong);
     const std::string* nearest = nullptr;
-    std::size_t least = 2 + typed.size() / 3;
+    std::size_t least = 2 + typed.size() / 6;
     for (const std::string& name : names) {
         const bool shortened = typed.size() >= 3 && name.starts_with(typed);
         const std::size_t distance = shortened ? 1 : edit_distance(typed, lower_case(name));
@@ -100,7 +100,12 @@ std::string suggest(std::string_view wrong, std::span<const std::string> names) 
             nearest = &name;
         }
     }
-    if (nearest != nullptr) return fmt::format("did you mean '{}'?", *nearest);
+    return nearest;
+}
+
+std::string suggest(std::string_view wrong, std::span<const std::string> names) {
+    if (const std::string* nearest = nearest_name(wrong, names))
+        return fmt::format("did you mean '{}'?", *nearest);
     return fmt::format("choose from {}", fmt::join(names, ", "));
 }
 

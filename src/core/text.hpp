@@ -26,6 +26,9 @@ std::string lower_case(std::string_view text);
 /// A finite decimal number, whatever the locale; nothing if the text holds anything else.
 std::optional<double> parse_number(std::string_view text);
 
+/// The name that `wrong` is likeliest a slip for, or null if none is near.
+const std::string* nearest_name(std::string_view wrong, std::span<const std::string> names);
+
 /// The remedy for a misspelt name: "did you mean 'cell'?" if one is near, else "choose from a, b, c".
 std::string suggest(std::string_view wrong, std::span<const std::string> names);
 

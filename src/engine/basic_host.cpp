@@ -15,7 +15,8 @@ Bytes BasicHost::asset(const std::string& name) {
     std::error_code error;
     // Opening a pipe or a device could block, or switch a camera on.
     if (!std::filesystem::is_regular_file(name, error)) {
-        fail("cannot read '{}': {}", name, error ? error.message() : "it is not a regular file");
+        fail("cannot read '{}': {}; give the path of a file", name,
+             error ? error.message() : "it is not a regular file");
     }
     const std::uintmax_t size = std::filesystem::file_size(name, error);
     if (size > max_asset_bytes)

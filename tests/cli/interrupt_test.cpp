@@ -30,7 +30,7 @@ TEST_F(Cli, CtrlCFinishesPlayableFiles) {
         wait_until([&] { return std::filesystem::exists(folder / fmt::format("{}-5.txt", signal)); });
         process.signal(signal);
         const Outcome outcome = process.wait();
-        EXPECT_EQ(outcome.status, 0);
+        EXPECT_EQ(outcome.status, 128 + signal);
         const int frames = frames_in("a.mp4");
         EXPECT_GE(frames, 5);
         EXPECT_THAT(outcome.err, HasSubstr(fmt::format("first {} frames", frames)));
@@ -65,7 +65,7 @@ TEST_F(Cli, ASecondCtrlCEndsAStuckRunAndRemovesItsFiles) {
         process.signal(SIGINT);
         return folder.names().empty();
     });
-    EXPECT_EQ(process.wait().status, 1);
+    EXPECT_EQ(process.wait().status, 128 + SIGINT);
     for (const int end : unread) close(end);
 }
 
@@ -107,6 +107,21 @@ TEST_F(Cli, TermFollowsAResizeAndCtrlCRestoresTheTerminal) {
     tcgetattr(pty.fd(), &after);
     EXPECT_EQ(after.c_lflag, before.c_lflag);
     EXPECT_EQ(after.c_oflag, before.c_oflag);
+}
+
+TEST_F(Cli, RawVideoNeitherComesFromNorGoesToATerminal) {
+    const Pty pty({80, 24});
+    EXPECT_THAT(run(command("run - -o null"), {.in = pty.fd()}).err, HasSubstr("is a terminal"));
+    EXPECT_THAT(run(command("run demo -o -"), {.out = pty.fd()}).err, HasSubstr("not for a terminal"));
+}
+
+TEST_F(Cli, TermShowsASmallGridAsItIs) {
+    const Pty pty({80, 24});
+    Emulator screen({80, 24});
+    screen.feed(pty.capture(
+        [&] { run(command("run --size 80x32 --frames 1 -e ascii ramp=# --unpaced"), {.out = pty.fd()}); }));
+    EXPECT_EQ(screen.line(1), "##########");
+    EXPECT_EQ(screen.line(2), "");
 }
 
 TEST_F(Cli, AProgressBarShowsOnATerminalAndIsCleared) {

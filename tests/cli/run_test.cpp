@@ -107,6 +107,20 @@ TEST_F(Cli, AFullDiskLeavesTheOldFileAndNoOther) {
     }
 }
 
+TEST_F(Cli, AShorterSequenceWarnsOfTheFilesLeftAfterIt) {
+    EXPECT_EQ(gobo("run --size 8x8 --frames 4 -o f%d.png").err, "");
+    EXPECT_THAT(gobo("run --size 8x8 --frames 2 -y -o f%d.png").err, HasSubstr("'f3.png' and any after it"));
+}
+
+TEST_F(Cli, LinearLightIsEncodedForDisplay) {
+    // 2e is 18% of full scale, which as light is mid grey.
+    output_of({"ffmpeg", "-f", "lavfi", "-i", "color=0x2e2e2e:s=16x16,format=gbrp,format=gbrpf32le",
+               "-frames:v", "1", "grey.exr"},
+              here);
+    EXPECT_NEAR(static_cast<std::uint8_t>(split(ok("run grey.exr -o -"), '\n').at(2).at(0)), 16 + 219 * 0.48,
+                6);
+}
+
 TEST_F(Cli, MirrorComesBeforeTheEffectsSoGlyphsStayReadable) {
     const std::string job = "run --size 64x32 -e ascii ramp=F color=mono --frames 1 -o -";
     EXPECT_EQ(ok(job + " --mirror"), ok(job));

@@ -32,6 +32,16 @@ TEST_F(Cli, ARefusalIsOneLineThatNamesTheCauseAndTouchesNothing) {
         {"run in.mp4 -e -o a.mp4", 2, "needs an effect's name"},
         {"run in.mp4 --sise 8x8 -y -o old.mp4", 2, "did you mean '--size'?"},
         {"run in.mp4 a.mp4", 2, "an output needs -o"},
+        {"run in.mp4 -e ascii invert -o a.mp4", 2, "-e ascii invert=on"},
+        {"run in.mp4 -e ascii --cell 8 -o a.mp4", 2, "-e ascii cell=VALUE"},
+        {"run in.mp4 -e ascii sobel -o a.mp4", 2, "write -e sobel"},
+        {"in.mp4 -e ascii", 2, "gobo run in.mp4"},
+        {"run in.mp4 --loop", 2, "see --help"},
+        {"run in.mp4 -o a.avi", 2, "choose from .mp4"},
+        {"run in.mp4 --codec rawvideo -o a.mov", 2, "cannot hold"},
+        {"run in.mp4 --codec dnxhd -o a.mov", 1, "dnxhd encoder cannot start"},
+        {"run file://" + folder / "in.mp4" + " -y -o in.mp4", 2, "also the input"},
+        {"run in.mp4 -o - --stats -", 2, "one output only"},
         {"run in.mp4 -o", 2, "--output"},
         {"run in.mp4 --size 720p -o a.mp4", 2, "1280x720"},
         {"run in.mp4 --size 16385x1 -o a.mp4", 2, "limit of 16384"},
@@ -39,7 +49,7 @@ TEST_F(Cli, ARefusalIsOneLineThatNamesTheCauseAndTouchesNothing) {
         {"run in.mp4 --fps 0 -o a.mp4", 2, "--fps"},
         {"run in.mp4 --start 1:75 -o a.mp4", 2, "--start"},
         {"run in.mp4 --frames -1 -o a.mp4", 2, "--frames"},
-        {"run in.mp4 --backend gpu -o a.mp4", 2, "--backend"},
+        {"run in.mp4 --backend gpu -o a.mp4", 2, "--backend gl"},
         {"run in.mp4 -o a.mp4 --crf 20", 2, "put them before it"},
         {"run in.mp4 --codec vp9 -o a.txt", 2, "mean nothing"},
         {"run in.mp4 -o a.mp5", 2, "did you mean '.mp4'?"},
@@ -100,6 +110,7 @@ TEST_F(Cli, EffectsAreListedAsTypedJson) {
 TEST_F(Cli, StatsHoldTheCountsAndEachEffect) {
     ok("run demo --size 64x36 --frames 7 -e edges -e ascii --backend gl -o null --stats s.json");
     const auto stats = nlohmann::json::parse(read_file(folder / "s.json"));
+    EXPECT_EQ(nlohmann::json::parse(ok("run --frames 2 -o null --stats -")).at("frames_in"), 2);
     EXPECT_EQ(stats.at("frames_in"), 7);
     EXPECT_EQ(stats.at("frames_out"), 7);
     EXPECT_EQ(stats.at("dropped"), 0);

@@ -107,7 +107,9 @@ TEST(Ascii, TakesTheTrueMeanOfEachCellAndOfPartialOnes) {
     ASSERT_EQ(output.cells->columns, 3);
     ASSERT_EQ(output.cells->rows, 2);
     double red = 0;
-    for (int i = 0; i < 25; ++i) red += color_at(input, 16 + i % 5, 8 + i / 5).r / 25.0;
+    for (int y = 8; y < 13; ++y) {
+        for (int x = 16; x < 21; ++x) red += color_at(input, x, y).r / 25.0;
+    }
     EXPECT_NEAR(output.cells->at(2, 1).ink.r, red, 0.5);
     EXPECT_NEAR(color_at(output, 20, 12).r, red, 0.5);
 }

@@ -42,8 +42,8 @@ public:
     Mask draw(char32_t code) {
         if (!chosen_.empty()) {
             if (auto mask = face({chosen_}).glyph(code, cell_)) return *mask;
-            // A font of symbols need not have a space or the strokes.
-            if (code != U' ' && strokes.find(code) == std::u32string::npos) {
+            // A font of symbols need not have a space.
+            if (code != U' ') {
                 fail("the font '{}' has no glyph for {}; change the ramp or the font", chosen_,
                      name_of(code));
             }
@@ -82,9 +82,10 @@ GlyphSet::GlyphSet(Host& host, const std::string& ramp, const std::string& font,
         codes += glyph.first;
         masks.push_back(std::move(glyph.second));
     }
+    // A font's own strokes would not reach those of the next cell.
     for (const char32_t code : strokes) {
         codes += code;
-        masks.push_back(fonts.draw(code));
+        masks.push_back(builtin_glyph(code, cell).value());
     }
 }
 

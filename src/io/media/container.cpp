@@ -117,7 +117,9 @@ void Container::explain(int code) const {
     if (stop_) fail("stopped before its first frame");
     check_logged_size();
     if (logged_reason(code) == "moov atom not found") {
-        fail("it has no MP4 index, so it was cut short or is not video; fetch or record it again");
+        fail(
+            "it has no MP4 index: it was cut short, or is a picture such as HEIC that this FFmpeg cannot "
+            "read");
     }
     if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || (code == AVERROR(EINVAL) && !remote_)) {
         fail("it is not video or a picture that FFmpeg can open, or it is damaged");

@@ -123,6 +123,8 @@ void Decoder::note_error() {
 Picture Decoder::describe(AvFrame frame) const {
     AVStream& video = container_.video();
     frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(&container_.context(), &video, frame.get());
+    // OpenEXR holds linear light, which older decoders do not say.
+    if (context_->codec_id == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
     Picture picture{.orientation = orientation_of(*frame, video), .duration = duration_of(*frame)};
     // A nominal duration may have been rounded down to milliseconds.
     if (picture.duration <= Ticks{} || abs(picture.duration - frame_time_) < 2 * rounding) {

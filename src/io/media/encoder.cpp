@@ -31,8 +31,10 @@ void Encoder::set_quantizer(int step) const {
 void Encoder::open(const std::string& options) const {
     listen_to_log();
     Dictionary dictionary(options);
+    // A context that fails to open forgets its codec.
+    const char* name = context_->codec->name;
     if (const int code = avcodec_open2(context_.get(), nullptr, dictionary.address()); code < 0) {
-        fail("the {} encoder cannot start: {}", context_->codec->name, logged_reason(code));
+        fail("the {} encoder cannot start: {}; choose another --codec or --size", name, logged_reason(code));
     }
 }
 

@@ -238,7 +238,9 @@ private:
         if (warned_ || stop_ || (!undecodable && demuxer_.damage().empty())) return;
         warned_ = true;
         warn_(fmt::format("{} {}; keeping the frames that can be decoded", name_,
-                          demuxer_.damage().empty() ? "is damaged" : demuxer_.damage()));
+                          demuxer_.damage().empty()
+                              ? "is damaged, or uses something that this FFmpeg cannot decode"
+                              : demuxer_.damage()));
     }
 
     std::string name_;

@@ -86,13 +86,12 @@ const char* name_of(Range range) {
     return range == Range::full ? "pc" : "tv";
 }
 
-std::string scale(Size size, const ColorTags& from, const ColorTags& to) {
-    return fmt::format(
-        "scale={}:{}:flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp:in_color_matrix={}:in_range={"
-        "}"
-        ":out_color_matrix={}:out_range={}",
-        size.width, size.height, name_of(from.matrix), name_of(from.range), name_of(to.matrix),
-        name_of(to.range));
+/// Without `exact`, libswscale's RGB is off by a few levels. From YUV to YUV it only costs time.
+std::string scale(Size size, const ColorTags& from, const ColorTags& to, bool exact = true) {
+    return fmt::format("scale={}:{}:flags=bicubic{}", size.width, size.height,
+                       exact ? "+accurate_rnd+full_chroma_int+full_chroma_inp" : "") +
+           fmt::format(":in_color_matrix={}:in_range={}:out_color_matrix={}:out_range={}",
+                       name_of(from.matrix), name_of(from.range), name_of(to.matrix), name_of(to.range));
 }
 
 /// To 8-bit BT.709 RGB. Reference white (203 cd/m2, ITU-R BT.2408) is 1 in linear light. The curve is
@@ -111,7 +110,8 @@ std::string tone_map(Size size, const ColorTags& tags, bool rgb, bool alpha) {
 }  // namespace
 
 bool Normalizer::Shape::is_hdr() const {
-    return tags.transfer == AVCOL_TRC_SMPTE2084 || tags.transfer == AVCOL_TRC_ARIB_STD_B67;
+    return tags.transfer == AVCOL_TRC_SMPTE2084 || tags.transfer == AVCOL_TRC_ARIB_STD_B67 ||
+           tags.transfer == AVCOL_TRC_LINEAR;
 }
 
 Normalizer::Normalizer(const Picture& first, AVCodecID codec, const SourceOptions& options)
@@ -165,7 +165,7 @@ std::string Normalizer::filters_for(const Shape& shape) const {
     const bool stray_alpha = format_.is_rgb() && !format_.alpha && has_alpha(shape.pixels);
     if (!filters.empty() || stray_alpha || shape.size != size || shape.pixels != wanted ||
         tags.matrix != format_.tags.matrix || tags.range != format_.tags.range) {
-        filters.push_back(scale(size, tags, format_.tags));
+        filters.push_back(scale(size, tags, format_.tags, format_.is_rgb() || tags != format_.tags));
         if (stray_alpha) filters.emplace_back("format=rgb24");
         filters.push_back(fmt::format("format={}", av_get_pix_fmt_name(wanted)));
     }

@@ -45,6 +45,8 @@ bool holds(Wrapper wrapper, AVCodecID id) {
     // The MOV muxer shares its table with MP4, and refuses these only once it has begun.
     const bool web = id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9 || id == AV_CODEC_ID_AV1;
     if (wrapper == Wrapper::webm) return web;
+    // Each container stores raw frames in a few pixel formats of its own. Y4M is the way to get them.
+    if (id == AV_CODEC_ID_RAWVIDEO) return false;
     if (wrapper == Wrapper::mov && web) return false;
     return avformat_query_codec(av_guess_format(format_name(wrapper), nullptr, nullptr), id,
                                 FF_COMPLIANCE_NORMAL) == 1;

@@ -40,6 +40,12 @@ void refuse_device(const std::string& name, std::string_view role,
     fail<UsageError>("the output '{}' has no extension to tell its format; {}", name, suggest(name, known));
 }
 
+/// A file:// URL is a path, and gets the same checks as one.
+std::string local_name(const std::string& input) {
+    constexpr std::string_view scheme = "file://";
+    return lower_case(input).starts_with(scheme) ? input.substr(scheme.size()) : input;
+}
+
 /// The files that a name stands for, as far as can be told before a run.
 std::set<fs::path> files_of(const std::string& name, bool as_pattern) {
     std::vector<fs::path> paths{name};
@@ -72,12 +78,13 @@ bool uses_standard_output(const std::string& output) {
 
 void check_no_clash(const std::optional<std::string>& input, std::span<const std::string> outputs) {
     if (std::ranges::count_if(outputs, uses_standard_output) > 1) {
-        fail<UsageError>("standard output can take one output only; give one -o - or one -o term");
+        fail<UsageError>("standard output can take one output only; give one of -o -, -o term and --stats -");
     }
     std::set<fs::path> read;
     if (!is_endless(input)) {
         std::error_code missing;
-        read = files_of(input == "-" ? "/dev/stdin" : *input, !fs::exists(*input, missing));
+        const std::string path = input == "-" ? "/dev/stdin" : local_name(*input);
+        read = files_of(path, !fs::exists(path, missing));
     }
     std::set<fs::path> written;
     for (const std::string& output : outputs) {
@@ -89,6 +96,17 @@ void check_no_clash(const std::optional<std::string>& input, std::span<const std
             if (is_input) fail<UsageError>("'{}' is also the input; write to another file", output);
             if (!written.insert(file).second) fail<UsageError>("'{}' is named as an output twice", output);
         }
+    }
+}
+
+void warn_of_leftovers(const std::string& output, std::int64_t frames, const Warn& warn) {
+    const auto pattern = SequencePattern::parse(output);
+    if (!pattern) return;
+    const std::vector<std::int64_t> numbers = pattern->existing();
+    if (const auto left = std::ranges::upper_bound(numbers, frames); left != numbers.end()) {
+        warn(fmt::format(
+            "'{}' and any after it are left from an earlier run; remove them before reading the sequence",
+            pattern->path_of(*left).string()));
     }
 }
 
@@ -115,7 +133,7 @@ std::unique_ptr<Source> open_source(const std::optional<std::string>& input, con
                                     const StopFlag& stop, const Warn& warn) {
     if (is_endless(input)) return input ? open_demo(options) : open_blank(options);
     refuse_device(*input, "input", {"camera", "screen", "pipewire", "spout"});
-    return open_media(*input, options, stop, warn);
+    return open_media(local_name(*input), options, stop, warn);
 }
 
 }  // namespace gobo

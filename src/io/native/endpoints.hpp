@@ -34,6 +34,9 @@ bool uses_standard_output(const std::string& output);
 /// Throws if two outputs would go to one place, or one would replace the input.
 void check_no_clash(const std::optional<std::string>& input, std::span<const std::string> outputs);
 
+/// Warns if the output is a sequence in which files from a longer run follow the `frames` just written.
+void warn_of_leftovers(const std::string& output, std::int64_t frames, const Warn& warn);
+
 /// Checks the request, and touches nothing.
 std::unique_ptr<Sink> make_sink(const OutputRequest& request, const OutputOptions& options, Host& host,
                                 const StopFlag& stop, const Warn& warn);

@@ -52,6 +52,7 @@ public:
     /// Throws as check_output_path() does, for a sequence if any of its files exists.
     FrameFiles(std::filesystem::path path, bool overwrite);
 
+    const std::filesystem::path& path() const { return path_; }
     std::optional<std::int64_t> frame_limit() const;
 
     /// A numbered file takes its name at once, and a single one at commit().

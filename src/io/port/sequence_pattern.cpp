@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <string_view>
+#include <locale>
 
 namespace gobo {
 
@@ -18,6 +18,8 @@ std::optional<SequencePattern> SequencePattern::parse(const fs::path& path) {
         // %20d is far likelier to be an escaped space before a word than a field of twenty digits.
         const std::string width = name.substr(at + 1, end - at - 1);
         if (width.size() > 3 || (width.size() > 1 && width.front() != '0')) continue;
+        // And 50%done is a word.
+        if (width.empty() && std::isalpha(name[end + 1], std::locale::classic())) continue;
         SequencePattern pattern;
         pattern.folder_ = path.parent_path();
         pattern.before_ = name.substr(0, at);

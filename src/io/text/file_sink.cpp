@@ -66,7 +66,9 @@ public:
     Needs needs(bool has_cells) const override { return {.pixels = !has_cells, .cells = has_cells}; }
     std::optional<std::int64_t> frame_limit() const override { return files_.frame_limit(); }
     void open(const StreamInfo& /*info*/) override {}
-    std::string describe() const override { return std::string(format_.description); }
+    std::string describe() const override {
+        return fmt::format("'{}' ({})", files_.path().string(), format_.description);
+    }
 
     void write(const Frame& frame) override {
         const CellGrid* grid = frame.cells.get();

@@ -115,7 +115,10 @@ private:
     const Page& typeset(const Frame& frame, Size screen) {
         if (const CellGrid* grid = frame.cells.get()) {
             const Size picture{grid->columns * grid->cell.width, grid->rows * grid->cell.height};
-            return typesetter_.characters(*grid, fit(picture, screen, grid->cell.width, span_of(*grid)));
+            // Characters cannot be enlarged: repeating them would only double the strokes.
+            const int span = span_of(*grid);
+            const Size room{std::min(screen.width, grid->columns * span), screen.height};
+            return typesetter_.characters(*grid, fit(picture, room, grid->cell.width, span));
         }
         const Size tiles = fit(frame.format.size, screen, pixel_pair.width, 1);
         return typesetter_.half_blocks(frame, {tiles.width, tiles.height * pixel_pair.height});

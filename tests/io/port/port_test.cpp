@@ -56,7 +56,7 @@ TEST(OutputFile, NamesWhatIsInTheWay) {
 TEST(SequencePattern, TakesOneNumberFieldAndNothingElse) {
     EXPECT_EQ(SequencePattern::parse("a%d/100%_%03d%s.png")->path_of(7), "a%d/100%_007%s.png");
     EXPECT_EQ(SequencePattern::parse("f%d.png")->path_of(1234), "f1234.png");
-    for (const char* name : {"100%_done%s.mp4", "my%20dog.png", "a%d/b.png", "f%"})
+    for (const char* name : {"100%_done%s.mp4", "my%20dog.png", "50%done.png", "a%d/b.png", "f%"})
         EXPECT_FALSE(SequencePattern::parse(name)) << name;
 }
 

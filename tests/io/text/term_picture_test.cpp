@@ -203,7 +203,7 @@ TEST_F(Term, TheFrameAfterAResizeFits) {
     EXPECT_EQ(screen.difference(framed({40, 12}, 1), 0, 0), "");
     resize({100, 24});
     show(framed({40, 12}, 1));
-    EXPECT_EQ(screen.difference(framed({80, 24}, 2), 10, 0), "");
+    EXPECT_EQ(screen.difference(framed({40, 12}, 1), 30, 6), "");
 }
 
 }  // namespace

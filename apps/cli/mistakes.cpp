@@ -1,0 +1,70 @@
+#include "mistakes.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "fail.hpp"
+#include "registry.hpp"
+#include "text.hpp"
+
+namespace gobo::cli {
+namespace {
+
+bool is_file(const std::string& name) {
+    std::error_code unreachable;
+    return std::filesystem::exists(name, unreachable);
+}
+
+void refuse_bare_param(const std::string& effect, const std::string& name) {
+    for (const ParamSpec& spec : find_effect(builtin_effects(), effect).params) {
+        if (spec.name != name) continue;
+        fail<UsageError>("{1} is a parameter of {0}; write it as -e {0} {1}={2}", effect, name,
+                         spec.type == ParamType::boolean ? "on" : "VALUE");
+    }
+}
+
+}  // namespace
+
+bool is_assignment(std::string_view argument) {
+    const std::size_t end =
+        argument.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return end != 0 && end != std::string_view::npos && argument[end] == '=';
+}
+
+void check_effect_words(const std::string& effect, const std::string& next) {
+    if (const std::size_t space = effect.find(' ');
+        space != std::string::npos && is_assignment(effect.substr(space + 1))) {
+        fail<UsageError>(
+            "an effect and each of its parameters are separate arguments; write -e {} without the quotes",
+            effect);
+    }
+    if (is_file(next)) return;
+    refuse_bare_param(effect, next);
+    if (std::ranges::count(builtin_effects(), next, &EffectType::name) > 0)
+        fail<UsageError>("each effect needs its own -e; write -e {}", next);
+}
+
+void refuse_command(const std::string& word) {
+    if (is_file(word) || word == "demo") fail<UsageError>("the command comes first; write gobo run {}", word);
+    fail<UsageError>("there is no command '{}'; {}", word,
+                     suggest(word, std::array<std::string, 2>{"run", "effects"}));
+}
+
+void refuse_option(const std::string& argument, std::span<const std::string> known,
+                   std::span<const EffectRequest> effects) {
+    const std::string option = argument.substr(0, argument.find('='));
+    const std::string name = option.substr(std::min(option.find_first_not_of('-'), option.size()));
+    for (const EffectRequest& effect : effects) refuse_bare_param(effect.name, name);
+    const std::string* near = nearest_name(name, known);
+    fail<UsageError>("there is no option '{}'; {}", option,
+                     near != nullptr ? fmt::format("did you mean '--{}'?", *near) : "see --help");
+}
+
+void refuse_second_input(const std::string& argument) {
+    if (is_assignment(argument))
+        fail<UsageError>("'{}' must come straight after -e and the effect's name", argument);
+    fail<UsageError>("'{}' is a second input; an output needs -o, and a sequence is named like f%04d.png",
+                     argument);
+}
+
+}  // namespace gobo::cli
