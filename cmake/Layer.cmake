@@ -29,3 +29,11 @@ inline constexpr std::string_view @name@ = R"gobo(@text@)gobo";
     endforeach()
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
+
+# gobo_vectorise(FILE...) is for sources with plain loops that are written for the compiler to unroll and
+# vectorise. Sanitizers would only make that slow to compile.
+function(gobo_vectorise)
+    if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+        set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+    endif()
+endfunction()

@@ -24,7 +24,4 @@ gobo_embed(gobo_effects
     edges/edges.comp
     sobel/sobel.comp)
 
-# These also hold plain loops that are written for the compiler to unroll and vectorise.
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
-endif()
+gobo_vectorise(${simd_sources})

@@ -3,3 +3,4 @@ gobo_layer(engine
     PUBLIC gobo_core
     PRIVATE gobo_effects gobo_gl)
 add_library(Gobo::engine ALIAS gobo_engine)
+gobo_vectorise(chain.cpp)

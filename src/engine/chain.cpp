@@ -26,6 +26,25 @@ Values values_for(const EffectType& type, const EffectRequest& request, bool tex
     return values;
 }
 
+/// To 4:4:4 by repeating shared chroma, as an upload does, so that both back ends see the same pixels.
+Frame with_full_chroma(const Frame& frame, const FrameFormat& format, FramePool& pool) {
+    Frame full = pool.make(format);
+    for (int plane = 0; plane < format.plane_count(); ++plane) {
+        const Size shared = frame.format.subsampling(plane);
+        if (shared.width == 1) {
+            copy_plane(frame, full, plane);
+            continue;
+        }
+        const int samples = frame.format.plane_size(plane).width;
+        for (int y = 0; y < format.size.height; ++y) {
+            const std::uint8_t* from = frame.planes[plane].row(y / shared.height);
+            std::uint8_t* to = full.planes[plane].row(y);
+            for (int x = 0; x < samples; ++x) to[2 * x] = to[2 * x + 1] = from[x];
+        }
+    }
+    return full;
+}
+
 }  // namespace
 
 struct Chain::Gpu {
@@ -39,7 +58,7 @@ struct Chain::Gpu {
 };
 
 Chain::Chain(std::span<const EffectRequest> effects, const ChainOptions& options, Host& host)
-    : host_(host), threads_(effects.empty() ? 1 : options.threads), clocked_(effects.size()) {
+    : threads_(effects.empty() ? 1 : options.threads), clocked_(effects.size()) {
     if (effects.size() > max_effects) {
         fail<UsageError>("a chain of {} effects is past the limit of {}", effects.size(), max_effects);
     }
@@ -87,18 +106,6 @@ std::string Chain::explain(const FrameFormat& input) const {
     return describe(plan_steps(stages_, input), stages_);
 }
 
-void Chain::replan(const FrameFormat& input) {
-    planned_for_.reset();
-    steps_ = plan_steps(stages_, input);
-    FrameFormat format = input;
-    for (const Step& step : steps_) {
-        if (step.kind == Step::Kind::convert && step.place == Place::cpu)
-            conversion_ = host_.conversion(format, step.format);
-        format = step.format;
-    }
-    planned_for_ = input;
-}
-
 Frame Chain::render(const Step& step, const Frame& frame, const Moment& moment, Needs needs) {
     gl::Timer* timer = step.place == Place::gl && !gpu_->timers.empty() ? &gpu_->timers[step.stage] : nullptr;
     const auto draw = [&] { return stages_[step.stage].effect->render(frame, moment, needs); };
@@ -113,14 +120,15 @@ Frame Chain::render(const Step& step, const Frame& frame, const Moment& moment, 
 }
 
 Chain::Pending Chain::start(Frame frame, const Moment& moment, Needs needs) {
-    if (planned_for_ != frame.format) replan(frame.format);
+    if (planned_for_ != frame.format) steps_ = plan_steps(stages_, frame.format);
+    planned_for_ = frame.format;
     const Ticks pts = frame.pts;
     const Ticks duration = frame.duration;
     Pending download;
     for (const Step& step : steps_) {
         switch (step.kind) {
             case Step::Kind::convert:
-                if (step.place == Place::cpu) frame = conversion_(frame);
+                if (step.place == Place::cpu) frame = with_full_chroma(frame, step.format, converted_);
                 frame.format = step.format;
                 break;
             case Step::Kind::upload: frame = gpu_->upload(frame); break;

@@ -61,17 +61,15 @@ public:
 private:
     struct Gpu;
 
-    void replan(const FrameFormat& input);
     Frame render(const Step& step, const Frame& frame, const Moment& moment, Needs needs);
 
-    Host& host_;
     ThreadPool threads_;
     std::unique_ptr<Gpu> gpu_;
     std::vector<Stage> stages_;
 
     std::optional<FrameFormat> planned_for_;
     std::vector<Step> steps_;
-    Conversion conversion_;
+    FramePool converted_;
 
     std::vector<std::chrono::nanoseconds> clocked_;
     std::int64_t frames_ = 0;

@@ -64,6 +64,13 @@ TEST(Ascii, DrawsAStraightEdgeOnceWhereverItFalls) {
     }
 }
 
+TEST(Ascii, TextureThatRunsNoOneWayGetsFewStrokes) {
+    Dice dice(10);
+    const Frame speckle =
+        painted({.size = {320, 320}}, [&](int, int) { return grey(dice.between(60, 200)); });
+    EXPECT_LT(stroke_count(Rig({"ascii", {{"cell", "32"}}})(speckle)), 30);
+}
+
 TEST(Ascii, EdgesCanBeSwitchedOffOrOutvoted) {
     const Frame input = half_dark(video, 45);
     EXPECT_GT(stroke_count(Rig({"ascii"})(input)), 0);

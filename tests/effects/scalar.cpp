@@ -144,18 +144,21 @@ Grid elect(const AsciiPlan& plan, const Grid& directions, const Grid& before) {
         }
         return count;
     };
+    const auto lead_of = [&](int column, int row, int direction) {
+        return votes(column, row, direction) - votes(column, row, crossing(direction));
+    };
     const Grid leaders(plan.grid, [&](int column, int row) {
         return std::ranges::max({vertical, horizontal, rising, falling}, {},
                                 [&](int i) { return votes(column, row, i); });
     });
     return {plan.grid, [&](int column, int row) -> int {
                 const int leader = leaders(column, row);
-                const int lead = votes(column, row, leader);
+                const int lead = lead_of(column, row, leader);
                 const bool odd = (leader == horizontal ? row : column) % 2 != 0;
                 for (const int side : {-1, 1}) {
                     const int x = column + (leader == horizontal ? 0 : side);
                     const int y = row + (leader == horizontal ? side : 0);
-                    const int rival = leaders(x, y) == leader ? votes(x, y, leader) : 0;
+                    const int rival = leaders(x, y) == leader ? lead_of(x, y, leader) : 0;
                     if (rival > lead || (odd && rival == lead)) return no_direction;
                 }
                 return lead >= plan.needed ? leader : no_direction;

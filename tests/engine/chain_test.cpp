@@ -85,6 +85,19 @@ TEST(Chain, GivesTheSamePictureWhereverEachEffectRuns) {
     }
 }
 
+TEST(Chain, ConvertsSharedChromaAlikeOnBothBackEnds) {
+    Dice dice(2);
+    GlHost host;
+    const Requests odd_cells{{"ascii", {{"cell", "5"}}}};
+    for (const Layout layout : {Layout::yuv420, Layout::yuv422}) {
+        const Frame input = random_scene(dice, {.size = {71, 33}, .layout = layout, .alpha = true});
+        const Frame on_cpu = Chain(odd_cells, {}, host).start(input, {})();
+        EXPECT_EQ(on_cpu.format.layout, Layout::yuv444);
+        EXPECT_EQ(max_difference(Chain(odd_cells, {.backend = Backend::gl}, host).start(input, {})(), on_cpu),
+                  0);
+    }
+}
+
 TEST(Chain, ForTextAloneCellsAreTallAndNothingIsDrawn) {
     GlHost host;
     for (const Backend backend : {Backend::cpu, Backend::gl}) {

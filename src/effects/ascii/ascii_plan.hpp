@@ -16,10 +16,11 @@ namespace gobo {
 ///     blur exceeds its narrow one by more than `line_threshold`.
 ///  2. Sobel on that map of 0 and 1 gives a direction to the samples at a line's sides. A lone corner,
 ///     where |gx| = |gy| = 1, has none.
-///  3. Those samples vote in their cell, and last frame's stroke starts `bonus` votes ahead. The leader
-///     wins if it has `needed` votes, and if no neighbour beside the stroke leads the same way with more
-///     (or, for an odd cell, as many): a line on a border between cells is drawn once. The cell's mean
-///     colour replaces the held one if a channel differs by more than `deadband`.
+///  3. Those samples vote in their cell, and last frame's stroke starts `bonus` votes ahead. The commonest
+///     direction's lead is its votes less those at a right angle to it, so that fur or grass has little.
+///     It wins with a lead of `needed`, unless a neighbour beside the stroke leads the same way by more (or,
+///     for an odd cell, as much): a line on a border between cells is drawn once. The cell's mean colour
+///     replaces the held one if a channel differs by more than `deadband`.
 ///  4. The cell takes its winner's stroke, or else the glyph for its held luma, in its boosted held colour.
 struct AsciiPlan {
     AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, const FrameFormat& input);

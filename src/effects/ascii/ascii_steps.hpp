@@ -16,7 +16,7 @@ using CellPlane = Rows<std::int16_t>;
 
 struct AsciiCells {
     std::array<CellPlane, 4> mean;
-    /// The direction with most votes, and how many. Cell row r is row r + 1, inside a border of no votes.
+    /// The direction with most votes, and its lead. Cell row r is row r + 1, inside a border of no votes.
     CellPlane leader;
     CellPlane lead;
     /// These two are the memory of earlier frames.

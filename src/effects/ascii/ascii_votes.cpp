@@ -104,13 +104,17 @@ void find_leaders(const AsciiPlan& plan, int row, AsciiCells& cells, AsciiScratc
     }
     for (int x = 0; x < columns; x += lanes) {
         const V16 stroke = load(cells.stroke[row] + x);
+        std::array<V16, direction_count> votes;
+        for (int i = 0; i < direction_count; ++i) {
+            votes[i] = load(scratch.votes[i] + x) + hn::IfThenElseZero(stroke == splat(i), splat(plan.bonus));
+        }
         V16 leader = splat(no_direction);
+        V16 most = splat(0);
         V16 lead = splat(0);
         for (int i = 0; i < direction_count; ++i) {
-            const V16 votes =
-                load(scratch.votes[i] + x) + hn::IfThenElseZero(stroke == splat(i), splat(plan.bonus));
-            leader = hn::IfThenElse(votes > lead, splat(i), leader);
-            lead = hn::Max(votes, lead);
+            leader = hn::IfThenElse(votes[i] > most, splat(i), leader);
+            lead = hn::IfThenElse(votes[i] > most, votes[i] - votes[crossing(i)], lead);
+            most = hn::Max(votes[i], most);
         }
         store(leader, cells.leader[row + 1] + x);
         store(lead, cells.lead[row + 1] + x);

@@ -53,15 +53,16 @@ void report(int cell, ivec2 place) {
     ivec2 covered = min(cell_size, imageSize(source) - place * cell_size);
     int area = covered.x * covered.y;
     int stroke = remembers != 0 ? memories[index].stroke : no_direction;
-    ivec4 mean;
-    int leader = no_direction;
-    int lead = 0;
+    ivec4 mean, tally;
     for (int i = 0; i < 4; ++i) {
         mean[i] = (sums[4 * cell + i] + area / 2) / area;
-        int count = votes[4 * cell + i] + (stroke == i && EDGES != 0 ? bonus : 0);
-        if (count > lead) leader = i;
-        lead = max(count, lead);
+        tally[i] = votes[4 * cell + i] + (stroke == i && EDGES != 0 ? bonus : 0);
     }
+    int leader = vertical;
+    for (int i = 1; i < 4; ++i) {
+        if (tally[i] > tally[leader]) leader = i;
+    }
+    int lead = tally[leader] - tally[leader ^ 1];
     counts[index] = Count(pack_bytes(mean), leader, lead);
 }
 
