@@ -4,7 +4,7 @@
 
 #include "av.hpp"
 
-/// Every difference between FFmpeg 5.1 and 8 that matters here.
+/// Every difference between FFmpeg 5.1 and later releases that matters here.
 namespace gobo::media {
 
 inline bool is_interlaced(const AVFrame& frame) {
