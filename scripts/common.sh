@@ -11,12 +11,13 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 {
     engine_packages=(
         g++ cmake ninja-build ccache pkg-config python3-glad
-        libfmt-dev libhwy-dev libutf8proc-dev libfreetype-dev
+        libfmt-dev libhwy-dev libutf8proc-dev libfreetype-dev libtomlplusplus-dev
         libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
     )
     program_packages=(
         "${engine_packages[@]}" libcli11-dev nlohmann-json3-dev libfontconfig-dev fonts-unifont
         libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+        libpipewire-0.3-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
     test_packages=("${program_packages[@]}" "${test_library_packages[@]}" ffmpeg libvterm-dev)

@@ -15,7 +15,8 @@ namespace {
 constexpr const char* examples = R"(Examples:
   gobo run talk.mp4 -e ascii -o out.mp4
   gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt
-  gobo run demo -e ascii
+  gobo run camera -e ascii -o vcam
+  gobo run demo --preset matrix
   gobo effects ascii)";
 
 /// Takes each effect with its parameters out of the arguments. They end at the first argument that is not
@@ -60,16 +61,32 @@ public:
         using Text = const std::string&;
         SourceOptions& source = command.source;
         app.add_option_function<std::string>(
-               "INPUT", [&](Text name) { command.input = name; },
-               "A video, a picture, a sequence such as f%04d.png, a URL, - for standard input, or demo")
+               "INPUT", [&](Text name) { command.input = parse_input(name); },
+               "A video, a picture, a sequence such as f%04d.png, a URL, - for standard input, "
+               "camera[:NAME], "
+               "screen[:NAME], pipewire[:NAME] or demo")
             ->type_name("");
         value("-e,--effect", "NAME [key=value ...]", "Add an effect to the chain",
               [](Text) { fail<UsageError>("write -e and the effect's name as two arguments of their own"); });
         value("-o,--output", "OUTPUT",
-              "A file, a sequence, term (the default), null, or - for Y4M; may be repeated", [&](Text name) {
-                  next_output_.name = name;
-                  command.outputs.push_back(std::exchange(next_output_, {}));
+              "A file, a sequence, a URL, vcam[:DEVICE], pipewire[:NAME], window, term, null, or - for Y4M; "
+              "may "
+              "be repeated",
+              [&](Text name) {
+                  command.outputs.push_back({parse_output(name), std::exchange(encoding_, {})});
               });
+        value("--preset", "FILE|NAME",
+              "Begin the chain with a preset's effects, and follow changes to its file", [&](Text name) {
+                  if (command.preset) fail<UsageError>("give one --preset; add further effects with -e");
+                  command.preset = name;
+              });
+        value("--save-preset", "FILE", "Write the chain, as it is when the run ends",
+              [&](Text path) { command.save_preset = path; });
+        value("--osc", "[HOST:]PORT", "Take OSC messages that change the chain",
+              [&](Text text) { command.osc = parse_address("--osc", text); });
+        app.add_flag("--loop", command.loop, "Repeat a file");
+        app.add_flag("--on-demand", command.on_demand,
+                     "Keep the input closed while nobody reads the outputs");
         value("--size", "WxH", "Scale the input; 1280x or x720 keeps its shape",
               [&](Text text) { source.size = parse_size("--size", text); });
         value("--fps", "RATE", "Repeat or drop frames to reach this rate",
@@ -95,22 +112,24 @@ public:
         source.threads = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
         value("--threads", "N", "Threads for effects and codecs",
               [&](Text text) { source.threads = static_cast<int>(parse_whole("--threads", text, 1, 256)); });
-        value("--codec", "NAME", "Video codec of the next -o", [&](Text name) { next_output_.codec = name; });
+        value("--codec", "NAME", "Video codec of the next -o", [&](Text name) { encoding_.codec = name; });
         value("--crf", "N", "Quality of the next -o; lower is better", [&](Text text) {
-            next_output_.crf = parse_number(text);
-            if (!next_output_.crf) fail<UsageError>("--crf must be a number, not '{}'", text);
+            encoding_.crf = parse_number(text);
+            if (!encoding_.crf) fail<UsageError>("--crf must be a number, not '{}'", text);
         });
+        value("--bitrate", "RATE", "The most bits a second of the next -o, such as 6M",
+              [&](Text text) { encoding_.bitrate = parse_bitrate("--bitrate", text); });
         value("--term-colors", "auto|true|256", "Colours that term uses", [&](Text text) {
-            command.output.term.colors =
+            command.term.colors =
                 static_cast<TermColors>(parse_choice("--term-colors", text, {"auto", "true", "256"}));
         });
         app.add_flag_callback(
-            "--unpaced", [&] { command.output.term.paced = false; }, "Let term run as fast as it can");
+            "--unpaced", [&] { command.term.paced = false; }, "Let term run as fast as it can");
         value("--stats", "FILE", "Write frame counts and timings as JSON",
               [&](Text path) { command.stats = path; });
         app.add_flag("--explain", command.explain,
                      "Print the plan of conversions and effects before running it");
-        app.add_flag("-y,--overwrite", command.output.overwrite, "Replace existing files");
+        app.add_flag("-y,--overwrite", command.overwrite, "Replace existing files");
         app.add_flag_callback(
             "-q,--quiet", [&] { command.verbosity = Verbosity::quiet; }, "Print errors only");
         app.add_flag_callback(
@@ -119,9 +138,12 @@ public:
     }
 
     void finish() {
-        if (next_output_.codec || next_output_.crf)
-            fail<UsageError>("--codec and --crf apply to the next -o; put them before it");
-        command_.output.threads = command_.source.threads;
+        if (encoding_.codec || encoding_.crf || encoding_.bitrate)
+            fail<UsageError>("--codec, --crf and --bitrate apply to the next -o; put them before it");
+        for (OutputRequest& output : command_.outputs) {
+            output.encoding.overwrite = command_.overwrite;
+            output.encoding.threads = command_.source.threads;
+        }
     }
 
 private:
@@ -132,7 +154,8 @@ private:
 
     CLI::App& app_;
     RunCommand& command_;
-    OutputRequest next_output_;
+    /// For the next output.
+    EncodeOptions encoding_;
 };
 
 void refuse_extras(const CLI::App& app, const std::vector<EffectRequest>& effects) {
@@ -172,6 +195,13 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     effects_app.add_flag_callback(
         "--markdown", [&] { effects.form = EffectsCommand::Form::markdown; }, "As the manual's page");
 
+    DevicesCommand devices;
+    CLI::App& devices_app =
+        *app.add_subcommand("devices", "List cameras, virtual cameras, PipeWire nodes and monitors");
+    devices_app.add_flag("--json", devices.json, "As JSON, with every mode");
+    CLI::App& doctor_app =
+        *app.add_subcommand("doctor", "Check this machine, and say how to mend what it lacks");
+
     std::vector<std::string> rest = arguments;
     if (!rest.empty() && rest.front() == "run") run.effects = extract_effects(rest);
     std::ranges::reverse(rest);
@@ -185,8 +215,11 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
         fail<UsageError>("{}; see --help", error.what());
     }
 
-    for (const CLI::App* parsed : {&app, &run_app, &effects_app}) refuse_extras(*parsed, run.effects);
+    for (const CLI::App* parsed : {&app, &run_app, &effects_app, &devices_app, &doctor_app})
+        refuse_extras(*parsed, run.effects);
     if (effects_app.parsed()) return effects;
+    if (devices_app.parsed()) return devices;
+    if (doctor_app.parsed()) return DoctorCommand{};
     if (!run_app.parsed()) fail<UsageError>("give a command; try gobo run demo -e ascii, or gobo --help");
     run_options.finish();
     return run;

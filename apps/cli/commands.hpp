@@ -7,21 +7,39 @@
 
 #include "chain.hpp"
 #include "console.hpp"
-#include "endpoints.hpp"
+#include "option_values.hpp"
+#include "outputs.hpp"
 
 namespace gobo::cli {
 
+struct OutputRequest {
+    Endpoint endpoint;
+    EncodeOptions encoding;
+};
+
 struct RunCommand {
-    std::optional<std::string> input;
+    Endpoint input{Endpoint::Kind::blank};
     std::vector<EffectRequest> effects;
     std::vector<OutputRequest> outputs;
     SourceOptions source;
-    OutputOptions output;
+    TermOptions term;
     Backend backend = Backend::automatic;
+    bool loop = false;
+    bool on_demand = false;
+    std::optional<std::string> preset;
+    std::optional<std::string> save_preset;
+    std::optional<Address> osc;
     std::optional<std::string> stats;
+    bool overwrite = false;
     bool explain = false;
     Verbosity verbosity = Verbosity::normal;
 };
+
+struct DevicesCommand {
+    bool json = false;
+};
+
+struct DoctorCommand {};
 
 struct EffectsCommand {
     enum class Form { text, json, markdown };
@@ -35,13 +53,15 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<RunCommand, EffectsCommand, PrintCommand>;
+using Command = std::variant<RunCommand, EffectsCommand, DevicesCommand, DoctorCommand, PrintCommand>;
 
 /// Takes the arguments after the program's name. Throws a UsageError.
 Command parse_arguments(const std::vector<std::string>& arguments);
 
 void execute(const RunCommand& command);
 void execute(const EffectsCommand& command);
+void execute(const DevicesCommand& command);
+void execute(const DoctorCommand& command);
 
 inline void execute(const PrintCommand& command) {
     print(command.text);

@@ -30,6 +30,10 @@ public:
     void say(Verbosity least, const std::string& message);
     void show(const Progress& progress);
 
+    Warn warner() {
+        return [this](const std::string& line) { say(Verbosity::normal, "warning: " + line); };
+    }
+
 private:
     using Clock = std::chrono::steady_clock;
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "preset.hpp"
 
 namespace gobo::cli {
 namespace {
@@ -59,7 +60,10 @@ std::string accepted(const ParamSpec& spec) {
 
 std::string as_summary(Registry types) {
     std::string text;
-    for (const EffectType& type : types) text += fmt::format("{:<10}{}\n", type.name, type.description);
+    for (const EffectType& type : types) text += fmt::format("{:<12}{}\n", type.name, type.description);
+    text += "\nPresets, for --preset NAME:\n";
+    for (const BuiltinPreset& preset : builtin_presets())
+        text += fmt::format("{:<12}{}\n", preset.name, preset.description());
     return text + "\ngobo effects NAME lists an effect's parameters.\n";
 }
 

@@ -85,6 +85,30 @@ Ticks parse_time(std::string_view option, std::string_view text) {
     return from_seconds(seconds);
 }
 
+std::int64_t parse_bitrate(std::string_view option, std::string_view text) {
+    const std::string lower = lower_case(text);
+    double unit = 1;
+    if (lower.ends_with('k')) unit = 1e3;
+    if (lower.ends_with('m')) unit = 1e6;
+    const double bits = parse_number(text.substr(0, text.size() - (unit > 1 ? 1 : 0))).value_or(0) * unit;
+    if (bits < 50e3 || bits > 1e9)
+        fail<UsageError>("{} must be from 50k to 1000M, such as 6M or 2500k, not '{}'", option, text);
+    return std::llround(bits);
+}
+
+Address parse_address(std::string_view option, std::string_view text) {
+    const std::size_t colon = text.rfind(':');
+    std::string_view host = colon == std::string_view::npos ? "" : text.substr(0, colon);
+    if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+    const int port = whole_number<std::uint16_t>(text.substr(colon + 1)).value_or(0);
+    if (port == 0 || host.find('/') != std::string_view::npos) {
+        fail<UsageError>(
+            "{} must be a port from 1 to 65535, or HOST:PORT, such as 9000 or 0.0.0.0:9000, not '{}'", option,
+            text);
+    }
+    return {host.empty() ? "127.0.0.1" : std::string(host), port};
+}
+
 std::uint64_t parse_whole(std::string_view option, std::string_view text, std::uint64_t min,
                           std::uint64_t max) {
     const auto value = whole_number<std::uint64_t>(text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "frame.hpp"
@@ -17,6 +18,17 @@ Rate parse_rate(std::string_view option, std::string_view text);
 
 /// Seconds, M:SS or H:MM:SS, each with any fraction.
 Ticks parse_time(std::string_view option, std::string_view text);
+
+/// Bits a second: 6M, 2500k or 800000.
+std::int64_t parse_bitrate(std::string_view option, std::string_view text);
+
+struct Address {
+    std::string host;
+    int port = 0;
+};
+
+/// PORT, which is on loopback, or HOST:PORT, with brackets around an IPv6 address.
+Address parse_address(std::string_view option, std::string_view text);
 
 std::uint64_t parse_whole(std::string_view option, std::string_view text, std::uint64_t min,
                           std::uint64_t max);

@@ -1,35 +1,22 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "commands.hpp"
 #include "fail.hpp"
+#include "inputs.hpp"
 #include "native_host.hpp"
-#include "output_file.hpp"
+#include "run_report.hpp"
+#include "steered_chain.hpp"
 #include "system.hpp"
 
 namespace gobo::cli {
 namespace {
 
+using Kind = Endpoint::Kind;
+
 void abandon_run() {
     restore_terminal();
     OutputFile::abandon_all();
     print_message("interrupted again; unfinished files were removed");
-}
-
-std::string stats_json(const RunStats& stats) {
-    nlohmann::ordered_json json{
-        {"frames_in", stats.frames_in},
-        {"frames_out", stats.frames_out},
-        {"dropped", stats.dropped},
-        {"seconds", stats.seconds},
-        {"fps", stats.fps()},
-        {"latency_ms", {{"p50", stats.latency.percentile(0.5)}, {"p99", stats.latency.percentile(0.99)}}},
-        {"effects", nlohmann::ordered_json::array()}};
-    for (const EffectTime& effect : stats.effects) {
-        json["effects"].push_back(
-            {{"name", effect.name}, {"backend", place_name(effect.place)}, {"ms", effect.milliseconds}});
-    }
-    return json.dump(2) + "\n";
 }
 
 /// Sends FFmpeg's log to the console for as long as that lives.
@@ -43,91 +30,147 @@ struct MediaLogRoute {
     MediaLogRoute& operator=(const MediaLogRoute&) = delete;
 };
 
-void check_outputs(const RunCommand& command, std::vector<std::string> names) {
-    if (std::ranges::count(names, "-") > 0 && terminal_columns(stdout)) {
-        fail<UsageError>("-o - writes raw video, not for a terminal; pipe it into a program, or use -o term");
-    }
-    if (command.input == "-" && terminal_columns(stdin)) {
-        fail<UsageError>(
-            "the input - is standard input, which is a terminal; pipe video into it, or name a file");
-    }
-    if (command.stats)
-        names.push_back(command.stats == "-" ? "-" : ("./" / std::filesystem::path(*command.stats)).string());
-    check_no_clash(command.input, names);
+Endpoint file_named(const std::string& path) {
+    return {Kind::file, path, path};
 }
 
-/// False if an interrupt cut the outputs short.
-bool run(const RunCommand& command) {
-    if (!command.input && command.effects.empty() && command.outputs.empty()) {
-        fail<UsageError>("give an input; try gobo run demo -e ascii, or gobo run --help");
+class Run {
+public:
+    explicit Run(const RunCommand& command) : command_(command), requests_(command.outputs) {
+        if (requests_.empty()) requests_.push_back({default_output()});
+        std::ranges::transform(requests_, std::back_inserter(outputs_), &OutputRequest::endpoint);
+        live_ = command.input.is_live() || command.osc || std::ranges::any_of(outputs_, &Endpoint::is_live);
+        check_places();
     }
-    const std::vector<OutputRequest> outputs =
-        command.outputs.empty() ? std::vector<OutputRequest>{{"term"}} : command.outputs;
-    std::vector<std::string> names;
-    std::ranges::transform(outputs, std::back_inserter(names), &OutputRequest::name);
-    check_outputs(command, names);
 
-    StopFlag& stop = catch_interrupts(abandon_run);
-    Console console(command.verbosity, std::ranges::any_of(names, is_terminal));
-    const MediaLogRoute log_route(console);
-    const Warn warn = [&](const std::string& line) { console.say(Verbosity::normal, "warning: " + line); };
+    /// False if an interrupt cut the outputs short.
+    bool execute() {
+        StopFlag& stop = catch_interrupts(abandon_run);
+        Console console(command_.verbosity, count(Kind::term) > 0);
+        const MediaLogRoute log_route(console);
 
-    // Everything is checked before the input is opened or an output touched.
-    NativeHost host;
-    std::vector<std::unique_ptr<Sink>> sinks;
-    sinks.reserve(outputs.size());
-    for (const OutputRequest& output : outputs)
-        sinks.push_back(make_sink(output, command.output, host, stop, warn));
-    const bool text_only = std::ranges::all_of(sinks, &Sink::is_text);
-    Chain chain(command.effects,
-                {.backend = command.backend, .threads = command.source.threads, .text_only = text_only},
-                host);
-    std::optional<OutputFile> stats_file;
-    if (command.stats && command.stats != "-") stats_file.emplace(*command.stats, command.output.overwrite);
+        // Everything is checked before the input is opened or an output touched.
+        NativeHost host;
+        std::vector<std::unique_ptr<Sink>> sinks;
+        sinks.reserve(requests_.size());
+        for (const auto& [output, encoding] : requests_) {
+            sinks.push_back(make_sink(output, encoding, command_.term, host, stop, console.warner()));
+        }
+        SteeredChain steered(command_, std::ranges::all_of(sinks, &Sink::is_text), host);
+        std::optional<OutputFile> stats_file;
+        if (command_.stats && command_.stats != "-") stats_file.emplace(*command_.stats, command_.overwrite);
+        const SourceOptions source = source_options(sinks);
+        const Input input = make_input(command_.input, source, command_.loop, console.warner());
 
-    const bool only_watching = std::ranges::all_of(names, is_terminal);
-    SourceOptions source_options = command.source;
-    if (is_endless(command.input) && !source_options.duration && !source_options.frames && !only_watching) {
-        source_options.duration = std::chrono::seconds(10);
-    }
-    const std::unique_ptr<Source> source = open_source(command.input, source_options, stop, warn);
+        // A render to a file depends on nothing that happens while it is made.
+        const bool watched = live_ || count(Kind::term) == std::ssize(outputs_);
+        RunOptions options = run_options(console);
+        if (watched) options.steer = steered.listen(console);
+        const RunStats stats =
+            live_
+                ? run_live(input, steered.chain(), sinks, host, stop, options, live_options(source, console))
+                : run_pipeline(*input.open(stop), steered.chain(), sinks, host, stop, options);
 
-    RunOptions options{.seed = source_options.seed,
-                       .fit_to_sink = !source_options.size,
-                       .progress = [&](const Progress& progress) { console.show(progress); }};
-    if (command.explain) {
-        options.explain = [&](const std::string& plan) {
-            std::ranges::any_of(names, uses_standard_output) ? void(std::fputs(plan.c_str(), stderr))
-                                                             : print(plan);
-        };
+        steered.save();
+        if (stats_file) {
+            stats_file->write(stats_json(stats, steered.osc_counts()));
+            stats_file->commit();
+        } else if (command_.stats) {
+            print(stats_json(stats, steered.osc_counts()));
+        }
+        if (stats.failure) std::rethrow_exception(stats.failure);
+        for (const Endpoint& output : outputs_) warn_of_leftovers(output, stats.frames_out, console.warner());
+        const bool cut_short = stop && !watched;
+        if (cut_short) {
+            console.say(Verbosity::normal,
+                        fmt::format("interrupted; the output holds the first {} frames", stats.frames_out));
+        }
+        tell_times(stats, console);
+        return !cut_short;
     }
-    const RunStats stats = run_pipeline(*source, chain, sinks, host, stop, options);
 
-    if (stats_file) {
-        stats_file->write(stats_json(stats));
-        stats_file->commit();
-    } else if (command.stats) {
-        print(stats_json(stats));
+private:
+    std::ptrdiff_t count(Kind kind) const { return std::ranges::count(outputs_, kind, &Endpoint::kind); }
+
+    void check_places() const {
+        if (count(Kind::standard) > 0 && terminal_columns(stdout)) {
+            fail<UsageError>(
+                "-o - writes raw video, not for a terminal; pipe it into a program, or use -o term");
+        }
+        if (command_.input.kind == Kind::standard && terminal_columns(stdin)) {
+            fail<UsageError>(
+                "the input - is standard input, which is a terminal; pipe video into it, or name a file");
+        }
+        if (command_.on_demand && count(Kind::vcam) + count(Kind::pipewire) == 0) {
+            fail<UsageError>("--on-demand waits for a reader of -o vcam or -o pipewire; give one of them");
+        }
+        if (command_.on_demand && command_.input.kind == Kind::standard) {
+            fail<UsageError>("--on-demand closes the input and opens it again, which a pipe does not allow");
+        }
+        std::vector<Endpoint> written = outputs_;
+        if (command_.stats)
+            written.push_back(command_.stats == "-" ? parse_output("-") : file_named(*command_.stats));
+        if (command_.save_preset) written.push_back(file_named(*command_.save_preset));
+        check_no_clash(command_.input, written);
     }
-    for (const std::string& name : names) warn_of_leftovers(name, stats.frames_out, warn);
-    const bool cut_short = stop && !only_watching;
-    if (cut_short) {
-        console.say(Verbosity::normal,
-                    fmt::format("interrupted; the output holds the first {} frames", stats.frames_out));
+
+    /// An input that has no end must not fill the disk.
+    SourceOptions source_options(std::span<const std::unique_ptr<Sink>> sinks) const {
+        SourceOptions options = command_.source;
+        const bool has_viewer =
+            count(Kind::term) == std::ssize(outputs_) || std::ranges::any_of(outputs_, &Endpoint::is_live);
+        if (options.duration || options.frames || has_viewer) return options;
+        if (command_.input.is_generated()) {
+            options.duration = std::chrono::seconds(10);
+        } else if (command_.loop && !live_ && count(Kind::file) > 0 &&
+                   !std::ranges::all_of(sinks,
+                                        [](const auto& sink) { return sink->frame_limit().has_value(); })) {
+            fail<UsageError>("--loop to a file would never end; give --duration or --frames");
+        }
+        return options;
     }
-    console.say(Verbosity::verbose, fmt::format("{} frames in {:.2f} s, {:.0f} fps", stats.frames_out,
-                                                stats.seconds, stats.fps()));
-    for (const EffectTime& effect : stats.effects) {
-        console.say(Verbosity::verbose, fmt::format("{} on {}: {:.3f} ms a frame", effect.name,
-                                                    place_name(effect.place), effect.milliseconds));
+
+    RunOptions run_options(Console& console) const {
+        RunOptions options{.seed = command_.source.seed,
+                           .fit_to_sink = !command_.source.size,
+                           .progress = [&console](const Progress& progress) { console.show(progress); }};
+        if (command_.explain) {
+            options.explain = [this](const std::string& plan) {
+                std::ranges::any_of(outputs_, &Endpoint::uses_standard_output)
+                    ? void(std::fputs(plan.c_str(), stderr))
+                    : print(plan);
+            };
+        }
+        return options;
     }
-    return !cut_short;
-}
+
+    LiveOptions live_options(const SourceOptions& source, Console& console) const {
+        return {.rate = source.rate,
+                .duration = source.duration,
+                .frames = source.frames,
+                .on_demand = command_.on_demand,
+                .warn = console.warner()};
+    }
+
+    const RunCommand& command_;
+    std::vector<OutputRequest> requests_;
+    std::vector<Endpoint> outputs_;
+    bool live_ = false;
+};
 
 }  // namespace
 
 void execute(const RunCommand& command) {
-    if (!run(command)) pass_interrupt_on();
+    if (command.input.kind == Kind::blank && command.outputs.empty()) {
+        if (command.save_preset && !command.osc) {
+            NativeHost host;
+            return SteeredChain(command, false, host).save();
+        }
+        if (command.effects.empty() && !command.preset) {
+            fail<UsageError>("give an input; try gobo run demo -e ascii, or gobo run --help");
+        }
+    }
+    if (!Run(command).execute()) pass_interrupt_on();
 }
 
 }  // namespace gobo::cli

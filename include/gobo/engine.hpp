@@ -16,6 +16,8 @@ namespace gobo {
 struct EffectRequest {
     std::string name;
     std::vector<std::pair<std::string, std::string>> params = {};
+    /// An effect that is not enabled is checked and keeps its place, but is passed by.
+    bool enabled = true;
 };
 
 /// Rows of R, G, B, A bytes from the top, with straight alpha.

@@ -17,6 +17,15 @@ namespace gobo {
 /// Where a frame's pixels are, and so where an effect runs.
 enum class Place { cpu, gl };
 
+/// The mouse over a picture, from 0 to 1 from its top left.
+struct Pointer {
+    double x = 0;
+    double y = 0;
+    bool pressed = false;
+
+    bool operator==(const Pointer&) const = default;
+};
+
 /// When a frame is. With the frame, the parameters and earlier frames, this is all that a render may
 /// depend on.
 struct Moment {
@@ -26,6 +35,8 @@ struct Moment {
     Ticks dt{};
     std::int64_t index = 0;
     std::uint64_t seed = 0;
+    /// Where it last was, once it has been over a window that shows the result.
+    std::optional<Pointer> pointer;
 };
 
 /// What the next reader of a frame will look at. An effect may leave out the rest.

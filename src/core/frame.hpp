@@ -62,6 +62,11 @@ struct FrameFormat {
     bool operator==(const FrameFormat&) const = default;
 };
 
+/// What players take an untagged picture of this size to be.
+constexpr Matrix assumed_matrix(Size size) {
+    return size.height >= 720 || size.width >= 1280 ? Matrix::bt709 : Matrix::bt601;
+}
+
 /// For people: "1920x1080 yuv420 bt709 limited", "640x480 rgba".
 std::string describe(const FrameFormat& format);
 

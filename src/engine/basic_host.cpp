@@ -12,6 +12,10 @@ gl::Context& BasicHost::gl() {
 }
 
 Bytes BasicHost::asset(const std::string& name) {
+    return read_regular_file(name, max_asset_mebibytes, "a file that an effect reads");
+}
+
+Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::string_view kind) {
     std::error_code error;
     // Opening a pipe or a device could block, or switch a camera on.
     if (!std::filesystem::is_regular_file(name, error)) {
@@ -19,8 +23,10 @@ Bytes BasicHost::asset(const std::string& name) {
              error ? error.message() : "it is not a regular file");
     }
     const std::uintmax_t size = std::filesystem::file_size(name, error);
-    if (size > max_asset_bytes)
-        fail("'{}' is past the limit of {} MiB for a file that an effect reads", name, max_asset_bytes >> 20);
+    if (error) fail("cannot read '{}': {}", name, error.message());
+    if (size > std::uintmax_t{most_mebibytes} << 20) {
+        fail("'{}' is past the limit of {} MiB for {}", name, most_mebibytes, kind);
+    }
     Bytes bytes(size);
     if (!std::ifstream(name, std::ios::binary)
              .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {

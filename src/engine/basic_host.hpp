@@ -4,10 +4,13 @@
 
 namespace gobo {
 
+/// Throws for anything but a regular file within the limit. `kind` is for that message: "a preset".
+Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::string_view kind);
+
 /// The host that the standard library alone can supply: assets are files, and there is nothing else.
 class BasicHost : public Host {
 public:
-    static constexpr std::uintmax_t max_asset_bytes = 256 << 20;
+    static constexpr unsigned max_asset_mebibytes = 256;
 
     gl::Context& gl() override;
     Bytes asset(const std::string& name) override;

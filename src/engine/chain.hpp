@@ -37,18 +37,30 @@ public:
     /// Gives the finished frame, in memory, waiting for the GPU if it must. The chain must outlive it.
     using Pending = std::function<Frame()>;
 
-    /// Throws if any name, value or asset is bad.
-    Chain(std::span<const EffectRequest> effects, const ChainOptions& options, Host& host);
+    using Assignment = std::pair<std::string, std::string>;
+
+    /// Throws if any name, value or asset is bad. A message begins with that effect's entry in `origins`,
+    /// if it has one.
+    Chain(std::span<const EffectRequest> effects, const ChainOptions& options, Host& host,
+          std::span<const std::string> origins = {});
     ~Chain();
 
-    /// If this throws, the effect is as it was.
-    void set(std::size_t index, std::string_view parameter, std::string_view value);
+    // If one of these throws, the chain is as it was.
+
+    /// An effect whose place and values stay the same keeps its memory of earlier frames.
+    void replace(std::span<const EffectRequest> effects, std::span<const std::string> origins = {});
+    void set(std::size_t index, std::span<const Assignment> params);
+    void set(std::size_t index, const std::string& parameter, const std::string& value);
+    void enable(std::size_t index, bool enabled);
+
+    std::span<const Stage> stages() const { return stages_; }
+    std::vector<EffectRequest> requests() const;
 
     /// The size of a character cell, if the last effect gives cells.
     std::optional<Size> cell_size() const;
 
     /// Whether frames come back from the GPU, so that it pays to start the next before waiting for this one.
-    bool ends_on_gpu() const { return !stages_.empty() && stages_.back().place == Place::gl; }
+    bool ends_on_gpu() const { return last_stage() != nullptr && last_stage()->place == Place::gl; }
 
     FrameFormat output_format(const FrameFormat& input) const;
     std::string explain(const FrameFormat& input) const;
@@ -63,6 +75,12 @@ private:
 
     Frame render(const Step& step, const Frame& frame, const Moment& moment, Needs needs);
 
+    Stage& stage_at(std::size_t index);
+    /// The last that is enabled, or null.
+    const Stage* last_stage() const;
+
+    ChainOptions options_;
+    Host& host_;
     ThreadPool threads_;
     std::unique_ptr<Gpu> gpu_;
     std::vector<Stage> stages_;
@@ -70,9 +88,6 @@ private:
     std::optional<FrameFormat> planned_for_;
     std::vector<Step> steps_;
     FramePool converted_;
-
-    std::vector<std::chrono::nanoseconds> clocked_;
-    std::int64_t frames_ = 0;
 };
 
 }  // namespace gobo

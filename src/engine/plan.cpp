@@ -41,7 +41,9 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input) {
         if (std::exchange(step.place, place) != place)
             add(place == Place::gl ? Step::Kind::upload : Step::Kind::download);
     };
-    for (const Stage& stage : stages) {
+    for (; step.stage < stages.size(); ++step.stage) {
+        const Stage& stage = stages[step.stage];
+        if (!stage.request.enabled) continue;
         // On the GPU a frame has full chroma whatever its layout says, so converting there costs nothing.
         if (stage.place == Place::gl) move_to(Place::gl);
         // Every effect takes yuv444, so a chain converts once at most, and as late as it can.
@@ -52,7 +54,6 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input) {
         move_to(stage.place);
         step.format = stage.effect->output_format(step.format);
         add(Step::Kind::render);
-        ++step.stage;
     }
     move_to(Place::cpu);
     return steps;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "effect.hpp"
+#include "gobo/engine.hpp"
 
 namespace gobo {
 
@@ -25,6 +27,11 @@ struct Stage {
     Place place;
     Values values;
     std::unique_ptr<Effect> effect;
+    /// What was asked for, with every later change.
+    EffectRequest request;
+
+    std::chrono::nanoseconds clocked{};
+    std::int64_t frames = 0;
 };
 
 struct Step {

@@ -6,13 +6,12 @@
 #include <thread>
 
 #include "bounded_queue.hpp"
+#include "clock.hpp"
 #include "fail.hpp"
-#include "text.hpp"
+#include "routing.hpp"
 
 namespace gobo {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 struct Parcel {
     Item item;
@@ -50,10 +49,10 @@ public:
         StopFlag& stop, const RunOptions& options)
         : source_(source),
           chain_(chain),
-          host_(host),
           stop_(stop),
           options_(options),
-          cell_(chain.cell_size()) {
+          router_(sinks, options, host),
+          cell_(chain.cell_size().value_or(Size{})) {
         for (const auto& sink : sinks) outlets_.emplace_back(*sink);
     }
 
@@ -81,24 +80,11 @@ public:
     }
 
 private:
-    FrameFormat fitted(FrameFormat format) const {
-        if (options_.fit_to_sink && outlets_.size() == 1)
-            format.size = outlets_[0].sink.preferred_size(format.size, cell_);
-        return format;
-    }
-
     void open() {
         StreamInfo info = source_.info();
         info.format = chain_.output_format(info.format);
         for (Outlet& outlet : outlets_) outlet.sink.open(info);
-        if (!options_.explain) return;
-
-        const FrameFormat input = fitted(source_.info().format);
-        std::string plan = "input     " + printable(source_.describe()) + "\n";
-        if (input != source_.info().format) plan += "scale     " + describe(input) + "\n";
-        plan += chain_.explain(input);
-        for (const Outlet& outlet : outlets_) plan += "output    " + printable(outlet.sink.describe()) + "\n";
-        options_.explain(plan);
+        router_.explain(source_.describe(), source_.info().format, chain_);
     }
 
     template <class Work>
@@ -116,34 +102,18 @@ private:
     void read() {
         std::int64_t wanted = 0;
         for (const Outlet& outlet : outlets_) wanted = std::max(wanted, outlet.limit);
-        Conversion scale;
-        FrameFormat scaled;
         while (!stop_ && stats_.frames_in < wanted) {
             std::optional<Item> item = source_.read();
             if (!item) break;
             const Clock::time_point arrived = Clock::now();
             if (Frame* frame = std::get_if<Frame>(&*item)) {
                 ++stats_.frames_in;
-                if (const FrameFormat format = fitted(frame->format); format != frame->format) {
-                    if (std::exchange(scaled, format) != format)
-                        scale = host_.conversion(frame->format, format);
-                    *frame = scale(*frame);
-                }
+                const Size cell = cell_;
+                *frame = router_.fit(*frame, cell == Size{} ? std::nullopt : std::optional(cell));
             }
             if (!inbox_.send({std::move(*item), arrived})) break;
         }
         inbox_.close();
-    }
-
-    /// What the sinks that still take frame `index` want of it.
-    Needs needs_of(std::int64_t index) const {
-        Needs all{.pixels = false};
-        for (const Outlet& outlet : outlets_) {
-            if (index >= outlet.limit) continue;
-            const Needs needs = outlet.sink.needs(cell_.has_value());
-            all = {.pixels = all.pixels || needs.pixels, .cells = all.cells || needs.cells};
-        }
-        return all;
     }
 
     void render() {
@@ -164,12 +134,13 @@ private:
                 for (Outlet& outlet : outlets_) outlet.queue.send(*parcel);
                 continue;
             }
+            if (options_.steer && options_.steer(chain_)) cell_ = chain_.cell_size().value_or(Size{});
             const Moment moment{.pts = info.offset + frame->pts,
                                 .dt = started == 0 ? Ticks() : frame->pts - last_pts,
                                 .index = first_index + started,
                                 .seed = options_.seed};
             last_pts = frame->pts;
-            pending.emplace_back(chain_.start(std::move(*frame), moment, needs_of(started++)),
+            pending.emplace_back(chain_.start(std::move(*frame), moment, router_.needs(started++, chain_)),
                                  parcel->arrived);
             deliver_down_to(in_flight);
         }
@@ -200,10 +171,11 @@ private:
 
     Source& source_;
     Chain& chain_;
-    Host& host_;
     StopFlag& stop_;
     const RunOptions& options_;
-    const std::optional<Size> cell_;
+    Router router_;
+    /// The chain's, for the source's thread; empty if it has no cells.
+    std::atomic<Size> cell_;
     ParcelQueue inbox_;
     std::deque<Outlet> outlets_;
     RunStats stats_;

@@ -27,6 +27,19 @@ struct RunOptions {
     std::function<void(const std::string&)> explain;
     /// Called on the render thread after each frame.
     std::function<void(const Progress&)> progress;
+    /// Called on the render thread between frames, to change the chain. Says whether it has. Offline,
+    /// only text sinks can follow such a change.
+    std::function<bool(Chain&)> steer;
+};
+
+struct LiveOptions {
+    /// The outputs' rate, if not the source's.
+    std::optional<Rate> rate;
+    std::optional<Ticks> duration;
+    std::optional<std::int64_t> frames;
+    /// Keep the source closed while no sink is being read.
+    bool on_demand = false;
+    Warn warn = [](const std::string&) {};
 };
 
 /// Runs every frame of the source through the chain into each sink, and loses none. The caller is the
@@ -36,5 +49,13 @@ struct RunOptions {
 /// no sink is committed, and the first error is thrown once all the threads have ended.
 RunStats run_pipeline(Source& source, Chain& chain, std::span<const std::unique_ptr<Sink>> sinks, Host& host,
                       StopFlag& stop, const RunOptions& options = {});
+
+/// Runs the input through the chain in real time, on the same threads. The newest frame wins, and the
+/// sinks keep their size and rate whatever becomes of the source, an effect or another sink.
+///
+/// It ends when `stop` is set, a recording or a limit runs out, or no sink is left; `stop` is then set. It
+/// throws only if it cannot begin. A later failure is in the result, once every sink has finished.
+RunStats run_live(const Input& input, Chain& chain, std::span<const std::unique_ptr<Sink>> sinks, Host& host,
+                  StopFlag& stop, const RunOptions& options = {}, const LiveOptions& live = {});
 
 }  // namespace gobo

@@ -27,12 +27,18 @@ struct RunStats {
     std::int64_t frames_in = 0;
     /// Frames that the chain handed to the outputs.
     std::int64_t frames_out = 0;
-    /// Frames that an output skipped to keep up with the clock.
+    /// Frames that the chain or an output skipped to keep up with the clock.
     std::int64_t dropped = 0;
+    /// Of `frames_out`, those that stood in for a frame that had not come.
+    std::int64_t repeated = 0;
+    /// How often the source came back after being lost.
+    std::int64_t reconnects = 0;
     double seconds = 0;
     /// From a frame's leaving the source until an output has taken it.
     Histogram latency;
     std::vector<EffectTime> effects;
+    /// The first thing that failed for good in a live run.
+    std::exception_ptr failure;
 
     double fps() const { return seconds > 0 ? static_cast<double>(frames_out) / seconds : 0; }
 };

@@ -3,7 +3,7 @@ pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
 
 gobo_layer(io_media
     SOURCES
-        av.cpp conversion.cpp filter_graph.cpp pixels.cpp
+        av.cpp conversion.cpp filter_graph.cpp network.cpp pixels.cpp raw_video.cpp
         container.cpp decoder.cpp demuxer.cpp media_source.cpp normalizer.cpp pipe_reader_posix.cpp
         encoder.cpp muxer.cpp packer.cpp sound_transcoder.cpp sound_writer.cpp video_codec.cpp
         gif_sink.cpp picture_sink.cpp sinks.cpp video_sink.cpp y4m_sink.cpp

@@ -11,8 +11,6 @@ extern "C" {
 
 #include "fail.hpp"
 #include "media.hpp"
-#include "text.hpp"
-
 namespace gobo::media {
 namespace {
 
@@ -46,7 +44,8 @@ void check_stated_size(const AVStream* video) {
 
 }  // namespace
 
-Container::Container(const std::string& name, const StopFlag& stop) : name_(name), stop_(stop) {
+Container::Container(const std::string& name, const StopFlag& stop)
+    : name_(name), stop_(stop), patience_(stop) {
     std::error_code error;
     const fs::file_status status = fs::status(name, error);
     if (name == "-" || fs::is_other(status)) {
@@ -58,6 +57,7 @@ Container::Container(const std::string& name, const StopFlag& stop) : name_(name
         if (fs::file_size(name, error) == 0) fail("the file is empty");
     } else if (is_url(name)) {
         remote_ = true;
+        live_ = is_live_url(name);
     } else {
         fail("{}", fs::status_known(status) ? "no such file; check the name" : error.message());
     }
@@ -85,16 +85,17 @@ void Container::attach_pipe(AVFormatContext& context) {
 void Container::open() {
     listen_to_log();
     context_.reset(allocated(avformat_alloc_context()));
-    context_->interrupt_callback = {[](void* self) -> int { return static_cast<Container*>(self)->stop_; },
-                                    this};
+    context_->interrupt_callback = patience_.callback();
     if (pipe_) attach_pipe(*context_);
 
     // A local playlist may name other local files, and nothing else.
     std::string settings = "protocol_whitelist=file,pattern_type=none";
-    if (remote_) {
-        // RTSP has its own name for this, which to RTMP would mean "listen".
-        const bool rtsp = lower_case(name_).starts_with("rtsp");
-        settings = fmt::format("{}={}", rtsp ? "timeout" : "rw_timeout", network_patience_s * 1'000'000);
+    if (live_) {
+        // Whatever is read while probing is too old to show by the time that ends.
+        settings = stream_options(name_, false) + ",analyzeduration=1000000";
+        patience_.connecting(name_);
+    } else if (remote_) {
+        settings = fmt::format("rw_timeout={}", network_patience_s * 1'000'000);
     }
     Dictionary options(settings);
     const std::string url = remote_ ? name_ : "file:" + name_;
@@ -121,6 +122,7 @@ void Container::explain(int code) const {
             "it has no MP4 index: it was cut short, or is a picture such as HEIC that this FFmpeg cannot "
             "read");
     }
+    if (live_) fail("{}", patience_.explain(code));
     if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || (code == AVERROR(EINVAL) && !remote_)) {
         fail("it is not video or a picture that FFmpeg can open, or it is damaged");
     }
@@ -140,6 +142,7 @@ void Container::find_streams() {
             limits.push_back(
                 *owners.emplace_back(fmt::format("max_pixels={}", decoder_pixel_limit)).address());
         }
+        if (live_) patience_.transferring();
         const int code = avformat_find_stream_info(context_.get(), limits.empty() ? nullptr : limits.data());
         for (std::size_t i = 0; i < limits.size(); ++i) *owners[i].address() = limits[i];
         if (code < 0 || stop_) explain(code);
@@ -176,7 +179,12 @@ bool Container::seekable() const {
 }
 
 int Container::read(AVPacket& packet) {
-    return y4m_buffers_ ? read_y4m(packet) : av_read_frame(context_.get(), &packet);
+    if (live_) patience_.transferring();
+    const int code = y4m_buffers_ ? read_y4m(packet) : av_read_frame(context_.get(), &packet);
+    if (live_ && code < 0 && code != AVERROR(EAGAIN) && !stop_) {
+        fail("{}", code == AVERROR_EOF ? "the stream has ended" : patience_.explain(code));
+    }
+    return code;
 }
 
 /// FFmpeg's own reader allocates every frame anew, and the page faults cost more than a fast effect.
@@ -201,11 +209,3 @@ int Container::read_y4m(AVPacket& packet) {
 }
 
 }  // namespace gobo::media
-
-bool gobo::is_url(const std::string& input) {
-    const std::size_t end = input.find("://");
-    if (end == std::string::npos || end < 2) return false;
-    const std::string scheme = lower_case(input.substr(0, end));
-    return scheme[0] >= 'a' &&
-           scheme.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.") == std::string::npos;
-}

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "av.hpp"
+#include "network.hpp"
 #include "pipe_reader.hpp"
 
 namespace gobo::media {
@@ -27,11 +28,12 @@ public:
     /// PNG, JPEG and the like: one picture, or several back to back, with no times.
     bool holds_pictures() const;
     bool seekable() const;
+    bool is_live() const { return live_; }
 
     /// Goes back to the beginning of a seekable input, with a new context() and new streams.
     void reopen();
 
-    /// Answers as av_read_frame() does.
+    /// Answers as av_read_frame() does, but throws when a live stream ends or stalls.
     int read(AVPacket& packet);
 
 private:
@@ -45,7 +47,9 @@ private:
 
     std::string name_;
     const StopFlag& stop_;
+    Patience patience_;
     bool remote_ = false;
+    bool live_ = false;
     std::optional<PipeReader> pipe_;
     Owner<AVIOContext, free_io> io_;
     Owner<AVFormatContext, avformat_close_input> context_;

@@ -72,6 +72,8 @@ Decoder::Decoder(const Demuxer& demuxer, int threads)
     context_->pkt_timebase = tick_base;
     context_->max_pixels = decoder_pixel_limit;
     context_->thread_count = std::clamp(threads, 1, most_threads);
+    // Each thread that takes whole frames delays them by one.
+    if (container_.is_live()) context_->thread_type = FF_THREAD_SLICE;
     if (container_.holds_pictures()) {
         context_->thread_count = 1;
         context_->get_buffer2 = get_buffer_within_limits;
@@ -101,7 +103,10 @@ std::optional<Picture> Decoder::pull() {
         } else {
             check_frame_size(frame->width, frame->height);
             damaged_ |= frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0;
-            std::optional<Picture> ready = std::exchange(held_, describe(std::move(frame)));
+            Picture picture = describe(std::move(frame));
+            previous_.emplace(picture.pts, picture.end());
+            if (container_.is_live()) return picture;
+            std::optional<Picture> ready = std::exchange(held_, std::move(picture));
             if (!ready) continue;
             ready->duration = held_->pts - ready->pts;
             return ready;
@@ -131,14 +136,14 @@ Picture Decoder::describe(AvFrame frame) const {
         picture.duration = frame_time_;
     }
     if (frame->best_effort_timestamp == AV_NOPTS_VALUE) {
-        picture.pts = held_ ? held_->end() : Ticks{};
+        picture.pts = previous_ ? previous_->second : Ticks{};
     } else {
         picture.pts = Ticks(frame->best_effort_timestamp);
         // AVI has decoding times alone, and a frame comes out with that of a later packet.
         if (container_.is("avi")) picture.pts -= context_->has_b_frames * frame_time_;
     }
     // Half steps let the true times catch up again.
-    if (held_ && picture.pts <= held_->pts) picture.pts = held_->pts + frame_time_ / 2;
+    if (previous_ && picture.pts <= previous_->first) picture.pts = previous_->first + frame_time_ / 2;
     picture.frame = std::move(frame);
     return picture;
 }

@@ -25,7 +25,8 @@ struct Picture {
     Ticks end() const { return pts + duration; }
 };
 
-/// Decodes video into pictures whose times rise, and in which each lasts until the next.
+/// Decodes video into pictures whose times rise, and in which each lasts until the next. Those of a live
+/// stream do not wait for the next, and have their nominal duration.
 class Decoder {
 public:
     Decoder(const Demuxer& demuxer, int threads);
@@ -50,6 +51,8 @@ private:
     Ticks frame_time_;
     AvCodec context_;
     std::optional<Picture> held_;
+    /// When the latest picture begins and ends.
+    std::optional<std::pair<Ticks, Ticks>> previous_;
     bool flushing_ = false;
     int errors_in_a_row_ = 0;
     bool drained_ = false;

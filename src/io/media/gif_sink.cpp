@@ -50,7 +50,7 @@ public:
         encoder_.context().time_base = centiseconds;
         // To store only what has changed, the encoder would take equal indices for equal colours.
         encoder_.open("gifflags=0,global_palette=0");
-        muxer_.emplace(path_, "gif", overwrite_);
+        muxer_.emplace(path_, "gif", overwrite_, info.live);
         stream_ = &muxer_->add_stream(encoder_.context());
         muxer_->begin();
     }

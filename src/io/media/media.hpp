@@ -20,9 +20,14 @@ struct EncodeOptions {
     /// The name of an encoder (libx265) or of a codec (hevc).
     std::optional<std::string> codec;
     std::optional<double> crf;
+    /// The most bits a second.
+    std::optional<std::int64_t> bitrate;
     bool overwrite = false;
     int threads = 1;
 };
+
+/// For an output that has no video encoder: throws if the options would set one up.
+void refuse_encoding(const EncodeOptions& options, const std::string& output);
 
 /// What make_media_sink() takes, in lower case and with the dot.
 std::vector<std::string> media_extensions();
@@ -30,6 +35,15 @@ std::vector<std::string> media_extensions();
 /// Chooses by the extension, in any letter case; "-" is Y4M on standard output. A closed pipe and a file
 /// size limit are Errors, provided that the process ignores SIGPIPE and SIGXFSZ.
 std::unique_ptr<Sink> make_media_sink(const std::string& output, const EncodeOptions& options, Warn warn);
+
+/// Sends to a live URL, connecting in open(). Once `stop` is set, it waits half a second at most.
+std::unique_ptr<Sink> make_stream_sink(const std::string& url, const EncodeOptions& options,
+                                       const StopFlag& stop, Warn warn);
+
+/// FFmpeg's version, and whether it has an encoder, by its name, or a protocol to write with.
+std::string media_version();
+bool has_encoder(const char* name);
+bool has_protocol(const char* name);
 
 /// As Host::conversion() promises. The frames that it makes are pooled.
 Conversion make_conversion(const FrameFormat& from, const FrameFormat& to);
@@ -39,5 +53,12 @@ void route_media_log(Warn detail);
 
 /// Whether it begins with scheme://.
 bool is_url(const std::string& input);
+
+/// Whether it is RTSP, RTMP, SRT, UDP or the like: a stream that runs in real time and may come and go.
+bool is_live_url(const std::string& input);
+
+/// The scheme, host and port alone. The rest may hold a password or a stream key, and the terminal may be
+/// on air.
+std::string without_secrets(const std::string& url);
 
 }  // namespace gobo

@@ -23,6 +23,12 @@ auto naming(const std::string& name, Work&& work) {
     }
 }
 
+std::string kind_of(const AVCodecParameters& sound) {
+    return fmt::format("{} {} {} {};", avcodec_get_name(sound.codec_id), sound.sample_rate,
+                       sound.ch_layout.nb_channels,
+                       std::string(sound.extradata, sound.extradata + sound.extradata_size));
+}
+
 /// Cuts the range that the options ask for out of an input.
 ///
 ///     Demuxer -> Decoder -> (the range) -> Normalizer -> RateConverter -> (--frames) -> read()
@@ -41,6 +47,7 @@ public:
           sound_reached_(demuxer_.sound().size(), Ticks::min()) {
         info_.rate = options.rate.value_or(demuxer_.rate());
         info_.sound = demuxer_.sound();
+        for (const auto& track : info_.sound) info_.sound_kind += kind_of(*track->parameters);
         info_.offset = options.start;
         if (options.duration) end_ = options.start + *options.duration;
         Picture first = first_picture();
@@ -67,7 +74,7 @@ public:
     std::optional<Item> read() override {
         return naming(name_, [&]() -> std::optional<Item> {
             while (!stop_) {
-                if (Sound sound = due_sound()) return sound;
+                if (auto packet = due_sound()) return Sound{std::move(packet)};
                 if (!video_ended_) {
                     if (std::optional<Frame> frame = next_frame()) return *std::move(frame);
                 } else if (!wants_more_sound()) {
@@ -180,6 +187,11 @@ private:
             range_ended_ = was_cut_ = true;
         }
         picture.pts -= info_.offset;
+        // A live run letterboxes a picture of a new shape, where the normalizer would stretch it.
+        const Size size{picture.frame->width, picture.frame->height};
+        if (std::exchange(stored_size_, size).value_or(size) != size && demuxer_.container().is_live()) {
+            normalizer_.emplace(picture, decoder_.context().codec_id, options_);
+        }
         normalizer_->push(std::move(picture));
         if (range_ended_) normalizer_->flush();
         report_damage();
@@ -215,7 +227,7 @@ private:
         return !end || (std::ranges::min(sound_reached_) < *end && input_reached_ < *end + 5s);
     }
 
-    Sound due_sound() {
+    std::shared_ptr<const SoundPacket> due_sound() {
         while (!held_sound_.empty()) {
             const AVPacket& next = *held_sound_.front();
             const bool may_be_cut = options_.frames || end_;
@@ -235,7 +247,9 @@ private:
 
     void report_damage() {
         const bool undecodable = decoder_.take_damage();
-        if (warned_ || stop_ || (!undecodable && demuxer_.damage().empty())) return;
+        // A stream that is joined between key frames always begins that way.
+        if (warned_ || stop_ || demuxer_.container().is_live() || (!undecodable && demuxer_.damage().empty()))
+            return;
         warned_ = true;
         warn_(fmt::format("{} {}; keeping the frames that can be decoded", name_,
                           demuxer_.damage().empty()
@@ -253,6 +267,7 @@ private:
     std::optional<RateConverter> converter_;
     StreamInfo info_;
     std::string stored_as_;
+    std::optional<Size> stored_size_;
     bool is_still_ = false;
 
     /// A longer wait for the next picture is a gap in variable-rate video.
@@ -280,7 +295,8 @@ private:
 std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions& options,
                                    const StopFlag& stop, Warn warn) {
     if (!warn) warn = [](const std::string&) {};
-    const std::string name = input == "-" ? "standard input" : "'" + input + "'";
+    std::string name = input == "-" ? "standard input" : "'" + input + "'";
+    if (is_live_url(input)) name = without_secrets(input);
     return naming(name,
                   [&] { return std::make_unique<MediaSource>(input, name, options, stop, std::move(warn)); });
 }

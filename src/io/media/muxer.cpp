@@ -1,15 +1,43 @@
 #include "muxer.hpp"
 
 #include "fail.hpp"
+#include "media.hpp"
 
 namespace gobo::media {
+namespace {
 
-Muxer::Muxer(const std::string& path, const char* format, bool overwrite) : file_(path, overwrite) {
-    const std::string url = "file:" + file_.staging_path().string();
+using namespace std::chrono_literals;
+
+/// How much of a live recording is written at a time, and so may be lost in a crash.
+constexpr std::chrono::milliseconds piece = 250ms;
+
+}  // namespace
+
+Muxer::Muxer(const std::string& path, const char* format, bool overwrite, bool live)
+    : name_("'" + path + "'"), live_(live), file_(std::in_place, path, overwrite) {
+    allocate("file:" + file_->staging_path().string(), format);
+    check_written(avio_open(&context_->pb, context_->url, AVIO_FLAG_WRITE));
+}
+
+Muxer::Muxer(const std::string& url, const char* format, const StopFlag& stop)
+    : name_("to " + without_secrets(url)), live_(true), patience_(std::in_place, stop, 500ms) {
+    allocate(url, format);
+    context_->interrupt_callback = patience_->callback();
+    patience_->connecting(url);
+    if ((context_->oformat->flags & AVFMT_NOFILE) != 0) return;
+    Dictionary options(stream_options(url, true));
+    check_written(avio_open2(&context_->pb, url.c_str(), AVIO_FLAG_WRITE, &context_->interrupt_callback,
+                             options.address()));
+}
+
+void Muxer::allocate(const std::string& url, const char* format) {
     AVFormatContext* context = nullptr;
     check_written(avformat_alloc_output_context2(&context, nullptr, format, url.c_str()));
     context_.reset(context);
-    check_written(avio_open(&context->pb, url.c_str(), AVIO_FLAG_WRITE));
+    if (!live_) return;
+    context->flush_packets = 1;
+    // Pictures do not wait long for sound that has stopped.
+    context->max_interleave_delta = std::chrono::microseconds(piece).count();
 }
 
 void Muxer::free_context(AVFormatContext* context) {
@@ -37,32 +65,49 @@ int Muxer::encoder_flags() const {
 }
 
 void Muxer::begin() {
-    // MP4 and MOV get their index first, so that they play while they download. A pipe takes fragments.
-    // Their edit lists, which place each track in time, are in whole units of movie_timescale.
-    Dictionary options(context_->pb->seekable != 0 ? "movflags=+faststart,movie_timescale=60000"
-                                                   : "movflags=+frag_keyframe+delay_moov");
+    std::string settings;
+    if (patience_) {
+        settings = stream_options(context_->url, true) + ",flvflags=no_duration_filesize";
+    } else if (live_ || context_->pb->seekable == 0) {
+        settings =
+            fmt::format("movflags=+delay_moov+default_base_moof,frag_duration={},cluster_time_limit={}",
+                        std::chrono::microseconds(piece).count(), piece.count());
+    } else {
+        // MP4 and MOV get their index first, so that they play while they download. Their edit lists, which
+        // place each track in time, are in whole units of movie_timescale.
+        settings = "movflags=+faststart,movie_timescale=60000";
+    }
+    Dictionary options(settings);
     listen_to_log();
     const int code = avformat_write_header(context_.get(), options.address());
-    check_written(0);
-    if (code < 0) fail("cannot write '{}': {}", file_.path().string(), logged_reason(code));
+    check_written(patience_ ? code : 0);
+    if (code < 0) fail("cannot write {}: {}", name_, logged_reason(code));
 }
 
 void Muxer::write(AVPacket& packet, const AVStream& stream, AVRational time_base) {
+    const Ticks time = to_ticks(packet.pts, time_base);
     packet.stream_index = stream.index;
     av_packet_rescale_ts(&packet, time_base, stream.time_base);
+    if (patience_) patience_->transferring();
     check_written(av_interleaved_write_frame(context_.get(), &packet));
+    if (live_ && stream.index == 0 && time > 2 * piece) commit();
 }
 
 void Muxer::finish() {
+    if (patience_) patience_->transferring();
     check_written(av_write_trailer(context_.get()));
-    avio_flush(context_->pb);
+    if (context_->pb != nullptr) avio_flush(context_->pb);
     check_written(0);
     check_written(avio_closep(&context_->pb));
 }
 
+void Muxer::commit() {
+    if (file_) file_->commit();
+}
+
 void Muxer::check_written(int code) const {
     if (context_ && context_->pb != nullptr && context_->pb->error < 0) code = context_->pb->error;
-    if (code < 0) fail("cannot write '{}': {}", file_.path().string(), error_text(code));
+    if (code < 0) fail("cannot write {}: {}", name_, patience_ ? patience_->explain(code) : error_text(code));
 }
 
 }  // namespace gobo::media

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "av.hpp"
+#include "network.hpp"
 #include "output_file.hpp"
 
 namespace gobo::media {
@@ -10,7 +10,11 @@ namespace gobo::media {
 /// A container being written: add streams, begin(), write(), finish(), commit().
 class Muxer {
 public:
-    Muxer(const std::string& path, const char* format, bool overwrite);
+    /// To a file. A live one is written in pieces that each play, and takes its name after the first.
+    Muxer(const std::string& path, const char* format, bool overwrite, bool live);
+
+    /// To a live URL.
+    Muxer(const std::string& url, const char* format, const StopFlag& stop);
 
     AVFormatContext& context() const { return *context_; }
     AVStream& add_stream(const AVCodecParameters& parameters, AVRational time_base);
@@ -24,13 +28,18 @@ public:
     /// Takes the packet's data. Its times are in `time_base`.
     void write(AVPacket& packet, const AVStream& stream, AVRational time_base);
     void finish();
-    void commit() { file_.commit(); }
+    void commit();
 
 private:
     static void free_context(AVFormatContext* context);
+    void allocate(const std::string& url, const char* format);
     void check_written(int code) const;
 
-    OutputFile file_;
+    /// For messages.
+    std::string name_;
+    bool live_;
+    std::optional<OutputFile> file_;
+    std::optional<Patience> patience_;
     Owner<AVFormatContext, free_context> context_;
 };
 

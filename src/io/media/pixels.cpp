@@ -48,10 +48,6 @@ bool has_alpha(AVPixelFormat format) {
     return (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
-Matrix assumed_matrix(Size size) {
-    return size.height >= 720 || size.width >= 1280 ? Matrix::bt709 : Matrix::bt601;
-}
-
 Frame wrap(AvFrame picture, const FrameFormat& format) {
     Frame frame{.format = format};
     for (int plane = 0; plane < format.plane_count(); ++plane) {

@@ -20,9 +20,6 @@ Layout nearest_layout(AVPixelFormat format);
 
 bool has_alpha(AVPixelFormat format);
 
-/// What players take an untagged picture of this size to be.
-Matrix assumed_matrix(Size size);
-
 /// A frame that shares the pixels of `picture`, which must be in `format`.
 Frame wrap(AvFrame picture, const FrameFormat& format);
 

@@ -15,6 +15,29 @@ std::vector<std::string> media_extensions() {
     return {".mp4", ".mov", ".mkv", ".webm", ".gif", ".png", ".jpg", ".jpeg", ".y4m"};
 }
 
+std::string media_version() {
+    return av_version_info();
+}
+
+bool has_encoder(const char* name) {
+    return avcodec_find_encoder_by_name(name) != nullptr;
+}
+
+bool has_protocol(const char* name) {
+    void* place = nullptr;
+    while (const char* protocol = avio_enum_protocols(&place, 1)) {
+        if (std::string_view(protocol) == name) return true;
+    }
+    return false;
+}
+
+void refuse_encoding(const EncodeOptions& options, const std::string& output) {
+    if (!options.codec && !options.crf && !options.bitrate) return;
+    const char* option = options.crf ? "--crf" : "--bitrate";
+    fail<UsageError>("{} means nothing for '{}'; it is for .mp4, .mov, .mkv, .webm and streams",
+                     options.codec ? "--codec" : option, output);
+}
+
 std::unique_ptr<Sink> make_media_sink(const std::string& output, const EncodeOptions& options, Warn warn) {
     listen_to_log();
     if (!warn) warn = [](const std::string&) {};
@@ -28,10 +51,7 @@ std::unique_ptr<Sink> make_media_sink(const std::string& output, const EncodeOpt
                                         std::pair(".mkv", Wrapper::mkv), std::pair(".webm", Wrapper::webm)}) {
         if (extension == name) return make_video_sink(output, wrapper, options, std::move(warn));
     }
-    if (options.codec || options.crf) {
-        fail<UsageError>("{} means nothing for '{}'; it is for .mp4, .mov, .mkv and .webm",
-                         options.codec ? "--codec" : "--crf", output);
-    }
+    refuse_encoding(options, output);
     if (extension == ".gif") return make_gif_sink(output, options.overwrite);
     if (extension == ".y4m") return make_y4m_sink(output, options.overwrite);
     return make_picture_sink(output, extension != ".png", options.overwrite);

@@ -53,7 +53,9 @@ public:
     }
 
     void write(const SoundPacket& sound) override {
+        // A looped input is cut at the end of each pass, and then goes on.
         if (sound.cut) cut_ = from_ticks(*sound.cut, encoder_.context().time_base);
+        if (!sound.cut && sound.packet->size > 0) cut_ = INT64_MAX;
         if (sound.packet->size == 0) return;
         // The first packets after a seek may lean on ones that were skipped.
         if (!decode(sound.packet.get()) && next_ && !std::exchange(warned_, true)) {

@@ -10,6 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 bool can_copy(const AVCodecParameters& sound, Wrapper wrapper) {
+    if (is_stream(wrapper)) return sound.codec_id == AV_CODEC_ID_AAC && sound.extradata_size > 0;
     switch (sound.codec_id) {
         case AV_CODEC_ID_AAC: return wrapper != Wrapper::webm;
         case AV_CODEC_ID_MP3:

@@ -22,13 +22,19 @@ struct Tuning {
     int crf = 0;
     int least_crf = 0;
     int most_crf = 0;
+    /// What a live run adds or overrides.
+    const char* live = "";
 };
+
+/// What the large streaming services take.
+constexpr std::int64_t stream_bitrate = 6'000'000;
 
 /// Fast settings that keep 8 px glyphs crisp. For a codec's name, the first encoder present is used.
 constexpr std::array tunings{
-    Tuning{"libx264", "h264", "preset=veryfast", 18, 0, 51},
-    Tuning{"libx264rgb", "h264", "preset=veryfast", 18, 0, 51},
-    Tuning{"libx265", "hevc", "preset=veryfast,x265-params=log-level=none:bframes=0", 20, 0, 51},
+    Tuning{"libx264", "h264", "preset=veryfast", 18, 0, 51, ",preset=superfast,tune=zerolatency"},
+    Tuning{"libx264rgb", "h264", "preset=veryfast", 18, 0, 51, ",preset=superfast,tune=zerolatency"},
+    Tuning{"libx265", "hevc", "preset=veryfast,x265-params=log-level=none:bframes=0", 20, 0, 51,
+           ",preset=ultrafast,tune=zerolatency"},
     Tuning{"libvpx-vp9", "vp9", "deadline=realtime,cpu-used=7,row-mt=1,lag-in-frames=0,b=0", 24, 0, 63},
     Tuning{"libvpx", "vp8", "deadline=realtime,cpu-used=4,auto-alt-ref=0,b=50M", 10, 4, 63},
     Tuning{"libaom-av1", "av1", "usage=realtime,cpu-used=8,row-mt=1,lag-in-frames=0,b=0", 24, 0, 63},
@@ -45,6 +51,8 @@ bool holds(Wrapper wrapper, AVCodecID id) {
     // The MOV muxer shares its table with MP4, and refuses these only once it has begun.
     const bool web = id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9 || id == AV_CODEC_ID_AV1;
     if (wrapper == Wrapper::webm) return web;
+    if (is_stream(wrapper))
+        return id == AV_CODEC_ID_H264 || (id == AV_CODEC_ID_HEVC && wrapper != Wrapper::flv);
     // Each container stores raw frames in a few pixel formats of its own. Y4M is the way to get them.
     if (id == AV_CODEC_ID_RAWVIDEO) return false;
     if (wrapper == Wrapper::mov && web) return false;
@@ -106,18 +114,21 @@ std::vector<AVPixelFormat> usable_formats(const AVCodec& codec) {
 }  // namespace
 
 const char* format_name(Wrapper wrapper) {
-    return std::array{"mp4", "mov", "matroska", "webm"}.at(static_cast<int>(wrapper));
+    return std::array{"mp4", "mov", "matroska", "webm", "flv", "mpegts", "rtsp"}.at(
+        static_cast<int>(wrapper));
 }
 
 VideoCodec::VideoCodec(Wrapper wrapper, const EncodeOptions& options, bool alpha)
     : codec_(&find_encoder(options.codec.value_or(default_codec(wrapper, alpha)), wrapper)) {
     const AVCodecID id = codec_->id;
     if (!holds(wrapper, id)) {
-        const char* remedy =
-            holds(Wrapper::mkv, id) ? "write a .mkv file, or choose another" : "choose another";
-        fail<UsageError>("{} cannot hold {} video; {} --codec",
-                         std::array{"MP4", "MOV", "MKV", "WebM"}.at(static_cast<int>(wrapper)),
-                         avcodec_get_name(id), remedy);
+        const char* remedy = holds(Wrapper::mkv, id) && !is_stream(wrapper)
+                                 ? "write a .mkv file, or choose another"
+                                 : "choose another";
+        fail<UsageError>(
+            "{} cannot hold {} video; {} --codec",
+            std::array{"MP4", "MOV", "MKV", "WebM", "RTMP", "MPEG-TS", "RTSP"}.at(static_cast<int>(wrapper)),
+            avcodec_get_name(id), remedy);
     }
     const std::vector<AVPixelFormat> formats = usable_formats(*codec_);
     if (formats.empty())
@@ -126,6 +137,11 @@ VideoCodec::VideoCodec(Wrapper wrapper, const EncodeOptions& options, bool alpha
     const bool beside = id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9;
     alpha_ = alpha && std::ranges::any_of(formats, has_alpha) && (!beside || wrapper != Wrapper::mp4);
     choose_crf(options.crf);
+    if (options.bitrate && !crf_) {
+        fail<UsageError>("--bitrate means nothing to the {} encoder; leave it out, or choose another --codec",
+                         codec_->name);
+    }
+    bitrate_ = is_stream(wrapper) ? options.bitrate.value_or(stream_bitrate) : options.bitrate;
 }
 
 void VideoCodec::choose_crf(std::optional<double> wanted) {
@@ -157,17 +173,30 @@ AVPixelFormat VideoCodec::pixels_for(const FrameFormat& format) const {
         formats.data(), kept.is_rgb() && !alpha_ ? AV_PIX_FMT_RGB24 : pixel_format(kept), alpha_, nullptr);
 }
 
-void VideoCodec::open(const Encoder& encoder) const {
+void VideoCodec::open(const Encoder& encoder, bool live) const {
     const Tuning* tuning = tuning_of(*codec_);
     if (!crf_) encoder.set_quantizer(3);
     // B-frames cost time, and with uneven timestamps they make MP4 misstate the length.
     encoder.context().max_b_frames = 0;
-    const std::string options = tuning != nullptr ? tuning->options : "";
-    encoder.open(crf_ ? fmt::format("{},crf={:g}", options, *crf_) : options);
+    std::string options = tuning != nullptr ? tuning->options : "";
+    if (live && tuning != nullptr && crf_) {
+        options +=
+            fmt::format("{},g={:.0f}", tuning->live, std::ceil(2 * av_q2d(encoder.context().framerate)));
+    }
+    if (crf_) options += fmt::format(",crf={:g}", *crf_);
+    if (bitrate_) {
+        // libvpx and libaom take their ceiling from `b`.
+        options +=
+            fmt::format(options.find(",b=") == std::string::npos ? fmt::runtime(",maxrate={0},bufsize={0}")
+                                                                 : fmt::runtime(",b={0}"),
+                        *bitrate_);
+    }
+    encoder.open(options);
 }
 
 std::string VideoCodec::describe() const {
-    return crf_ ? fmt::format("{} crf {:g}", codec_->name, *crf_) : codec_->name;
+    return codec_->name + (crf_ ? fmt::format(" crf {:g}", *crf_) : "") +
+           (bitrate_ ? fmt::format(" up to {:g} Mbit/s", static_cast<double>(*bitrate_) / 1e6) : "");
 }
 
 }  // namespace gobo::media

@@ -7,7 +7,11 @@
 
 namespace gobo::media {
 
-enum class Wrapper { mp4, mov, mkv, webm };
+enum class Wrapper { mp4, mov, mkv, webm, flv, mpegts, rtsp };
+
+constexpr bool is_stream(Wrapper wrapper) {
+    return wrapper >= Wrapper::flv;
+}
 
 /// FFmpeg's name for it.
 const char* format_name(Wrapper wrapper);
@@ -21,7 +25,8 @@ public:
     const AVCodec& codec() const { return *codec_; }
     bool keeps_alpha() const { return alpha_; }
     AVPixelFormat pixels_for(const FrameFormat& format) const;
-    void open(const Encoder& encoder) const;
+    /// For a live run, no frame waits in the encoder, and a key frame comes every two seconds.
+    void open(const Encoder& encoder, bool live) const;
 
     /// "libx264 crf 18".
     std::string describe() const;
@@ -32,6 +37,7 @@ private:
     const AVCodec* codec_;
     bool alpha_ = false;
     std::optional<double> crf_;
+    std::optional<std::int64_t> bitrate_;
 };
 
 }  // namespace gobo::media

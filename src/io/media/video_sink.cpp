@@ -14,13 +14,15 @@ using namespace std::chrono_literals;
 
 class VideoSink final : public Sink {
 public:
-    VideoSink(std::string path, Wrapper wrapper, const EncodeOptions& options, Warn warn)
+    VideoSink(std::string path, Wrapper wrapper, const EncodeOptions& options, Warn warn,
+              const StopFlag* stop = nullptr)
         : path_(std::move(path)),
           wrapper_(wrapper),
           options_(options),
           warn_(std::move(warn)),
+          stop_(stop),
           codec_(wrapper, options, false) {
-        check_output_path(path_, options.overwrite);
+        if (!is_stream(wrapper)) check_output_path(path_, options.overwrite);
     }
 
     void open(const StreamInfo& info) override {
@@ -36,7 +38,12 @@ public:
         const bool vp8 = codec_.codec().id == AV_CODEC_ID_VP8;
         packer_.emplace(info.format, codec_.pixels_for(info.format), codec_.keeps_alpha(),
                         vp8 ? std::optional(Matrix::bt601) : std::nullopt);
-        muxer_.emplace(path_, format_name(wrapper_), options_.overwrite);
+        live_ = info.live;
+        if (is_stream(wrapper_)) {
+            muxer_.emplace(path_, format_name(wrapper_), *stop_);
+        } else {
+            muxer_.emplace(path_, format_name(wrapper_), options_.overwrite, live_);
+        }
 
         AVCodecContext& context = encoder_.emplace(codec_.codec()).context();
         encoder_->expect(packer_->model());
@@ -45,7 +52,7 @@ public:
         context.framerate = {rate_.num, rate_.den};
         context.thread_count = std::clamp(options_.threads, 1, 16);
         context.flags |= muxer_->encoder_flags();
-        codec_.open(*encoder_);
+        codec_.open(*encoder_, live_);
 
         stream_ = &muxer_->add_stream(context);
         stream_->avg_frame_rate = context.framerate;
@@ -54,12 +61,17 @@ public:
         if (context.codec_id == AV_CODEC_ID_HEVC && (wrapper_ == Wrapper::mp4 || wrapper_ == Wrapper::mov)) {
             stream_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
         }
-        for (const auto& track : info.sound) sound_.push_back(add_sound(*track, wrapper_, *muxer_, warn_));
+        for (const auto& track : info.sound) {
+            const bool full = wrapper_ == Wrapper::flv && !sound_.empty();
+            sound_.push_back(full ? nullptr : add_sound(*track, wrapper_, *muxer_, warn_));
+        }
         muxer_->begin();
     }
 
     std::string describe() const override {
-        std::string text = fmt::format("'{}' ({}, {}", path_, codec_.describe(), packer_->describe());
+        std::string text =
+            fmt::format("{} ({}, {}", is_stream(wrapper_) ? without_secrets(path_) : "'" + path_ + "'",
+                        codec_.describe(), packer_->describe());
         for (const auto& writer : sound_) text += writer ? "; sound " + writer->describe() : "";
         return text + ")";
     }
@@ -77,7 +89,13 @@ public:
     }
 
     void write_sound(const Sound& sound) override {
-        if (const auto& writer = sound_.at(sound->track)) writer->write(*sound);
+        const SoundPacket& given = *sound.packet;
+        const auto& writer = sound_.at(given.track);
+        if (!writer) return;
+        SoundPacket shifted{given.track, AvPacket(allocated(av_packet_clone(given.packet.get()))), given.cut};
+        shifted.packet->dts = shifted.packet->pts += sound.shift.count();
+        if (shifted.cut) *shifted.cut += sound.shift;
+        if (!live_ || shifted.packet->pts >= 0) writer->write(shifted);
     }
 
     void finish() override {
@@ -111,7 +129,10 @@ private:
     Wrapper wrapper_;
     EncodeOptions options_;
     Warn warn_;
+    /// For a stream.
+    const StopFlag* stop_;
     VideoCodec codec_;
+    bool live_ = false;
     Rate rate_;
     std::optional<Packer> packer_;
     std::optional<Muxer> muxer_;
@@ -133,3 +154,18 @@ std::unique_ptr<Sink> make_video_sink(const std::string& path, Wrapper wrapper, 
 }
 
 }  // namespace gobo::media
+
+std::unique_ptr<gobo::Sink> gobo::make_stream_sink(const std::string& url, const EncodeOptions& options,
+                                                   const StopFlag& stop, Warn warn) {
+    using namespace media;
+    listen_to_log();
+    const std::string scheme = scheme_of(url);
+    if (!is_live_url(url) || scheme == "rtp") {
+        fail<UsageError>("cannot send to {}://; use rtmp, rtmps, rtsp, srt, udp or tcp", scheme);
+    }
+    const bool rtsp = scheme.starts_with("rtsp");
+    if (!rtsp && !has_protocol(scheme.c_str())) fail("this FFmpeg has no {}; install a full build", scheme);
+    Wrapper wrapper = rtsp ? Wrapper::rtsp : Wrapper::mpegts;
+    if (scheme.starts_with("rtmp")) wrapper = Wrapper::flv;
+    return std::make_unique<VideoSink>(url, wrapper, options, std::move(warn), &stop);
+}

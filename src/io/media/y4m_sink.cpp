@@ -17,6 +17,8 @@ public:
         if (path_ != "-") check_output_path(path_, overwrite_);
     }
 
+    int backlog() const override { return path_ == "-" ? 2 : Sink::backlog(); }
+
     void open(const StreamInfo& info) override {
         from_ = to_ = info.format;
         if (to_.is_rgb()) {
@@ -27,7 +29,9 @@ public:
         // The header has no place for the matrix.
         to_.tags.matrix = assumed_matrix(to_.size);
         convert_ = make_conversion(from_, to_);
-        converter_.emplace(info.rate);
+        live_ = info.live;
+        // Repeating what was dropped would put a slow reader ever further behind.
+        if (!live_ || (path_ != "-" && !std::filesystem::is_other(path_))) converter_.emplace(info.rate);
 
         const std::string url =
             path_ == "-" ? "pipe:1" : "file:" + file_.emplace(path_, overwrite_).staging_path().string();
@@ -46,13 +50,16 @@ public:
     }
 
     void write(const Frame& frame) override {
+        if (!converter_) return put(convert_(frame));
         converter_->push(convert_(frame));
         drain();
     }
 
     void finish() override {
-        converter_->end();
-        drain();
+        if (converter_) {
+            converter_->end();
+            drain();
+        }
         AVIOContext* io = io_.release();
         check_written(avio_closep(&io));
     }
@@ -65,16 +72,19 @@ private:
     std::string name() const { return path_ == "-" ? "standard output" : "'" + path_ + "'"; }
 
     void drain() {
-        while (const std::optional<Frame> frame = converter_->pull()) {
-            avio_printf(io_.get(), "FRAME\n");
-            for (int plane = 0; plane < to_.plane_count(); ++plane) {
-                const Size size = to_.plane_size(plane);
-                for (int y = 0; y < size.height; ++y)
-                    avio_write(io_.get(), frame->planes[plane].row(y), size.width);
-            }
-            avio_flush(io_.get());
-            check_written(io_->error);
+        while (const std::optional<Frame> frame = converter_->pull()) put(*frame);
+    }
+
+    void put(const Frame& frame) {
+        avio_printf(io_.get(), "FRAME\n");
+        for (int plane = 0; plane < to_.plane_count(); ++plane) {
+            const Size size = to_.plane_size(plane);
+            for (int y = 0; y < size.height; ++y)
+                avio_write(io_.get(), frame.planes[plane].row(y), size.width);
         }
+        avio_flush(io_.get());
+        check_written(io_->error);
+        if (live_) commit();
     }
 
     void check_written(int code) const {
@@ -85,6 +95,7 @@ private:
 
     std::string path_;
     bool overwrite_;
+    bool live_ = false;
     FrameFormat from_;
     FrameFormat to_;
     Conversion convert_;

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "fail.hpp"
-#include "generated.hpp"
+#include "media.hpp"
 #include "sequence_pattern.hpp"
 #include "text.hpp"
 
@@ -13,37 +14,36 @@ namespace gobo {
 namespace {
 
 namespace fs = std::filesystem;
+using Kind = Endpoint::Kind;
+using Words = std::map<std::string, Kind>;
 
-class NullSink final : public Sink {
-public:
-    void open(const StreamInfo& /*info*/) override {}
-    std::string describe() const override { return "null: nothing is written"; }
-    void write(const Frame& /*frame*/) override {}
-};
+const Words& input_words() {
+    static const Words words{{"camera", Kind::camera},
+                             {"screen", Kind::screen},
+                             {"pipewire", Kind::pipewire},
+                             {"spout", Kind::spout}};
+    return words;
+}
 
-/// Devices' names are never read as files, so that a script keeps its meaning on a build that has them.
-void refuse_device(const std::string& name, std::string_view role,
-                   std::initializer_list<std::string_view> devices) {
-    const std::string kind = name.substr(0, name.find(':'));
-    if (std::ranges::count(devices, kind) > 0) {
-        fail<UsageError>("this version of Gobo has no {} {}; for a file of that name, write ./{}", kind, role,
+const Words& output_words() {
+    static const Words words{
+        {"window", Kind::window}, {"vcam", Kind::vcam}, {"pipewire", Kind::pipewire}, {"spout", Kind::spout}};
+    return words;
+}
+
+/// `video` is what a path such as /dev/video0 stands for.
+Endpoint parse(const std::string& name, const Words& words, Kind video) {
+    if (name == "-") return {Kind::standard, name, name};
+    if (is_live_url(name)) return {Kind::stream, name, name};
+    if (name.starts_with("/dev/video") || name.starts_with("/dev/v4l/")) return {video, name, name};
+    const std::size_t colon = std::min(name.find(':'), name.size());
+    const auto word = words.find(name.substr(0, colon));
+    if (word == words.end()) return {Kind::file, name, name};
+    if (word->second == Kind::spout) {
+        fail<UsageError>("Spout is for Windows; use pipewire here or, for a file of that name, write ./{}",
                          name);
     }
-}
-
-[[noreturn]] void refuse_output(const std::string& name, const std::string& extension) {
-    std::vector<std::string> known = media_extensions();
-    std::ranges::copy(text_extensions(), std::back_inserter(known));
-    if (!extension.empty())
-        fail<UsageError>("cannot write '{}' files; {}", extension, suggest(extension, known));
-    known.insert(known.begin(), {"term", "null", "-"});
-    fail<UsageError>("the output '{}' has no extension to tell its format; {}", name, suggest(name, known));
-}
-
-/// A file:// URL is a path, and gets the same checks as one.
-std::string local_name(const std::string& input) {
-    constexpr std::string_view scheme = "file://";
-    return lower_case(input).starts_with(scheme) ? input.substr(scheme.size()) : input;
+    return {word->second, name, name.substr(std::min(colon + 1, name.size()))};
 }
 
 /// The files that a name stands for, as far as can be told before a run.
@@ -64,76 +64,79 @@ std::set<fs::path> files_of(const std::string& name, bool as_pattern) {
 
 }  // namespace
 
-bool is_endless(const std::optional<std::string>& input) {
-    return !input || input == "demo";
+bool Endpoint::is_live() const {
+    constexpr std::array live{Kind::stream, Kind::camera,   Kind::screen, Kind::window,
+                              Kind::vcam,   Kind::pipewire, Kind::spout};
+    return std::ranges::count(live, kind) > 0;
 }
 
-bool is_terminal(const std::string& output) {
-    return output == "term";
+Endpoint parse_input(const std::optional<std::string>& name) {
+    if (!name) return {Kind::blank};
+    if (name == "demo") return {Kind::demo, *name};
+    Endpoint input = parse(*name, input_words(), Kind::camera);
+    if (std::error_code missing;
+        input.kind == Kind::file && output_words().contains(*name) && !fs::exists(*name, missing)) {
+        fail<UsageError>("{0} is an output; write -o {0}", *name);
+    }
+    // A file:// URL is a path, and gets the same checks as one.
+    if (constexpr std::string_view scheme = "file://"; lower_case(*name).starts_with(scheme))
+        input.detail = name->substr(scheme.size());
+    return input;
 }
 
-bool uses_standard_output(const std::string& output) {
-    return output == "-" || is_terminal(output);
+Endpoint parse_output(const std::string& name) {
+    if (name == "null") return {Kind::null, name};
+    if (name == "term") return {Kind::term, name};
+    if (name == "camera") fail<UsageError>("camera is an input; the virtual camera is -o vcam");
+    Endpoint output = parse(name, output_words(), Kind::vcam);
+    if (output.kind == Kind::file && is_url(name)) output.kind = Kind::stream;
+    if (output.kind == Kind::window && name != "window")
+        fail<UsageError>("window takes no name; for a file, write ./{}", name);
+    return output;
 }
 
-void check_no_clash(const std::optional<std::string>& input, std::span<const std::string> outputs) {
-    if (std::ranges::count_if(outputs, uses_standard_output) > 1) {
+void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs) {
+    if (std::ranges::count_if(outputs, &Endpoint::uses_standard_output) > 1) {
         fail<UsageError>("standard output can take one output only; give one of -o -, -o term and --stats -");
     }
     std::set<fs::path> read;
-    if (!is_endless(input)) {
+    if (input.kind == Kind::file || input.kind == Kind::standard) {
         std::error_code missing;
-        const std::string path = input == "-" ? "/dev/stdin" : local_name(*input);
+        const std::string path = input.kind == Kind::standard ? "/dev/stdin" : input.detail;
         read = files_of(path, !fs::exists(path, missing));
     }
     std::set<fs::path> written;
-    for (const std::string& output : outputs) {
-        if (output == "null" || uses_standard_output(output)) continue;
-        for (const fs::path& file : files_of(output, true)) {
+    std::set<std::string> devices;
+    for (const Endpoint& output : outputs) {
+        if (output.is_live()) {
+            const std::string shown =
+                output.kind == Kind::stream ? without_secrets(output.name) : output.name;
+            if (!devices.insert(output.name).second)
+                fail<UsageError>("'{}' is named as an output twice", shown);
+            if (output.kind == Kind::stream && output.name == input.name)
+                fail<UsageError>("'{}' is also the input; send to another address", shown);
+        }
+        if (output.kind != Kind::file) continue;
+        for (const fs::path& file : files_of(output.name, true)) {
             std::error_code missing;
             const bool is_input =
                 read.size() == 1 ? fs::equivalent(file, *read.begin(), missing) : read.contains(file);
-            if (is_input) fail<UsageError>("'{}' is also the input; write to another file", output);
-            if (!written.insert(file).second) fail<UsageError>("'{}' is named as an output twice", output);
+            if (is_input) fail<UsageError>("'{}' is also the input; write to another file", output.name);
+            if (!written.insert(file).second)
+                fail<UsageError>("'{}' is named as an output twice", output.name);
         }
     }
 }
 
-void warn_of_leftovers(const std::string& output, std::int64_t frames, const Warn& warn) {
-    const auto pattern = SequencePattern::parse(output);
-    if (!pattern) return;
+void warn_of_leftovers(const Endpoint& output, std::int64_t frames, const Warn& warn) {
+    const auto pattern = SequencePattern::parse(output.name);
+    if (!pattern || output.kind != Kind::file) return;
     const std::vector<std::int64_t> numbers = pattern->existing();
     if (const auto left = std::ranges::upper_bound(numbers, frames); left != numbers.end()) {
         warn(fmt::format(
             "'{}' and any after it are left from an earlier run; remove them before reading the sequence",
             pattern->path_of(*left).string()));
     }
-}
-
-std::unique_ptr<Sink> make_sink(const OutputRequest& request, const OutputOptions& options, Host& host,
-                                const StopFlag& stop, const Warn& warn) {
-    const std::string& name = request.name;
-    refuse_device(name, "output", {"window", "vcam", "pipewire", "spout"});
-    if (is_url(name))
-        fail<UsageError>("this version of Gobo cannot write to a URL; pipe -o - into a program that can");
-    const std::string extension = lower_case(fs::path(name).extension().string());
-    if (name == "-" || std::ranges::count(media_extensions(), extension) > 0) {
-        return make_media_sink(name, {request.codec, request.crf, options.overwrite, options.threads}, warn);
-    }
-    const bool text_file = std::ranges::count(text_extensions(), extension) > 0;
-    if (!text_file && !is_terminal(name) && name != "null") refuse_output(name, extension);
-    if (request.codec || request.crf)
-        fail<UsageError>("--codec and --crf mean nothing for '{}'; put them before a video output", name);
-    if (text_file) return make_text_file_sink(name, options.overwrite, host);
-    if (is_terminal(name)) return make_term_sink(options.term, host, stop);
-    return std::make_unique<NullSink>();
-}
-
-std::unique_ptr<Source> open_source(const std::optional<std::string>& input, const SourceOptions& options,
-                                    const StopFlag& stop, const Warn& warn) {
-    if (is_endless(input)) return input ? open_demo(options) : open_blank(options);
-    refuse_device(*input, "input", {"camera", "screen", "pipewire", "spout"});
-    return open_media(local_name(*input), options, stop, warn);
 }
 
 }  // namespace gobo

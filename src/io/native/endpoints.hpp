@@ -1,47 +1,53 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "media.hpp"
-#include "text_sinks.hpp"
+#include "stream.hpp"
 
 // What the names of inputs and outputs mean.
 
 namespace gobo {
 
-struct OutputRequest {
+struct Endpoint {
+    enum class Kind {
+        file,
+        standard,
+        stream,
+        blank,
+        demo,
+        camera,
+        screen,
+        null,
+        term,
+        window,
+        vcam,
+        pipewire,
+        spout
+    };
+
+    Kind kind = Kind::file;
+    /// As it was given.
     std::string name;
-    std::optional<std::string> codec;
-    std::optional<double> crf;
+    /// What follows a device's colon; for a file, its path or its URL.
+    std::string detail;
+
+    /// Whether it runs by the clock, and so makes the whole run do so.
+    bool is_live() const;
+    /// An input that has no end of its own.
+    bool is_generated() const { return kind == Kind::blank || kind == Kind::demo; }
+    bool uses_standard_output() const { return kind == Kind::standard || kind == Kind::term; }
 };
 
-struct OutputOptions {
-    bool overwrite = false;
-    int threads = 1;
-    TermOptions term;
-};
+/// A device's name is never read as a file's. With no name, the input is blank frames.
+Endpoint parse_input(const std::optional<std::string>& name);
+Endpoint parse_output(const std::string& name);
 
-/// Whether the input has no end of its own: `demo`, or with no name, blank frames.
-bool is_endless(const std::optional<std::string>& input);
-
-bool is_terminal(const std::string& output);
-bool uses_standard_output(const std::string& output);
-
-/// Throws if two outputs would go to one place, or one would replace the input.
-void check_no_clash(const std::optional<std::string>& input, std::span<const std::string> outputs);
+/// Throws if two outputs would go to one place, or one would replace or feed the input.
+void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs);
 
 /// Warns if the output is a sequence in which files from a longer run follow the `frames` just written.
-void warn_of_leftovers(const std::string& output, std::int64_t frames, const Warn& warn);
-
-/// Checks the request, and touches nothing.
-std::unique_ptr<Sink> make_sink(const OutputRequest& request, const OutputOptions& options, Host& host,
-                                const StopFlag& stop, const Warn& warn);
-
-std::unique_ptr<Source> open_source(const std::optional<std::string>& input, const SourceOptions& options,
-                                    const StopFlag& stop, const Warn& warn);
+void warn_of_leftovers(const Endpoint& output, std::int64_t frames, const Warn& warn);
 
 }  // namespace gobo

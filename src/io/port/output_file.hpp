@@ -30,6 +30,7 @@ public:
     /// Makes these the whole contents.
     void write(std::string_view bytes) const;
 
+    /// Gives it its name. A live recording does so early, and goes on writing through its open descriptor.
     void commit();
 
     /// Removes every file that is not yet committed, for a process that is about to end abruptly.

@@ -9,6 +9,15 @@
 
 namespace gobo {
 
+/// What a live sink knows of the people at its other end.
+struct Audience {
+    /// Whether anyone takes the frames, if it can tell.
+    std::optional<bool> reading;
+    /// They have closed it for good.
+    bool left = false;
+    std::optional<Pointer> pointer;
+};
+
 /// The life of a sink: construction checks what it can without touching anything; then come open(),
 /// write()s, finish() and commit(), never two at once. One that is destroyed before commit() leaves no
 /// unfinished file, and the terminal as it found it.
@@ -30,7 +39,14 @@ public:
     /// may call it.
     virtual Size preferred_size(Size own, std::optional<Size> /*cell*/) const { return own; }
 
+    /// How many frames may wait for it in a live run. The default carries an encoder over a slow frame; a
+    /// sink that people watch wants the newest alone.
+    virtual int backlog() const { return 12; }
+
     virtual void open(const StreamInfo& info) = 0;
+
+    /// Called in a live run, once open: after each write, and several times a second without one.
+    virtual Audience poll() { return {}; }
 
     /// For --explain, once open: the format written, and any conversion on the way.
     virtual std::string describe() const = 0;
@@ -45,7 +61,7 @@ public:
     /// Writes out all that is pending.
     virtual void finish() {}
 
-    /// Gives finished files their names. Called only once every sink of the run has finished.
+    /// Gives finished files their names. Offline, called only once every sink of the run has finished.
     virtual void commit() {}
 };
 

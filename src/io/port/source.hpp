@@ -35,7 +35,8 @@ inline Size wanted_size(const SourceOptions& options, Size own) {
     return size;
 }
 
-/// Yields upright frames with square pixels, all in info().format, with rising timestamps.
+/// Yields upright frames with square pixels and rising timestamps. They are all in info().format, unless
+/// they come from a device or a live stream, which may change as it goes.
 class Source {
 public:
     virtual ~Source() = default;
@@ -47,6 +48,29 @@ public:
 
     /// Nothing at the end.
     virtual std::optional<Item> read() = 0;
+
+    /// Frames that a live source has passed over because a newer one had come.
+    virtual std::int64_t dropped() const { return 0; }
+};
+
+enum class Timing {
+    /// Frames come as fast as they are asked for.
+    recorded,
+    /// Each comes when it happens, as from a camera. Their timestamps mean nothing.
+    immediate,
+    /// They come over a network, in real time but unevenly.
+    streamed
+};
+
+/// A source that a live run may close and open again.
+struct Input {
+    /// For messages.
+    std::string name;
+    Timing timing = Timing::recorded;
+    /// Whether it is worth trying again after a failure.
+    bool comes_back = false;
+    /// The source stops waiting once the flag is set. One that is live throws when it stalls for seconds.
+    std::function<std::unique_ptr<Source>(const StopFlag&)> open;
 };
 
 }  // namespace gobo

@@ -15,7 +15,12 @@ namespace gobo {
 /// Compressed sound on its way from a media source to media sinks, which alone can see inside.
 struct SoundTrack;
 struct SoundPacket;
-using Sound = std::shared_ptr<const SoundPacket>;
+
+struct Sound {
+    std::shared_ptr<const SoundPacket> packet;
+    /// To be added to the packet's times.
+    Ticks shift{};
+};
 
 using Item = std::variant<Frame, Sound>;
 
@@ -31,7 +36,11 @@ struct StreamInfo {
     std::optional<Ticks> duration;
     /// A single picture.
     bool still = false;
+    /// For a sink: frames come in real time, and a file must play even if the run is killed.
+    bool live = false;
     std::vector<std::shared_ptr<const SoundTrack>> sound;
+    /// Equal for two sources if the packets of one suit the tracks of the other.
+    std::string sound_kind;
 };
 
 /// Takes one line for the user, from any thread, while the run goes on.

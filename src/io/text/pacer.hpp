@@ -4,7 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include "ticks.hpp"
+#include "clock.hpp"
 
 namespace gobo::text {
 
@@ -14,8 +14,6 @@ namespace gobo::text {
 /// and is made up by skipping frames. The rest is the input's, and moves the whole schedule back.
 class Pacer {
 public:
-    using Clock = std::chrono::steady_clock;
-
     /// When to draw a frame that arrives `now`, or nothing if it is to be skipped.
     std::optional<Clock::time_point> schedule(Ticks pts, Ticks duration, Clock::time_point now) {
         const Clock::duration step = to_clock(pts - pts_.value_or(pts));
@@ -37,11 +35,6 @@ public:
 private:
     /// An input that is no later than this is left to catch up, so that uneven decoding costs no time.
     static constexpr std::chrono::milliseconds jitter{100};
-
-    /// By way of seconds, since the exact ratio overflows within a day.
-    static Clock::duration to_clock(Ticks time) {
-        return std::chrono::round<Clock::duration>(std::chrono::duration<double>(time));
-    }
 
     /// Of the latest frame.
     std::optional<Ticks> pts_;

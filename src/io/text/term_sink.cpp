@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <thread>
 #include <utility>
 
 #include "ansi.hpp"
@@ -15,8 +14,6 @@
 namespace gobo {
 namespace text {
 namespace {
-
-using Clock = Pacer::Clock;
 
 /// Half blocks are cells of this many pixels.
 constexpr Size pixel_pair{1, 2};
@@ -74,7 +71,12 @@ public:
         return {tiles.width * cell.width, rows * cell.height};
     }
 
-    void open(const StreamInfo& info) override { still_ = info.still; }
+    int backlog() const override { return 1; }
+
+    void open(const StreamInfo& info) override {
+        still_ = info.still;
+        live_ = info.live;
+    }
 
     std::string describe() const override {
         const Size screen = terminal_.size();
@@ -87,13 +89,13 @@ public:
         only_frame_ = first || still_ ? std::optional(frame) : std::nullopt;
         if (still_) return;
         if (first) terminal_.take_over();
-        if (paced_) {
+        if (paced_ && !live_) {
             const auto due = pacer_.schedule(frame.pts, frame.duration, Clock::now());
             if (!due) {
                 ++dropped_;
                 return;
             }
-            sleep_until(*due);
+            sleep_until(*due, stop_);
         }
         const Clock::time_point began = Clock::now();
         const Size screen = terminal_.size();
@@ -102,7 +104,7 @@ public:
     }
 
     void finish() override {
-        if (paced_ && !only_frame_) sleep_until(pacer_.end());
+        if (paced_ && !live_ && !only_frame_) sleep_until(pacer_.end(), stop_);
         terminal_.give_back();
         if (!only_frame_) return;
         std::string lines;
@@ -124,14 +126,6 @@ private:
         return typesetter_.half_blocks(frame, {tiles.width, tiles.height * pixel_pair.height});
     }
 
-    /// In short naps, since a flag that a signal handler sets can wake nobody.
-    void sleep_until(Clock::time_point time) const {
-        constexpr std::chrono::milliseconds nap{20};
-        for (auto now = Clock::now(); now < time && !stop_; now = Clock::now()) {
-            std::this_thread::sleep_until(std::min(time, now + nap));
-        }
-    }
-
     const StopFlag& stop_;
     bool paced_;
     bool indexed_;
@@ -141,6 +135,8 @@ private:
     Pacer pacer_;
     std::atomic<bool> still_ = false;
     std::atomic<std::int64_t> dropped_ = 0;
+    /// Then frames come when they are due.
+    bool live_ = false;
     bool started_ = false;
     /// What finish() leaves printed: a still, or the first frame until a second one comes.
     std::optional<Frame> only_frame_;

@@ -1,0 +1,207 @@
+#include "preset.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "basic_host.hpp"
+#include "chain.hpp"
+#include "fail.hpp"
+#include "text.hpp"
+
+namespace gobo {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Reader {
+public:
+    Reader(const fs::path& path, Registry registry) : path_(path), registry_(registry) {}
+
+    Preset read(std::string_view text) const {
+        const toml::table root = parse(text);
+        const toml::node* version = root.get("version");
+        // A newer format may have keys of its own, so this comes before they are looked at.
+        if (version != nullptr) check_version(*version);
+        check_keys(root, {"version", "effect"});
+        if (version == nullptr)
+            refuse(root, fmt::format("it has no version; begin with version = {}", preset_version));
+        // A file that is half saved must not be taken for a chain that hides nothing.
+        const toml::node* listed = root.get("effect");
+        if (listed == nullptr) refuse(root, "it has no [[effect]]; for a chain of none, write effect = []");
+        if (!listed->is_array()) refuse(*listed, "write [[effect]], with two brackets, above each effect");
+        if (listed->as_array()->size() > Chain::max_effects) {
+            refuse((*listed->as_array())[Chain::max_effects],
+                   fmt::format("this effect is past the limit of {} in a chain", Chain::max_effects));
+        }
+        Preset preset;
+        for (const toml::node& effect : *listed->as_array()) {
+            preset.effects.push_back(read_effect(effect));
+            preset.origins.push_back(origin(effect));
+        }
+        return preset;
+    }
+
+private:
+    toml::table parse(std::string_view text) const {
+        if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+            fail("{}:1: it is UTF-16; save it as UTF-8", path_.string());
+        }
+        try {
+            return toml::parse(text);
+        } catch (const toml::parse_error& error) {
+            fail("{}:{}: this is not TOML; text and colours need quotes ({})", path_.string(),
+                 error.source().begin.line, error.description());
+        }
+    }
+
+    std::string origin(const toml::node& node) const {
+        return fmt::format("{}:{}", path_.string(), node.source().begin.line);
+    }
+
+    [[noreturn]] void refuse(const toml::node& node, std::string_view cause) const {
+        fail("{}: {}", origin(node), cause);
+    }
+
+    /// The command line is right whatever the file holds, so nothing here is a UsageError.
+    template <class Work>
+    decltype(auto) at(const toml::node& node, Work work) const {
+        try {
+            return work();
+        } catch (const Error& error) {
+            refuse(node, error.what());
+        }
+    }
+
+    void check_version(const toml::node& node) const {
+        const std::optional<std::int64_t> version = node.value_exact<std::int64_t>();
+        if (!version || *version < 1)
+            refuse(node, fmt::format("version must be a whole number, such as {}", preset_version));
+        if (*version > preset_version) {
+            refuse(node,
+                   fmt::format("this preset is version {}, and this Gobo reads up to version {}; update Gobo",
+                               *version, preset_version));
+        }
+    }
+
+    void check_keys(const toml::table& table, const std::vector<std::string>& known,
+                    const EffectType* type = nullptr) const {
+        for (const auto& [key, value] : table) {
+            if (std::ranges::count(known, key.str()) > 0) continue;
+            if (type != nullptr && std::ranges::count(type->params, key.str(), &ParamSpec::name) > 0) {
+                refuse(value, fmt::format("{} is a parameter; put it under [effect.params]", key.str()));
+            }
+            refuse(value, fmt::format("unknown key '{}'; {}", key.str(), suggest(key.str(), known)));
+        }
+    }
+
+    EffectRequest read_effect(const toml::node& node) const {
+        const toml::table* table = node.as_table();
+        if (table == nullptr) refuse(node, "write [[effect]] above each effect, and its name below that");
+        const std::vector<std::string> keys{"name", "enabled", "params"};
+        const std::optional<std::string> name = (*table)["name"].value_exact<std::string>();
+        if (!name) {
+            check_keys(*table, keys);
+            refuse(node, "this effect needs a name in quotes, such as name = \"ascii\"");
+        }
+        const EffectType& type = *at(*table->get("name"), [&] { return &find_effect(registry_, *name); });
+        check_keys(*table, keys, &type);
+
+        EffectRequest request{*name};
+        if (const toml::node* enabled = table->get("enabled")) {
+            if (!enabled->is_boolean()) refuse(*enabled, "enabled must be true or false, without quotes");
+            request.enabled = enabled->as_boolean()->get();
+        }
+        const toml::node* params = table->get("params");
+        if (params == nullptr) return request;
+        if (!params->is_table())
+            refuse(*params, "write [effect.params], with one bracket, above the parameters");
+        for (const auto& entry : *params->as_table()) {
+            at(entry.second, [&] {
+                const ParamSpec& spec = type.params[find_param(type, entry.first.str())];
+                request.params.emplace_back(spec.name, text_of(entry.second, spec));
+                spec.parse(request.params.back().second);
+            });
+        }
+        return request;
+    }
+
+    /// As it would be typed on the command line.
+    std::string text_of(const toml::node& node, const ParamSpec& spec) const {
+        if (const auto text = node.value_exact<std::string>()) {
+            return spec.type == ParamType::file && !text->empty() ? (path_.parent_path() / *text).string()
+                                                                  : *text;
+        }
+        // The number 0xff8800 and the number 112233 would each be some other colour.
+        if (spec.type == ParamType::color || spec.type == ParamType::text || spec.type == ParamType::file) {
+            fail("{} must be in quotes", spec.name);
+        }
+        if (const auto truth = node.value_exact<bool>()) return fmt::to_string(*truth);
+        if (const auto whole = node.value_exact<std::int64_t>()) return fmt::to_string(*whole);
+        if (const auto real = node.value_exact<double>()) return fmt::to_string(*real);
+        fail("{} must be one {} value", spec.name, type_name(spec.type));
+    }
+
+    const fs::path& path_;
+    Registry registry_;
+};
+
+std::string quoted(const std::string& text) {
+    if (!decode_utf8(text)) fail("'{}' is not UTF-8, so a preset cannot hold it", text);
+    std::ostringstream out;
+    out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return out.str();
+}
+
+std::string toml_of(const ParamSpec& spec, const std::string& text, const fs::path& folder) {
+    const Value value = spec.parse(text);
+    switch (spec.type) {
+        case ParamType::boolean: return fmt::to_string(std::get<bool>(value));
+        case ParamType::integer: return fmt::to_string(std::get<int>(value));
+        case ParamType::real: return fmt::to_string(std::get<double>(value));
+        case ParamType::choice: return quoted(spec.choices[std::get<int>(value)]);
+        case ParamType::file: {
+            if (text.empty()) break;
+            // A file beside the preset moves with it. One that was named from the root stays where it is.
+            const fs::path relative = fs::proximate(fs::absolute(text), folder);
+            const bool elsewhere = fs::path(text).is_absolute() && *relative.begin() == "..";
+            return quoted(elsewhere ? text : relative.generic_string());
+        }
+        case ParamType::color:
+        case ParamType::text: break;
+    }
+    return quoted(text);
+}
+
+}  // namespace
+
+Preset parse_preset(std::string_view text, const fs::path& path, Registry registry) {
+    return Reader(path, registry).read(text);
+}
+
+std::string format_preset(std::span<const EffectRequest> effects, const fs::path& path, Registry registry) {
+    std::string text =
+        fmt::format("version = {}\n{}", preset_version, effects.empty() ? "effect = []\n" : "");
+    for (const EffectRequest& effect : effects) {
+        text += fmt::format("\n[[effect]]\nname = {}\n{}", quoted(effect.name),
+                            effect.enabled ? "" : "enabled = false\n");
+        if (!effect.params.empty()) text += "\n[effect.params]\n";
+        for (const ParamSpec& spec : find_effect(registry, effect.name).params) {
+            const auto last = std::find_if(effect.params.rbegin(), effect.params.rend(),
+                                           [&](const auto& given) { return given.first == spec.name; });
+            if (last == effect.params.rend()) continue;
+            text += fmt::format("{} = {}\n", spec.name,
+                                toml_of(spec, last->second, fs::absolute(path).parent_path()));
+        }
+    }
+    return text;
+}
+
+std::string read_preset_file(const std::string& path) {
+    const Bytes bytes = read_regular_file(path, max_preset_mebibytes, "a preset");
+    return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace gobo

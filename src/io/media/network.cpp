@@ -1,0 +1,98 @@
+#include "network.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "media.hpp"
+#include "text.hpp"
+
+namespace gobo {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Address {
+    explicit Address(const std::string& url) {
+        std::array<char, 256> name{};
+        av_url_split(nullptr, 0, nullptr, 0, name.data(), name.size(), &port, nullptr, 0, url.c_str());
+        host = name.data();
+    }
+
+    std::string host;
+    int port = -1;
+};
+
+}  // namespace
+
+bool is_url(const std::string& input) {
+    const std::size_t end = input.find("://");
+    if (end == std::string::npos || end < 2) return false;
+    const std::string scheme = media::scheme_of(input);
+    return scheme[0] >= 'a' &&
+           scheme.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.") == std::string::npos;
+}
+
+bool is_live_url(const std::string& input) {
+    constexpr std::array schemes{"rtsp", "rtsps", "rtmp", "rtmps", "srt", "udp", "rtp", "tcp"};
+    return is_url(input) && std::ranges::count(schemes, media::scheme_of(input)) > 0;
+}
+
+std::string without_secrets(const std::string& url) {
+    const Address address(url);
+    const std::string host =
+        address.host.find(':') == std::string::npos ? address.host : "[" + address.host + "]";
+    return fmt::format("{}://{}{}", media::scheme_of(url), host,
+                       address.port < 0 ? "" : fmt::format(":{}", address.port));
+}
+
+namespace media {
+
+std::string scheme_of(const std::string& url) {
+    return lower_case(url.substr(0, url.find("://")));
+}
+
+std::string stream_options(const std::string& url, bool writing) {
+    const std::string scheme = scheme_of(url);
+    if (scheme.starts_with("rtsp")) return writing ? "rtsp_transport=tcp" : "rtsp_flags=prefer_tcp";
+    if (scheme != "udp") return "tcp_nodelay=1";
+    // Whatever the URL says, FFmpeg would bind every interface.
+    const std::string host = Address(url).host;
+    const bool loopback = host == "localhost" || host == "::1" || host.starts_with("127.");
+    // Seven packets of a transport stream fit one Ethernet frame.
+    return (writing ? "pkt_size=1316" : "overrun_nonfatal=1,buffer_size=4194304") +
+           (loopback ? ",localaddr=" + host : "");
+}
+
+AVIOInterruptCB Patience::callback() {
+    const auto give_up = [](void* opaque) -> int {
+        const Patience& self = *static_cast<Patience*>(opaque);
+        return self.has_run_out() || (self.stop_ && Clock::now() - self.began_.load() >= self.grace_);
+    };
+    return {give_up, this};
+}
+
+void Patience::connecting(const std::string& url) {
+    allow(url.find("listen", url.find('?')) == std::string::npos ? 10s : 0s);
+}
+
+void Patience::transferring() {
+    allow(5s);
+}
+
+void Patience::allow(std::chrono::seconds limit) {
+    began_ = Clock::now();
+    limit_ = limit;
+}
+
+bool Patience::has_run_out() const {
+    return limit_.load() != 0s && Clock::now() - began_.load() > limit_.load();
+}
+
+std::string Patience::explain(int code) const {
+    return has_run_out() ? fmt::format("no answer for {} s", limit_.load().count()) : error_text(code);
+}
+
+}  // namespace media
+}  // namespace gobo

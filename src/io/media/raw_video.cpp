@@ -1,0 +1,208 @@
+#include "raw_video.hpp"
+
+extern "C" {
+#include <libavutil/imgutils.h>
+#include <libswscale/swscale.h>
+}
+
+#include <algorithm>
+
+#include "conformer.hpp"
+#include "fail.hpp"
+#include "media.hpp"
+#include "normalizer.hpp"
+#include "pixels.hpp"
+
+namespace gobo {
+namespace {
+
+using namespace media;
+
+AVPixelFormat pixels_of(Packing packing) {
+    constexpr std::array formats{AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUV420P, AV_PIX_FMT_NV12,  AV_PIX_FMT_NV21,
+                                 AV_PIX_FMT_YUYV422, AV_PIX_FMT_UYVY422, AV_PIX_FMT_RGBA,  AV_PIX_FMT_RGB0,
+                                 AV_PIX_FMT_BGRA,    AV_PIX_FMT_BGR0,    AV_PIX_FMT_RGB24, AV_PIX_FMT_BGR24,
+                                 AV_PIX_FMT_GRAY8,   AV_PIX_FMT_YUVJ422P};
+    return formats.at(static_cast<int>(packing));
+}
+
+/// Where the planes lie in a buffer.
+struct Planes {
+    explicit Planes(const RawFormat& format) {
+        check_frame_size(format.size.width, format.size.height);
+        const AVPixelFormat pixels = pixels_of(format.packing);
+        av_image_fill_linesizes(strides.data(), pixels, format.size.width);
+        if (format.stride > 8 * max_side)
+            fail("a row of {} bytes is longer than any picture's", format.stride);
+        if (format.stride > strides[0]) {
+            strides[0] = format.stride;
+            for (int plane = 1; plane < av_pix_fmt_count_planes(pixels); ++plane) {
+                strides[plane] = std::max(strides[plane],
+                                          pixels == AV_PIX_FMT_YUV420P ? format.stride / 2 : format.stride);
+            }
+        }
+        for (int plane = 0; plane < av_pix_fmt_count_planes(pixels); ++plane) {
+            offsets[plane] = size;
+            size +=
+                static_cast<std::size_t>(strides[plane]) * ceil_div(format.size.height, plane == 0 ? 1 : 2);
+        }
+        if (format.packing == Packing::yv12) std::swap(offsets[1], offsets[2]);
+    }
+
+    std::array<std::uint8_t*, 4> in(std::uint8_t* bytes) const {
+        std::array<std::uint8_t*, 4> data{};
+        for (int plane = 0; plane < 4 && strides[plane] > 0; ++plane) data[plane] = bytes + offsets[plane];
+        return data;
+    }
+
+    std::array<int, 4> strides{};
+    std::array<std::size_t, 4> offsets{};
+    std::size_t size = 0;
+};
+
+}  // namespace
+
+int stride_of(const RawFormat& format) {
+    return Planes(format).strides[0];
+}
+
+std::size_t size_of(const RawFormat& format) {
+    return Planes(format).size;
+}
+
+class RawReader::State {
+public:
+    State(const RawFormat& format, const SourceOptions& options)
+        : raw_(format), planes_(format), options_(options) {
+        listen_to_log();
+        // Threads would only add to the cost of a frame that is waited for anyway.
+        options_.threads = 1;
+        if (format.packing == Packing::mjpeg) {
+            const AVCodec* codec = avcodec_find_decoder(AV_CODEC_ID_MJPEG);
+            if (codec == nullptr) fail("this FFmpeg has no MJPEG decoder; install a full build");
+            jpeg_.reset(allocated(avcodec_alloc_context3(codec)));
+            jpeg_->max_pixels = decoder_pixel_limit;
+            check(avcodec_open2(jpeg_.get(), codec, nullptr), "decode MJPEG");
+            raw_.tags = {.matrix = Matrix::bt601, .range = Range::full};
+        }
+        adapt_to({blank()});
+    }
+
+    const FrameFormat& format() const { return normalizer_->format(); }
+
+    std::optional<Frame> read(std::span<const std::uint8_t> bytes) {
+        Picture picture{jpeg_ ? decode(bytes) : copy(bytes)};
+        if (!picture.frame) return std::nullopt;
+        adapt_to(picture);
+        normalizer_->push(std::move(picture));
+        return normalizer_->pull();
+    }
+
+private:
+    AvFrame blank() const {
+        AvFrame frame = new_frame();
+        frame->format = pixels_of(raw_.packing);
+        frame->width = raw_.size.width;
+        frame->height = raw_.size.height;
+        frame->colorspace = color_space(raw_.tags.matrix);
+        frame->color_range = color_range(raw_.tags.range);
+        return frame;
+    }
+
+    /// Reading a device's memory once, in order, is the fastest way, and frees its buffer soonest.
+    AvFrame copy(std::span<const std::uint8_t> bytes) {
+        if (bytes.size() < planes_.size) return nullptr;
+        if (!buffers_)
+            buffers_.reset(
+                allocated(av_buffer_pool_init(planes_.size + FramePool::padding, av_buffer_allocz)));
+        AvFrame frame = blank();
+        frame->buf[0] = allocated(av_buffer_pool_get(buffers_.get()));
+        std::copy_n(bytes.data(), planes_.size, frame->buf[0]->data);
+        std::ranges::copy(planes_.in(frame->buf[0]->data), frame->data);
+        std::ranges::copy(planes_.strides, frame->linesize);
+        return frame;
+    }
+
+    AvFrame decode(std::span<const std::uint8_t> bytes) const {
+        if (bytes.empty()) return nullptr;
+        // FFmpeg makes its own padded copy of a packet that has no buffer.
+        const AvPacket packet = new_packet();
+        packet->data = const_cast<std::uint8_t*>(bytes.data());
+        packet->size = static_cast<int>(bytes.size());
+        AvFrame frame = new_frame();
+        const bool decoded = avcodec_send_packet(jpeg_.get(), packet.get()) >= 0 &&
+                             avcodec_receive_frame(jpeg_.get(), frame.get()) >= 0;
+        return decoded ? std::move(frame) : nullptr;
+    }
+
+    void adapt_to(const Picture& picture) {
+        const std::array shape{picture.frame->width, picture.frame->height, picture.frame->format};
+        if (shape != shape_) normalizer_.emplace(picture, AV_CODEC_ID_RAWVIDEO, options_);
+        shape_ = shape;
+    }
+
+    RawFormat raw_;
+    Planes planes_;
+    SourceOptions options_;
+    AvCodec jpeg_;
+    Owner<AVBufferPool, av_buffer_pool_uninit> buffers_;
+    std::array<int, 3> shape_{};
+    std::optional<Normalizer> normalizer_;
+};
+
+RawReader::RawReader(const RawFormat& format, const SourceOptions& options)
+    : state_(std::make_unique<State>(format, options)) {}
+
+RawReader::~RawReader() = default;
+
+const FrameFormat& RawReader::format() const {
+    return state_->format();
+}
+
+std::optional<Frame> RawReader::operator()(std::span<const std::uint8_t> bytes) {
+    return state_->read(bytes);
+}
+
+class RawWriter::State {
+public:
+    explicit State(const RawFormat& format) : raw_(format), planes_(format) {}
+
+    void write(Frame frame, std::span<std::uint8_t> bytes) {
+        if (bytes.size() < planes_.size)
+            fail("a buffer of {} bytes is too small for the picture", bytes.size());
+        const Size own = frame.format.size;
+        if (even_size(own) == raw_.size && std::min(own.width, own.height) > 1) frame.format.size = raw_.size;
+
+        const AVPixelFormat pixels = pixels_of(raw_.packing);
+        FrameFormat planar{.size = raw_.size, .layout = nearest_layout(pixels), .tags = raw_.tags};
+        planar.alpha = frame.format.alpha && has_alpha(pixels);
+        if (planar.is_rgb()) planar.tags.range = Range::full;
+        // Packing repeats the rows of chroma by itself.
+        if (planar.layout == Layout::yuv422 && frame.format.layout == Layout::yuv420)
+            planar.layout = Layout::yuv420;
+        const AvFrame ready = wrap(conform_(frame, planar));
+
+        packer_.reset(allocated(sws_getCachedContext(packer_.release(), ready->width, ready->height,
+                                                     pixel_format(planar), ready->width, ready->height,
+                                                     pixels, SWS_POINT, nullptr, nullptr, nullptr)));
+        check(sws_scale(packer_.get(), ready->data, ready->linesize, 0, ready->height,
+                        planes_.in(bytes.data()).data(), planes_.strides.data()),
+              "pack a frame");
+    }
+
+private:
+    RawFormat raw_;
+    Planes planes_;
+    Conformer conform_{make_conversion, Conformer::Fit::letterbox};
+    Owner<SwsContext, sws_freeContext> packer_;
+};
+
+RawWriter::RawWriter(const RawFormat& format) : state_(std::make_unique<State>(format)) {}
+
+RawWriter::~RawWriter() = default;
+
+void RawWriter::operator()(const Frame& frame, std::span<std::uint8_t> bytes) {
+    state_->write(frame, bytes);
+}
+
+}  // namespace gobo

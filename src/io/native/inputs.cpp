@@ -1,0 +1,62 @@
+#include "inputs.hpp"
+
+#include <filesystem>
+
+#include "fail.hpp"
+#include "generated.hpp"
+#include "looped_source.hpp"
+#include "media.hpp"
+#include "pipewire_io.hpp"
+#include "screen.hpp"
+#include "v4l2.hpp"
+
+namespace gobo {
+namespace {
+
+using Kind = Endpoint::Kind;
+
+Input live_input(const Endpoint& input, SourceOptions options, const Warn& warn) {
+    if (options.start != Ticks()) fail<UsageError>("a live input has no past to --start in; leave that out");
+    options.duration.reset();
+    options.frames.reset();
+    if (input.kind == Kind::camera) return camera_input(input.detail, options);
+    if (input.kind == Kind::screen) return screen_input(input.detail, options, warn);
+    if (input.kind == Kind::pipewire) return pipewire_input(input.detail, options);
+    options.rate.reset();
+    return {.name = without_secrets(input.name),
+            .timing = Timing::streamed,
+            .comes_back = true,
+            .open = [=](const StopFlag& stop) { return open_media(input.name, options, stop, warn); }};
+}
+
+Input looped_input(const Endpoint& input, const SourceOptions& options, const Warn& warn) {
+    if (std::error_code missing;
+        input.kind == Kind::standard || std::filesystem::is_other(input.detail, missing)) {
+        fail<UsageError>("a pipe can be read only once, so --loop cannot repeat it; name a file");
+    }
+    return {.name = input.name, .comes_back = true, .open = [=](const StopFlag& stop) {
+                // What is wrong with the file need be said only once.
+                const auto open = [=, &stop, say = warn](const SourceOptions& pass) mutable {
+                    return open_media(input.detail, pass, stop,
+                                      std::exchange(say, [](const std::string&) {}));
+                };
+                return open_looped(open, options, stop);
+            }};
+}
+
+}  // namespace
+
+Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn) {
+    if (input.is_live()) {
+        if (loop) fail<UsageError>("--loop repeats a file; a live input goes on without it");
+        return live_input(input, options, warn);
+    }
+    if (loop && !input.is_generated()) return looped_input(input, options, warn);
+    return {.name = input.name, .open = [=](const StopFlag& stop) {
+                if (input.is_generated())
+                    return input.kind == Kind::demo ? open_demo(options) : open_blank(options);
+                return open_media(input.detail, options, stop, warn);
+            }};
+}
+
+}  // namespace gobo

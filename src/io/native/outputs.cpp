@@ -1,0 +1,66 @@
+#include "outputs.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "fail.hpp"
+#include "pipewire_io.hpp"
+#include "reconnecting_sink.hpp"
+#include "text.hpp"
+#include "v4l2.hpp"
+#include "window.hpp"
+
+namespace gobo {
+namespace {
+
+using Kind = Endpoint::Kind;
+
+class NullSink final : public Sink {
+public:
+    void open(const StreamInfo& /*info*/) override {}
+    std::string describe() const override { return "null: nothing is written"; }
+    void write(const Frame& /*frame*/) override {}
+};
+
+std::unique_ptr<Sink> make_file_sink(const std::string& name, const EncodeOptions& options, Host& host,
+                                     const Warn& warn) {
+    const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+    std::vector<std::string> known = media_extensions();
+    if (std::ranges::count(known, extension) > 0) return make_media_sink(name, options, warn);
+    if (std::ranges::count(text_extensions(), extension) > 0) {
+        refuse_encoding(options, name);
+        return make_text_file_sink(name, options.overwrite, host);
+    }
+    std::ranges::copy(text_extensions(), std::back_inserter(known));
+    if (!extension.empty())
+        fail<UsageError>("cannot write '{}' files; {}", extension, suggest(extension, known));
+    known.insert(known.begin(), {"vcam", "pipewire", "window", "term", "null", "-"});
+    fail<UsageError>("the output '{}' has no extension to tell its format; {}", name, suggest(name, known));
+}
+
+}  // namespace
+
+Endpoint default_output() {
+    return parse_output(has_display() ? "window" : "term");
+}
+
+std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
+                                Host& host, const StopFlag& stop, const Warn& warn) {
+    if (output.kind == Kind::file) return make_file_sink(output.name, options, host, warn);
+    if (output.kind == Kind::standard) return make_media_sink(output.name, options, warn);
+    if (output.kind == Kind::stream) {
+        return make_reconnecting_sink(
+            [=, &stop] { return make_stream_sink(output.name, options, stop, warn); },
+            without_secrets(output.name), FirstContact::at_first_frame, stop, warn);
+    }
+    refuse_encoding(options, output.name);
+    switch (output.kind) {
+        case Kind::term: return make_term_sink(term, host, stop);
+        case Kind::window: return make_window_sink();
+        case Kind::vcam: return make_vcam_sink(output.detail, stop, warn);
+        case Kind::pipewire: return make_pipewire_sink(output.detail, stop, warn);
+        default: return std::make_unique<NullSink>();
+    }
+}
+
+}  // namespace gobo

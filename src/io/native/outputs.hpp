@@ -1,0 +1,16 @@
+#pragma once
+
+#include "endpoints.hpp"
+#include "media.hpp"
+#include "text_sinks.hpp"
+
+namespace gobo {
+
+/// A window where there is a display, and otherwise the terminal.
+Endpoint default_output();
+
+/// Checks the request, and touches nothing.
+std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
+                                Host& host, const StopFlag& stop, const Warn& warn);
+
+}  // namespace gobo

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "host.hpp"
+
+namespace gobo {
+
+/// Brings frames of any format to a wanted one. A frame that has it already passes untouched.
+class Conformer {
+public:
+    using Converter = std::function<Conversion(const FrameFormat& from, const FrameFormat& to)>;
+
+    enum class Fit {
+        stretch,
+        /// Keep the picture's shape, between black bars.
+        letterbox
+    };
+
+    Conformer(Converter converter, Fit fit) : converter_(std::move(converter)), fit_(fit) {}
+    Conformer(Host& host, Fit fit) : Conformer(std::bind_front(&Host::conversion, &host), fit) {}
+
+    Frame operator()(const Frame& frame, const FrameFormat& to);
+
+private:
+    Converter converter_;
+    Fit fit_;
+    std::optional<std::pair<FrameFormat, FrameFormat>> made_for_;
+    Conversion convert_;
+    FramePool pool_;
+};
+
+/// The largest size with the shape of `picture` that fits in `room`.
+Size fit_within(Size picture, Size room);
+
+/// Makes the whole frame opaque black.
+void fill_black(const Frame& frame);
+
+}  // namespace gobo

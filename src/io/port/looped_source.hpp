@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "source.hpp"
+
+namespace gobo {
+
+/// Plays what `open` gives again and again, each time from `options.start`, with timestamps that go on
+/// rising. The duration and the frame count of `options` apply to the whole.
+std::unique_ptr<Source> open_looped(std::function<std::unique_ptr<Source>(const SourceOptions&)> open,
+                                    const SourceOptions& options, const StopFlag& stop);
+
+}  // namespace gobo

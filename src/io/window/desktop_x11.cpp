@@ -1,0 +1,26 @@
+#include <cstdlib>
+#include <thread>
+
+#include "desktop.hpp"
+#include "window.hpp"
+
+// Last, since its macros take common words.
+#include <X11/Xlib.h>
+
+namespace gobo {
+
+bool has_display() {
+    const char* name = std::getenv("DISPLAY");
+    return name != nullptr && *name != '\0';
+}
+
+void window::on_desktop_lost(std::function<void()> lost) {
+    static std::function<void()> handler;
+    handler = std::move(lost);
+    XSetIOErrorHandler([](Display* /*display*/) -> int {
+        handler();
+        while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    });
+}
+
+}  // namespace gobo

@@ -1,0 +1,91 @@
+#include "osc_server.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "osc_commands.hpp"
+
+namespace gobo {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Reading stops for the rest of a round after this many bytes, which is some 6,000 short messages a
+/// second. The system then drops a flood at no cost to this process.
+constexpr std::size_t bytes_a_round = 4096;
+constexpr std::size_t least_packet = 32;
+constexpr auto round_time = 20ms;
+
+constexpr std::size_t most_pending = 256;
+constexpr std::size_t longest_address = 256;
+constexpr std::size_t most_warnings = 10;
+
+}  // namespace
+
+OscServer::OscServer(const std::string& host, int port, Warn warn)
+    : socket_(host, port),
+      warn_(std::move(warn)),
+      thread_([this](const std::stop_token& stop) { listen(stop); }) {}
+
+OscServer::Counts OscServer::counts() {
+    const std::scoped_lock lock(mutex_);
+    return {counts_.received, counts_.dropped + socket_.overflowed()};
+}
+
+void OscServer::listen(const std::stop_token& stop) {
+    Clock::time_point round_began = Clock::now();
+    std::size_t bytes = 0;
+    while (!stop.stop_requested()) {
+        const auto packet = socket_.receive(2 * nap);
+        if (!packet) continue;
+        auto messages = parse_osc(*packet);
+        if (messages && std::ranges::all_of(*messages, [](const OscMessage& message) {
+                return message.address.size() <= longest_address;
+            })) {
+            keep(std::move(*messages));
+        } else {
+            drop("a malformed packet was dropped");
+        }
+        bytes += std::max(packet->size(), least_packet);
+        if (bytes < bytes_a_round) continue;
+        std::this_thread::sleep_until(round_began + round_time * (std::exchange(bytes, 0) / bytes_a_round));
+        round_began = Clock::now();
+    }
+}
+
+void OscServer::keep(std::vector<OscMessage> messages) {
+    const std::scoped_lock lock(mutex_);
+    counts_.received += std::ssize(messages);
+    for (OscMessage& message : messages) {
+        std::erase_if(pending_, [&](const OscMessage& old) { return old.address == message.address; });
+        if (pending_.size() < most_pending) {
+            pending_.push_back(std::move(message));
+        } else {
+            ++counts_.dropped;
+        }
+    }
+}
+
+void OscServer::drop(const std::string& cause) {
+    std::unique_lock lock(mutex_);
+    ++counts_.dropped;
+    if (said_.size() == most_warnings || !said_.insert(cause).second) return;
+    const bool last = said_.size() == most_warnings;
+    lock.unlock();
+    warn_("OSC: " + cause + (last ? "; further faults are only counted" : ""));
+}
+
+bool OscServer::apply(Chain& chain) {
+    const Clock::time_point began = Clock::now();
+    if (began < rest_until_) return false;
+    std::unique_lock lock(mutex_);
+    const std::vector<OscMessage> messages = std::exchange(pending_, {});
+    lock.unlock();
+    if (messages.empty()) return false;
+    const bool changed = obey_osc(messages, chain, [this](const std::string& cause) { drop(cause); });
+    // However costly the changes are, they take a fifth of the render thread's time at most.
+    rest_until_ = began + 5 * (Clock::now() - began);
+    return changed;
+}
+
+}  // namespace gobo
