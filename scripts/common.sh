@@ -20,7 +20,13 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         libpipewire-0.3-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
-    test_packages=("${program_packages[@]}" "${test_library_packages[@]}" ffmpeg libvterm-dev)
+    pipewire_packages=(pipewire wireplumber dbus gstreamer1.0-{tools,pipewire,plugins-base,plugins-good} liblo-tools)
+    quick_test_packages=("${program_packages[@]}" "${test_library_packages[@]}" ffmpeg libvterm-dev liblo-tools libgstrtspserver-1.0-dev)
+    test_packages=(
+        "${quick_test_packages[@]}" "${pipewire_packages[@]}"
+        xvfb xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
+        qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
+    )
     bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev chafa time)
 }
 

@@ -10,12 +10,12 @@ function(gobo_test name)
     # Test code costs far more to optimise than to run.
     target_compile_options(test_${name} PRIVATE ${GOBO_WARNINGS} -O0)
     gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-        PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+        PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1 ENVIRONMENT_MODIFICATION DISPLAY=unset:)
 endfunction()
 
 set(folders support core gl effects engine io/port)
 if(GOBO_MEDIA)
-    list(APPEND folders io/demo io/text io/media pipeline cli)
+    list(APPEND folders io/demo io/text io/media io/v4l2 pipeline cli live)
 endif()
 foreach(folder IN LISTS folders)
     add_subdirectory(${folder})

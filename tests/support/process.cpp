@@ -63,6 +63,11 @@ Outcome Process::wait() {
             .cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime)};
 }
 
+Outcome Process::stop() {
+    signal(SIGINT);
+    return wait();
+}
+
 Outcome run(const Command& command, const Launch& launch) {
     return Process(command, launch).wait();
 }

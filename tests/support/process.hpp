@@ -41,6 +41,12 @@ public:
     void signal(int number) const;
     Outcome wait();
 
+    /// Interrupts it, as Ctrl-C would, and waits.
+    Outcome stop();
+
+    /// What it has written to standard error so far.
+    std::string errors() const { return read_file(captured_ / "err"); }
+
 private:
     TempDir captured_;
     pid_t pid_ = 0;

@@ -175,10 +175,10 @@ protected:
         return milliseconds(began);
     }
 
-    static int milliseconds(text::Clock::time_point time) { return time.time_since_epoch() / 1ms; }
+    static int milliseconds(Clock::time_point time) { return time.time_since_epoch() / 1ms; }
 
     text::Pacer pacer;
-    text::Clock::time_point now;
+    Clock::time_point now;
     Ticks pts = 7s;
 };
 

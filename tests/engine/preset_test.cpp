@@ -1,0 +1,125 @@
+#include "preset.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "basic_host.hpp"
+#include "chain.hpp"
+#include "checks.hpp"
+#include "files.hpp"
+#include "random_frames.hpp"
+
+namespace gobo::test {
+namespace {
+
+using Params = std::map<std::string, std::string>;
+
+Params params_of(const EffectRequest& effect) {
+    return {effect.params.begin(), effect.params.end()};
+}
+
+void expect_version_1(const std::string& text) {
+    const Preset preset = parse_preset(text, "looks/a.toml");
+    ASSERT_EQ(preset.effects.size(), 3);
+    EXPECT_EQ(preset.effects[0].name, "edges");
+    EXPECT_FALSE(preset.effects[0].enabled);
+    EXPECT_EQ(params_of(preset.effects[0]), (Params{{"lines", "true"}}));
+    EXPECT_TRUE(preset.effects[1].enabled);
+    EXPECT_EQ(params_of(preset.effects[1]), (Params{{"cell", "12"},
+                                                    {"contrast", "1.25"},
+                                                    {"color", "mono"},
+                                                    {"foreground", "#39ff6acc"},
+                                                    {"ramp", " .:\"\\█"},
+                                                    {"font", "looks/fonts/mono.ttf"}}));
+    EXPECT_EQ(preset.effects[2].name, "sobel");
+    EXPECT_TRUE(preset.effects[2].enabled);
+}
+
+std::string with_line_ends(const std::string& text, const std::string& end) {
+    std::string result;
+    for (const char letter : text) result += letter == '\n' ? end : std::string(1, letter);
+    return result;
+}
+
+TEST(Preset, Version1OpensWhole) {
+    expect_version_1(read_file(GOBO_PRESETS_DIR "/version-1.toml"));
+}
+
+TEST(Preset, OpensAsEditorsSaveIt) {
+    const std::string text = read_file(GOBO_PRESETS_DIR "/version-1.toml");
+    for (const char* end : {"\r\n", "\n\n", " \t\n", "\n    "}) expect_version_1(with_line_ends(text, end));
+    expect_version_1("\xef\xbb\xbf" + text);
+    expect_version_1(text.substr(0, text.size() - 1));
+}
+
+TEST(Preset, WhatIsSavedOpensTheSame) {
+    const Preset preset = parse_preset(read_file(GOBO_PRESETS_DIR "/version-1.toml"), "looks/a.toml");
+    expect_version_1(format_preset(preset.effects, "looks/b.toml"));
+    EXPECT_THAT(format_preset(preset.effects, "b.toml"), testing::HasSubstr("looks/fonts/mono.ttf"));
+    EXPECT_THAT(parse_preset(format_preset({}, "a.toml"), "a.toml").effects, testing::IsEmpty());
+}
+
+TEST(Preset, AnyTextAndNumberSurviveSaving) {
+    const std::vector<std::string> pieces{"\"", "'",          "\\", "\n", "\t", "#",
+                                          "=",  "[[effect]]", "é",  "漢", " ",  "\x7f"};
+    for (int seed = 0; seed < 200; ++seed) {
+        Dice dice(seed);
+        std::string ramp;
+        for (int i = dice.between(1, 8); i > 0; --i)
+            ramp += pieces.at(dice.between(0, static_cast<int>(pieces.size()) - 1));
+        const std::string contrast = fmt::format("{}", dice.between(1000, 2000) / 999.0);
+        const std::vector<EffectRequest> effects{{"ascii", {{"ramp", ramp}, {"contrast", contrast}}}};
+        const Preset read = parse_preset(format_preset(effects, "a.toml"), "a.toml");
+        ASSERT_EQ(read.effects.size(), 1);
+        EXPECT_EQ(params_of(read.effects[0]), params_of(effects[0]));
+    }
+}
+
+TEST(Preset, AFaultIsNamedWithItsLine) {
+    const std::string top = "version = 1\n[[effect]]\nname = 'ascii'\n";
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"version = 2\nnovelty = true", "a.toml:1: this preset is version 2"},
+        {"[[effect]]\nname = 'ascii'", "it has no version"},
+        {"", "it has no version"},
+        {"version = 1\n", "it has no [[effect]]"},
+        {"version = 1\n[effect]\nname = 'ascii'", "a.toml:2: write [[effect]]"},
+        {"version = 1\n[[effect]]\nname = 'asci'", "a.toml:3: there is no effect"},
+        {"Version = 1\n", "did you mean 'version'"},
+        {top + "cell = 8", "a.toml:4: cell is a parameter; put it under [effect.params]"},
+        {top + "enabled = 'no'", "a.toml:4: enabled must be"},
+        {top + "[effect.params]\ncel = 8", "did you mean 'cell'"},
+        {top + "[effect.params]\n\ncell = 9000", "a.toml:6: "},
+        {top + "[effect.params]\nforeground = 112233", "a.toml:5: foreground must be in quotes"},
+        {top + "[effect.params]\ncolor = mono", "a.toml:5: this is not TOML"},
+        {"\xff\xfev", "UTF-16"}};
+    for (const auto& entry : cases) EXPECT_REFUSED(parse_preset(entry.first, "a.toml"), Error, entry.second);
+}
+
+TEST(Preset, PastALimitIsRefused) {
+    std::string text = "version = 1\n";
+    for (int i = 0; i < 65; ++i) text += "[[effect]]\nname = 'sobel'\n";
+    EXPECT_REFUSED(parse_preset(text, "a.toml"), Error, "limit of 64");
+    const TempDir folder;
+    write_file(folder / "big.toml", std::string((1 << 20) + 1, '\n'));
+    EXPECT_REFUSED(read_preset_file(folder / "big.toml"), Error, "1 MiB");
+    EXPECT_REFUSED(read_preset_file("/dev/zero"), Error, "/dev/zero");
+}
+
+TEST(Preset, EachBuiltInOneHasALookOfItsOwn) {
+    BasicHost host;
+    Dice dice(1);
+    std::vector<Frame> looks{random_scene(dice, {.size = {128, 96}}, 0)};
+    for (const BuiltinPreset& preset : builtin_presets()) {
+        EXPECT_EQ(find_builtin_preset(preset.name), &preset);
+        Chain chain(parse_preset(preset.text, preset.name).effects, {}, host);
+        const Frame look = chain.start(looks.front(), {})();
+        for (const Frame& other : looks) EXPECT_GT(max_difference(look, other), 30) << preset.name;
+        looks.push_back(look);
+    }
+    EXPECT_REFUSED(find_builtin_preset("matrx"), UsageError, "did you mean 'matrix'");
+    EXPECT_EQ(find_builtin_preset("./matrix"), nullptr);
+}
+
+}  // namespace
+}  // namespace gobo::test

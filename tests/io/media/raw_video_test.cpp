@@ -1,0 +1,99 @@
+#include "raw_video.hpp"
+
+#include <gtest/gtest.h>
+
+#include "frames.hpp"
+#include "tools.hpp"
+
+namespace gobo::test {
+namespace {
+
+constexpr Size size{64, 32};
+constexpr std::array<Rgba, 4> bars{{{200, 40, 30}, {30, 180, 60}, {40, 50, 210}, {128, 128, 128}}};
+
+const std::vector<std::pair<Packing, std::string>> ffmpeg_names{
+    {Packing::i420, "yuv420p"}, {Packing::nv12, "nv12"}, {Packing::nv21, "nv21"}, {Packing::yuyv, "yuyv422"},
+    {Packing::uyvy, "uyvy422"}, {Packing::rgba, "rgba"}, {Packing::rgbx, "rgb0"}, {Packing::bgra, "bgra"},
+    {Packing::bgrx, "bgr0"},    {Packing::rgb, "rgb24"}, {Packing::bgr, "bgr24"}};
+
+Frame colour_bars(FrameFormat format = {.size = size}) {
+    return painted(format, [&](int x, int /*y*/) { return bars.at(std::min(3, x * 4 / format.size.width)); });
+}
+
+std::span<const std::uint8_t> bytes_of(const std::string& text) {
+    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+std::string written(const Frame& frame, const RawFormat& format) {
+    std::vector<std::uint8_t> bytes(size_of(format));
+    RawWriter{format}(frame, bytes);
+    return {bytes.begin(), bytes.end()};
+}
+
+class RawVideo : public testing::Test {
+protected:
+    RawVideo() { write_clip({colour_bars()}, picture); }
+
+    TempDir folder;
+    std::string picture = folder / "bars.png";
+};
+
+TEST_F(RawVideo, ReadsEachPackingAsFfmpegWritesIt) {
+    for (const auto& [packing, name] : ffmpeg_names) {
+        const std::optional<Frame> frame = RawReader({packing, size}, {})(bytes_of(decode(picture, name)));
+        ASSERT_TRUE(frame) << name;
+        for (int bar = 0; bar < 4; ++bar)
+            EXPECT_LE(color_distance(color_at(*frame, 16 * bar + 8, 9), bars.at(bar)), 3) << name;
+    }
+}
+
+TEST_F(RawVideo, WritesEachPackingAsFfmpegReadsIt) {
+    const ColorTags hd{.matrix = Matrix::bt709, .range = Range::limited};
+    const ColorTags jpeg{.matrix = Matrix::bt601, .range = Range::full};
+    for (const FrameFormat& from :
+         {FrameFormat{size}, {size, Layout::yuv420, false, hd}, {size, Layout::yuv422, false, jpeg}}) {
+        for (const auto& [packing, name] : ffmpeg_names) {
+            write_file(folder / "raw", written(colour_bars(from), {packing, size}));
+            const std::string read =
+                decode(folder / "raw", "rgba", "null", "-f rawvideo -s 64x32 -pix_fmt " + name);
+            for (int bar = 0; bar < 4; ++bar) {
+                EXPECT_LE(color_distance(rgba_at(read, 64, 16 * bar + 8, 9), bars.at(bar)), 4)
+                    << describe(from) << " " << name;
+            }
+        }
+    }
+}
+
+TEST_F(RawVideo, PaddedRowsAndSwappedPlanesReadBack) {
+    for (const RawFormat& format :
+         {RawFormat{Packing::yv12, size, 96}, {Packing::nv12, size, 80}, {Packing::yuyv, size, 160}}) {
+        const std::optional<Frame> frame =
+            RawReader(format, {.mirror = true})(bytes_of(written(colour_bars(), format)));
+        ASSERT_TRUE(frame);
+        EXPECT_LE(color_distance(color_at(*frame, 56, 31), bars[0]), 3);
+    }
+}
+
+TEST_F(RawVideo, DamagedBuffersArePassedOver) {
+    EXPECT_FALSE(RawReader({Packing::yuyv, size}, {})(bytes_of(std::string(64 * 32 * 2 - 1, 'x'))));
+    RawReader reader({Packing::mjpeg, size}, {});
+    EXPECT_FALSE(reader(bytes_of("not a picture")));
+    EXPECT_FALSE(reader({}));
+    const std::optional<Frame> frame =
+        reader(bytes_of(read_file(ffmpeg("-i " + picture + " -q:v 1 -pix_fmt yuvj420p", folder / "a.jpg"))));
+    ASSERT_TRUE(frame);
+    EXPECT_LE(color_distance(color_at(*frame, 8, 9), bars[0]), 4);
+}
+
+TEST_F(RawVideo, AnotherShapeIsLetterboxedAndAnOddSizeCropped) {
+    const std::string boxed = written(flat({.size = {32, 32}}, bars[0]), {Packing::rgba, size});
+    EXPECT_EQ(rgba_at(boxed, 64, 15, 9), Rgba{});
+    EXPECT_LE(color_distance(rgba_at(boxed, 64, 16, 9), bars[0]), 1);
+    EXPECT_EQ(rgba_at(boxed, 64, 48, 9), Rgba{});
+
+    const Frame stripes = painted({.size = {65, 33}}, [](int x, int /*y*/) { return bars.at(x % 2); });
+    EXPECT_EQ(rgba_at(written(stripes, {Packing::rgba, size}), 64, 33, 9), bars[1]);
+}
+
+}  // namespace
+}  // namespace gobo::test

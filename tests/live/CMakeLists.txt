@@ -1,0 +1,37 @@
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(rtsp REQUIRED IMPORTED_TARGET gstreamer-rtsp-server-1.0)
+
+add_executable(rtsp_camera rtsp_camera.cpp)
+target_link_libraries(rtsp_camera PRIVATE PkgConfig::rtsp)
+
+gobo_layer(test_live_support SOURCES on_air.cpp PUBLIC gobo_test_support nlohmann_json::nlohmann_json)
+target_include_directories(gobo_test_live_support PUBLIC ../cli)
+target_compile_options(gobo_test_live_support PRIVATE -O0)
+target_compile_definitions(gobo_test_live_support PUBLIC
+    GOBO_PROGRAM="$<TARGET_FILE:gobo>"
+    GOBO_AWKWARD_DIR="${PROJECT_BINARY_DIR}/awkward"
+    GOBO_RTSP_CAMERA="$<TARGET_FILE:rtsp_camera>")
+
+gobo_test(live
+    SOURCES desktop_test.cpp file_test.cpp pipewire_test.cpp steering_test.cpp stream_test.cpp
+    LINK gobo_test_live_support)
+add_dependencies(test_live gobo rtsp_camera)
+
+# These load kernel modules, so they run in a virtual machine, where a sanitizer would take too long.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    add_executable(test_guest guest_test.cpp)
+    target_link_libraries(test_guest PRIVATE gobo_test_live_support GTest::gmock_main)
+    target_compile_options(test_guest PRIVATE ${GOBO_WARNINGS} -O0)
+    add_dependencies(test_guest gobo)
+
+    set(GOBO_VM_DIR ${PROJECT_BINARY_DIR}/vm CACHE PATH "Where the test kernel is kept")
+    set(tools ${PROJECT_SOURCE_DIR}/tests/support)
+    add_test(NAME Kernel.Build COMMAND ${tools}/vm-build.sh ${GOBO_VM_DIR})
+    set_tests_properties(Kernel.Build PROPERTIES FIXTURES_SETUP kernel LABELS kernel TIMEOUT 900)
+    foreach(part Camera Loopback12 Loopback15)
+        add_test(NAME Kernel.${part}
+            COMMAND ${tools}/vm-run.sh ${GOBO_VM_DIR} $<TARGET_FILE:test_guest> --gtest_filter=${part}*)
+        set_tests_properties(Kernel.${part} PROPERTIES FIXTURES_REQUIRED kernel LABELS kernel TIMEOUT 900 COST 100
+            FAIL_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
+    endforeach()
+endif()

@@ -1,0 +1,150 @@
+#include <csignal>
+
+#include "on_air.hpp"
+
+namespace gobo::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// A PipeWire, a session manager and a D-Bus of the test's own.
+class Pipewire : public OnAir {
+protected:
+    void SetUp() override {
+        for (const char* name : {"XDG_RUNTIME_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME"})
+            set_variable(name, home.path().c_str());
+        for (const char* name : {"PIPEWIRE_REMOTE", "PIPEWIRE_RUNTIME_DIR"}) set_variable(name, nullptr);
+        const std::string address = "unix:path=" + home / "bus";
+        for (const char* name : {"DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"})
+            set_variable(name, address.c_str());
+        bus = launch("dbus-daemon --session --nofork --address=" + address);
+        ASSERT_EVENTUALLY(std::filesystem::exists(home / "bus"));
+        start_daemons();
+        draw_f();
+    }
+
+    void start_daemons() {
+        daemon = launch("pipewire");
+        ASSERT_EVENTUALLY(run({"pw-cli", "info", "0"}).status == 0);
+        manager = launch("wireplumber");
+        ASSERT_EVENTUALLY(lists("Metadata", "default"));
+    }
+
+    static bool lists(const std::string& kind, const std::string& name) {
+        return run({"pw-cli", "ls", kind}).out.find('"' + name + '"') != std::string::npos;
+    }
+
+    Running serve(const std::string& arguments, const std::string& node = "gobo") {
+        Running server = start("run " + arguments + " --stats - -o pipewire:" + node);
+        EXPECT_TRUE(eventually([&] { return lists("Node", node); })) << server->errors();
+        return server;
+    }
+
+    /// The last of some frames that GStreamer reads in this format.
+    Shot read(const std::string& format, Size size = {160, 96}, int frames = 5) {
+        tool("timeout 60 gst-launch-1.0 -q pipewiresrc target-object=gobo num-buffers=" +
+             std::to_string(frames) + " ! video/x-raw" + (format.empty() ? "" : ",format=" + format) +
+             " ! videoconvert ! video/x-raw,format=RGBA ! filesink location=read.raw");
+        const std::string bytes = read_file(folder / "read.raw");
+        const std::size_t one = 4 * size.width * size.height;
+        EXPECT_EQ(bytes.size(), frames * one);
+        Shot last{size};
+        for (std::size_t at = bytes.size() - one; at < bytes.size(); at += 4)
+            last.bytes += bytes.substr(at, 3);
+        return last;
+    }
+
+    TempDir home;
+    Running bus;
+    Running daemon;
+    Running manager;
+};
+
+TEST_F(Pipewire, GstreamerReadsEachFormatOneReaderAfterAnother) {
+    const Running server = serve("f.ppm");
+    for (const char* format : {"I420", "NV12", "YUY2", "RGBA", "BGRx"})
+        EXPECT_TRUE(read(format).shows_f(4)) << format;
+    EXPECT_EQ(server->errors(), "");
+    stats_of(server);
+}
+
+TEST_F(Pipewire, ColoursAndRowsHoldAtAnySize) {
+    for (const Size size : {Size{1280, 720}, {1280, 544}, {163, 97}, {164, 96}}) {
+        draw_f(size);
+        const Running server = serve("f.ppm");
+        EXPECT_TRUE(read("", {size.width & ~1, size.height & ~1}).shows_f(4))
+            << size.width << "x" << size.height;
+        stats_of(server);
+        ASSERT_EVENTUALLY(!lists("Node", "gobo"));
+    }
+}
+
+TEST_F(Pipewire, TwoReadersShareItAndAFrozenOneStopsNoOtherOutput) {
+    const Running server = serve("f.ppm -o tap.y4m");
+    const Running reader = launch(
+        "gst-launch-1.0 -q pipewiresrc target-object=gobo ! video/x-raw ! filesink location=first.raw");
+    ASSERT_EVENTUALLY(std::filesystem::exists(folder / "first.raw") &&
+                      std::filesystem::file_size(folder / "first.raw") > 0);
+    EXPECT_TRUE(read("").shows_f());
+    reader->signal(SIGSTOP);
+    EXPECT_TRUE(tap_goes_on() && tap_goes_on());
+    reader->signal(SIGKILL);
+    reader->wait();
+    EXPECT_TRUE(read("").shows_f());
+    stats_of(server);
+}
+
+TEST_F(Pipewire, DevicesListsTheNodeAndItsNameCannotBeTakenTwice) {
+    const Running server = serve("f.ppm --fps 25", "stage");
+    const nlohmann::json nodes = nlohmann::json::parse(ok("devices --json"))["pipewire"];
+    const auto node =
+        std::ranges::find_if(nodes, [](const nlohmann::json& entry) { return entry["name"] == "stage"; });
+    ASSERT_NE(node, nodes.end());
+    EXPECT_EQ((*node)["modes"][0],
+              nlohmann::json({{"format", "i420"}, {"width", 160}, {"height", 96}, {"fps", 25}}));
+    EXPECT_THAT(ok("doctor"), testing::ContainsRegex("ok +PipeWire"));
+    EXPECT_THAT(gobo("run demo -o pipewire:stage").err, HasSubstr("already"));
+    EXPECT_THAT(gobo("run pipewire:stge -o null").err, HasSubstr("did you mean 'stage'"));
+}
+
+TEST_F(Pipewire, AnInputWaitsForItsOwnNodeAndKeepsItsSize) {
+    const Running other = serve("--size 160x96", "other");
+    Running source = serve("f.ppm", "stage");
+    const Running reader = start("run pipewire:stage -o tap.y4m --stats -");
+    ASSERT_EVENTUALLY(tapped().shows_f()) << reader->errors();
+
+    source.reset();
+    ASSERT_EVENTUALLY(has_said(reader, "holding the last picture"));
+    ASSERT_TRUE(tap_goes_on());
+    EXPECT_TRUE(tapped().shows_f());
+
+    source = serve("f.ppm --size 320x192 --mirror", "stage");
+    ASSERT_EVENTUALLY(tapped().shows(0.7, 0.8, red)) << reader->errors();
+    EXPECT_EQ(tapped().size, (Size{160, 96}));
+    EXPECT_EQ(stats_of(reader)["reconnects"], 1);
+}
+
+TEST_F(Pipewire, TheNodeComesBackWithTheDaemon) {
+    const Running server = serve("f.ppm");
+    manager.reset();
+    daemon.reset();
+    ASSERT_EVENTUALLY(has_said(server, "trying again"));
+    EXPECT_THAT(gobo("run demo -o pipewire").err, HasSubstr("systemctl --user start pipewire"));
+    start_daemons();
+    ASSERT_EVENTUALLY(lists("Node", "gobo"));
+    EXPECT_TRUE(read("").shows_f());
+    stats_of(server);
+}
+
+TEST_F(Pipewire, OnDemandTheInputIsOpenOnlyWhileItIsRead) {
+    const Running source = serve("f.ppm", "stage");
+    const Running server = serve("pipewire:stage --on-demand");
+    for (int round = 0; round < 2; ++round) {
+        ASSERT_EVENTUALLY(!lists("Node", "gobo-input"));
+        ASSERT_EVENTUALLY(read("", {160, 96}, 15).shows_f());
+    }
+    EXPECT_EQ(server->errors(), "");
+}
+
+}  // namespace
+}  // namespace gobo::test

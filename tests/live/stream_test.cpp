@@ -1,0 +1,110 @@
+#include "loopback.hpp"
+#include "on_air.hpp"
+
+namespace gobo::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+struct Protocol {
+    std::string scheme;
+    std::string transport;
+    std::string path;
+    std::string format;
+    /// What has FFmpeg wait for the other end: options, and the end of its URL.
+    std::string listen;
+    std::string query;
+};
+
+const Protocol rtmp{"rtmp", "tcp", "/live/secretkey", "flv", "-listen 1 "};
+const Protocol rtsp{"rtsp", "tcp", "/cam", "rtsp", "-rtsp_flags listen "};
+const Protocol srt{"srt", "udp", "", "mpegts", "", "?mode=listener"};
+const Protocol udp{"udp", "udp", "", "mpegts", "", "?localaddr=127.0.0.1"};
+
+class Stream : public OnAir, public testing::WithParamInterface<Protocol> {
+protected:
+    Stream() { draw_f(); }
+
+    const Protocol& protocol = GetParam();
+    std::string port = free_port(protocol.transport == "tcp" ? SOCK_STREAM : SOCK_DGRAM);
+    std::string url = protocol.scheme + "://127.0.0.1:" + port + protocol.path;
+};
+
+std::string scheme_of(const testing::TestParamInfo<Protocol>& info) {
+    return info.param.scheme;
+}
+
+using StreamOut = Stream;
+
+TEST_P(StreamOut, ReachesAServerThatComesLateAndComesAgainWithSound) {
+    tool("ffmpeg -v error -loop 1 -i f.ppm -f lavfi -i sine -t 1 -r 30 -c:v ffv1 -c:a flac f.mkv");
+    const Running sender = start("run f.mkv --loop --bitrate 500k -o " + url + " -o tap.y4m --stats -");
+    ASSERT_TRUE(tap_goes_on());
+    for (int round = 0; round < 2; ++round) {
+        tool("timeout 60 ffmpeg -v error -y -analyzeduration 2500k " + protocol.listen + "-i " + url +
+             protocol.query + " -map 0:v -map 0:a -t 2.5 -c:v ffv1 -c:a pcm_s16le got.mkv");
+        EXPECT_TRUE(shot("-i got.mkv").shows_f());
+        const Outcome level = run(split("ffmpeg -sseof -1 -i got.mkv -af volumedetect -f null -", ' '), here);
+        EXPECT_THAT(level.err, HasSubstr("mean_volume: -21."));
+    }
+    EXPECT_THAT(sender->errors(), Not(HasSubstr("secretkey")));
+    stats_of(sender);
+}
+
+INSTANTIATE_TEST_SUITE_P(, StreamOut, testing::Values(rtmp, rtsp, srt, udp), scheme_of);
+
+class StreamIn : public Stream {
+protected:
+    Running serve(const std::string& color, const std::string& size) {
+        Running server = protocol.scheme == "rtsp"
+                             ? launch(GOBO_RTSP_CAMERA " " + port + " " + color)
+                             : launch("ffmpeg -v error -re -f lavfi -i color=" + color + ":r=30:s=" + size +
+                                      " -c:v libx264 -tune zerolatency -g 10 " + protocol.listen + "-f " +
+                                      protocol.format + " " + url + protocol.query);
+        EXPECT_TRUE(protocol.scheme == "udp" ||
+                    eventually([&] { return is_bound(protocol.transport, port); }));
+        return server;
+    }
+};
+
+TEST_P(StreamIn, IsHeldWhileTheSenderIsAwayAndResumesAtItsOldSize) {
+    Running server = serve("red", "640x360");
+    const Running reader = start("run " + url + " -o tap.y4m --stats -");
+    ASSERT_EVENTUALLY(tapped().shows(0.5, 0.5, {255, 0, 0}, 30)) << reader->errors();
+    const Size size = tapped().size;
+
+    server.reset();
+    ASSERT_EVENTUALLY(has_said(reader, "holding the last picture"));
+    ASSERT_TRUE(tap_goes_on());
+    EXPECT_TRUE(tapped().shows(0.5, 0.5, {255, 0, 0}, 30));
+
+    server = serve("blue", "1280x720");
+    ASSERT_EVENTUALLY(tapped().shows(0.02, 0.98, {0, 0, 255}, 30)) << reader->errors();
+    EXPECT_EQ(tapped().size, size);
+    EXPECT_THAT(reader->errors(), Not(HasSubstr("secretkey")));
+    const nlohmann::json stats = stats_of(reader);
+    EXPECT_GE(stats["reconnects"], 1);
+    EXPECT_EQ(frames_in("tap.y4m"), tapped_frames());
+}
+
+INSTANTIATE_TEST_SUITE_P(, StreamIn, testing::Values(rtmp, rtsp, srt, udp), scheme_of);
+
+using MuteServer = OnAir;
+
+TEST_F(MuteServer, DelaysNoOtherOutputAndIsGivenUpOn) {
+    const LoopbackSocket server(SOCK_STREAM);
+    ASSERT_EQ(listen(server.fd(), 8), 0);
+    const std::string address = "://127.0.0.1:" + std::to_string(server.port()) + "/live/key";
+    const Running reader = start("run rtsp" + address + " -o null");
+    const Running sender = start("run demo --size 160x96 -o tap.y4m -o rtmp" + address);
+    ASSERT_TRUE(tap_goes_on());
+    ASSERT_EVENTUALLY(has_said(sender, "no answer for 10 s"));
+    EXPECT_EQ(sender->stop().status, 1);
+    const Outcome outcome = reader->wait();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("no answer for 10 s"));
+}
+
+}  // namespace
+}  // namespace gobo::test

@@ -1,0 +1,197 @@
+#include <filesystem>
+
+#include "basic_host.hpp"
+#include "checks.hpp"
+#include "eventually.hpp"
+#include "loopback.hpp"
+#include "osc_server.hpp"
+#include "preset_watcher.hpp"
+#include "process.hpp"
+#include "random_frames.hpp"
+
+namespace gobo::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+
+class Control : public testing::Test {
+protected:
+    std::string value(std::size_t index, const std::string& name) const {
+        std::string found = "unset";
+        const EffectRequest effect = chain.requests().at(index);
+        for (const auto& [key, text] : effect.params) found = key == name ? text : found;
+        return found;
+    }
+
+    std::string said() {
+        const std::scoped_lock lock(mutex);
+        return warnings;
+    }
+
+    BasicHost host;
+    Chain chain{std::vector<EffectRequest>{{"sobel"}, {"ascii"}}, {}, host};
+    std::mutex mutex;
+    std::string warnings;
+    Warn warn = [this](const std::string& line) {
+        const std::scoped_lock lock(mutex);
+        warnings += line + "\n";
+    };
+};
+
+class Osc : public Control {
+protected:
+    /// Says whether the chain took it.
+    bool send(const Command& message) {
+        Command command{"oscsend", "127.0.0.1", std::to_string(server.port())};
+        command.insert(command.end(), message.begin(), message.end());
+        const OscServer::Counts before = server.counts();
+        output_of(command);
+        bool changed = false;
+        EXPECT_TRUE(eventually(
+            [&] { return (changed = server.apply(chain)) || server.counts().dropped > before.dropped; }));
+        return changed;
+    }
+
+    static std::string packet(const Command& message) {
+        Command command{"oscsend", "-"};
+        command.insert(command.end(), message.begin(), message.end());
+        return output_of(command);
+    }
+
+    static std::string bundle(const std::vector<std::string>& parts) {
+        std::string bytes = "#bundle\0\0\0\0\0\0\0\0\1"s;
+        for (const std::string& part : parts)
+            bytes += "\0\0"s + static_cast<char>(part.size() >> 8) + static_cast<char>(part.size()) + part;
+        return bytes;
+    }
+
+    OscServer server{"127.0.0.1", 0, warn};
+    LoopbackSocket sender{SOCK_DGRAM};
+};
+
+TEST_F(Osc, SetsEveryKindOfValueByPositionOrName) {
+    const std::vector<std::tuple<Command, std::string, std::string>> cases{
+        {{"/gobo/2/cell", "i", "12"}, "cell", "12"},
+        {{"/gobo/ascii/cell", "f", "15.6"}, "cell", "16"},
+        {{"/gobo/2/cell", "h", "99999999999"}, "cell", "64"},
+        {{"/gobo/2/cell", "d", "-inf"}, "cell", "4"},
+        {{"/gobo/2/contrast", "f", "1.1"}, "contrast", "1.1"},
+        {{"/gobo/2/invert", "T"}, "invert", "true"},
+        {{"/gobo/2/invert", "f", "0"}, "invert", "false"},
+        {{"/gobo/2/color", "s", "mono"}, "color", "mono"},
+        {{"/gobo/2/ramp", "s", " .oO"}, "ramp", " .oO"},
+        {{"/gobo/2/foreground", "fff", "1", "0.5", "-1"}, "foreground", "ff8000"},
+        {{"/gobo/2/foreground", "iiii", "1", "2", "3", "400"}, "foreground", "010203ff"}};
+    for (const auto& [message, name, expected] : cases) {
+        EXPECT_TRUE(send(message)) << said();
+        EXPECT_EQ(value(1, name), expected);
+    }
+    EXPECT_TRUE(send({"/gobo/sobel/enabled", "i", "0"}));
+    EXPECT_FALSE(chain.requests()[0].enabled);
+    EXPECT_EQ(server.counts().dropped, 0);
+}
+
+TEST_F(Osc, RefusesWithTheCauseAndChangesNothing) {
+    const std::vector<std::pair<Command, std::string>> cases{
+        {{"/gobo/2/font", "s", "mono.ttf"}, "cannot set a parameter that names a file"},
+        {{"/gobo/0/cell", "i", "8"}, "from 1 to 2"},
+        {{"/gobo/asci/cell", "i", "8"}, "did you mean 'ascii'"},
+        {{"/gobo/2/cel", "i", "8"}, "did you mean 'cell'"},
+        {{"/gobo/2/cell", "f", "nan"}, "not a number"},
+        {{"/gobo/2/cell"}, "no number or string"},
+        {{"/gobo/2/ramp", "s", ""}, "/gobo/2/ramp"},
+        {{"/cell", "i", "8"}, "an address is"}};
+    for (const auto& [message, cause] : cases) {
+        EXPECT_FALSE(send(message));
+        EXPECT_THAT(said(), HasSubstr(cause));
+    }
+    EXPECT_THAT(chain.requests()[1].params, testing::IsEmpty());
+}
+
+TEST_F(Osc, ABundleIsAppliedAtOnce) {
+    sender.send(server.port(),
+                bundle({packet({"/gobo/2/cell", "i", "10"}),
+                        bundle({packet({"/gobo/2/cell", "i", "20"}), packet({"/gobo/1/enabled", "F"})})}));
+    ASSERT_EVENTUALLY(server.apply(chain));
+    EXPECT_EQ(value(1, "cell"), "20");
+    EXPECT_FALSE(chain.requests()[0].enabled);
+}
+
+TEST_F(Osc, AnyDamageToAPacketIsSurvived) {
+    const std::string whole =
+        bundle({packet({"/gobo/2/cell", "i", "10"}), bundle({packet({"/gobo/2/ramp", "sf", "ab", "1"})})});
+    const auto parse = [](const std::string& text) {
+        std::vector<std::uint8_t> bytes(text.begin(), text.end());
+        return parse_osc(bytes);
+    };
+    ASSERT_EQ(parse(whole).value().size(), 2);
+    for (std::size_t length = 0; length < whole.size(); ++length) {
+        // A bundle may end after its header or after any element.
+        EXPECT_EQ(parse(whole.substr(0, length)).has_value(), length == 16 || length == 44) << length;
+    }
+    Dice dice(1);
+    for (int round = 0; round < 20'000; ++round) {
+        std::string damaged = whole;
+        for (int i = dice.between(1, 3); i > 0; --i)
+            damaged[dice.between(0, static_cast<int>(whole.size()) - 1)] =
+                static_cast<char>(dice.between(0, 255));
+        if (const auto messages = parse(damaged)) {
+            EXPECT_LE(messages->size(), 2);
+        }
+    }
+}
+
+TEST_F(Osc, AFloodIsDroppedAndCountedAndThenItListensAgain) {
+    constexpr int flood = 30'000;
+    const std::string good = packet({"/gobo/2/cell", "i", "10"});
+    for (int i = 0; i < flood; ++i) sender.send(server.port(), i % 2 == 0 ? good : "junk");
+    ASSERT_EVENTUALLY(server.counts().received + server.counts().dropped == flood);
+    EXPECT_GT(server.counts().dropped, flood / 2);
+    EXPECT_EQ(said(), "OSC: a malformed packet was dropped\n");
+    ASSERT_EVENTUALLY(server.apply(chain));
+    EXPECT_TRUE(send({"/gobo/2/cell", "i", "20"}));
+    EXPECT_EQ(value(1, "cell"), "20");
+}
+
+TEST_F(Osc, APortInUseIsRefused) {
+    EXPECT_REFUSED(OscServer("127.0.0.1", sender.port(), warn), Error, std::to_string(sender.port()));
+}
+
+TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
+    const TempDir folder;
+    const std::string path = folder / "look.toml";
+    const std::string top = "version = 1\n[[effect]]\n";
+    write_file(path, top + "name = 'sobel'");
+    PresetWatcher watcher(path, read_file(path), 1, warn, [](const std::string&) {});
+    const auto complains = [&](const std::string& cause) {
+        return eventually([&] {
+            EXPECT_FALSE(watcher.apply(chain));
+            return said().find(cause) != std::string::npos;
+        });
+    };
+
+    write_file(path, top + "name = 'ascii'\n[effect.params]\ncell = 5");
+    ASSERT_EVENTUALLY(watcher.apply(chain));
+    EXPECT_EQ(value(0, "cell"), "5");
+
+    write_file(path, top + "name = 'ascii'\n[effect.params]\ncell = = 6");
+    EXPECT_TRUE(complains("look.toml:5: "));
+    write_file(path, top + "name = 'ascii'\n[effect.params]\nfont = 'missing.ttf'");
+    EXPECT_TRUE(complains("look.toml:2: "));
+    write_file(path, "");
+    EXPECT_TRUE(complains("no version"));
+    EXPECT_EQ(value(0, "cell"), "5");
+
+    // Many editors save by renaming.
+    write_file(folder / "new", top + "name = 'edges'\n[[effect]]\nname = 'sobel'");
+    std::filesystem::rename(folder / "new", path);
+    ASSERT_EVENTUALLY(watcher.apply(chain));
+    using testing::Field;
+    EXPECT_THAT(chain.requests(), testing::ElementsAre(Field(&EffectRequest::name, "edges"),
+                                                       Field(&EffectRequest::name, "sobel"),
+                                                       Field(&EffectRequest::name, "ascii")));
+}
+
+}  // namespace
+}  // namespace gobo::test
