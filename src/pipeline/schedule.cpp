@@ -1,5 +1,6 @@
 #include "schedule.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace gobo {
@@ -49,17 +50,18 @@ std::optional<std::int64_t> Cadence::place(Clock::time_point due) {
     const double at = position(due);
     // Between -1/2 and -1, so that a source of twice the rate gives every other frame despite its jitter.
     if (at - static_cast<double>(next_) < -0.75) return std::nullopt;
-    if (at - static_cast<double>(next_) > 0.99) next_ = std::llround(at);
-    phase_ = std::max(at - static_cast<double>(next_), 0.0);
+    // Only a run that cannot keep up is this late, since a repeat would have filled the slot.
+    if (at - static_cast<double>(next_) > 1.5) next_ = std::llround(at);
+    patience_ = std::clamp(at - static_cast<double>(next_) + 0.5, 0.5, 1.0);
     return next_++;
 }
 
 Clock::time_point Cadence::repeat_time() const {
-    return epoch_ + to_clock(rate_.time_of(next_) + from_seconds((phase_ + 0.5) / rate_.fps()));
+    return epoch_ + to_clock(rate_.time_of(next_) + from_seconds(patience_ / rate_.fps()));
 }
 
 std::int64_t Cadence::repeat(Clock::time_point now) {
-    next_ = std::max(next_, static_cast<std::int64_t>(position(now) - phase_ - 0.5));
+    next_ = std::max(next_, static_cast<std::int64_t>(position(now) - patience_));
     return next_++;
 }
 

@@ -33,7 +33,7 @@ private:
 
 /// Gives the outputs a constant rate, in numbered slots, without making a frame wait for its slot. A fresh
 /// frame goes out at once, and takes the next slot as long as that is within a frame of the truth. When
-/// none comes, the last is repeated, half a frame after a fresh one was expected.
+/// none comes, the last is repeated, half a frame after a fresh one was expected or at its slot's end.
 class Cadence {
 public:
     Cadence(Rate rate, Clock::time_point epoch) : rate_(rate), epoch_(epoch) {}
@@ -53,8 +53,8 @@ private:
     Rate rate_;
     Clock::time_point epoch_;
     std::int64_t next_ = 0;
-    /// How far into its slot the last fresh frame came, from 0 to 1.
-    double phase_ = 0;
+    /// For how much of a slot a fresh frame is waited for.
+    double patience_ = 0.5;
 };
 
 }  // namespace gobo

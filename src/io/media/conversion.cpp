@@ -3,10 +3,10 @@ extern "C" {
 }
 
 #include <algorithm>
-#include <cmath>
 
 #include "media.hpp"
 #include "pixels.hpp"
+#include "rematrix.hpp"
 
 namespace gobo {
 namespace {
@@ -30,7 +30,7 @@ public:
         set("dstw", to.size.width);
         set("dsth", to.size.height);
         set("dst_format", pixel_format(to));
-        // The ranges are needed this early, or a change of range alone is taken for a plain copy.
+        // The ranges are needed this early, or a change of range is left out of an unscaled conversion.
         set("src_range", from_full);
         set("dst_range", to_full);
         check(sws_init_context(context_.get(), nullptr, nullptr),
@@ -115,57 +115,6 @@ Conversion over_black(const FrameFormat& opaque) {
     };
 }
 
-/// From one matrix and range to another without leaving YUV, which libswscale cannot do. Grey stays grey,
-/// so new chroma depends on chroma alone, and the planes keep their subsampling.
-class Rematrix {
-public:
-    Rematrix(const FrameFormat& from, const FrameFormat& to) : from_black_(from.levels().black), to_(to) {
-        const ColorMatrix decode = rgb_from_yuv(from.tags);
-        const ColorMatrix encode = yuv_from_rgb(to.tags);
-        for (int row = 0; row < 3; ++row) {
-            for (int column = 0; column < 3; ++column) {
-                double sum = 0;
-                for (int i = 0; i < 3; ++i) sum += encode[row][i] * decode[i][column];
-                weights_[row][column] = static_cast<int>(std::lround(sum * one));
-            }
-        }
-    }
-
-    Frame operator()(const Frame& frame) const {
-        Frame result = pool_->make(to_);
-        if (to_.alpha) copy_plane(frame, result, 3);
-        const Size chroma = to_.subsampling(1);
-        for (int plane = 0; plane < 3; ++plane) {
-            const Size size = to_.plane_size(plane);
-            const auto [by_luma, by_cb, by_cr] = weights_[plane];
-            const int zero = plane == 0 ? to_.levels().black * one - from_black_ * by_luma : 128 * one;
-            const int offset = zero - 128 * (by_cb + by_cr) + one / 2;
-            const int shift = plane == 0 ? chroma.width / 2 : 0;
-            for (int y = 0; y < size.height; ++y) {
-                const std::uint8_t* own = frame.planes[plane].row(y);
-                const std::uint8_t* cb = frame.planes[1].row(plane == 0 ? y / chroma.height : y);
-                const std::uint8_t* cr = frame.planes[2].row(plane == 0 ? y / chroma.height : y);
-                std::uint8_t* out = result.planes[plane].row(y);
-                for (int x = 0; x < size.width; ++x) {
-                    // For chroma, `by_luma` is 0.
-                    const int sum =
-                        offset + by_luma * own[x] + by_cb * cb[x >> shift] + by_cr * cr[x >> shift];
-                    out[x] = static_cast<std::uint8_t>(std::clamp(sum >> 16, 0, 255));
-                }
-            }
-        }
-        return result;
-    }
-
-private:
-    static constexpr int one = 1 << 16;
-
-    int from_black_;
-    FrameFormat to_;
-    std::array<std::array<int, 3>, 3> weights_{};
-    std::shared_ptr<FramePool> pool_ = std::make_shared<FramePool>();
-};
-
 }  // namespace
 
 Conversion make_conversion(const FrameFormat& from, const FrameFormat& to) {
@@ -173,24 +122,20 @@ Conversion make_conversion(const FrameFormat& from, const FrameFormat& to) {
     check_frame_size(to.size.width, to.size.height);
     std::vector<Conversion> steps;
     FrameFormat now = from;
-    const auto scale_to = [&](const FrameFormat& next) {
-        steps.emplace_back(
-            [scaler = std::make_shared<Scaler>(now, next)](const Frame& frame) { return (*scaler)(frame); });
-        now = next;
-    };
     if (now.alpha && !to.alpha) {
         now.alpha = false;
         steps.push_back(over_black(now));
     }
-    if (!now.is_rgb() && !to.is_rgb() && now.tags.matrix != to.tags.matrix) {
-        const FrameFormat before = now;
+    // libswscale changes the range on its way when it scales, and slowly when that is all there is to do.
+    const bool scales = now.size != to.size || pixel_format(now) != pixel_format(to);
+    if (!now.is_rgb() && !to.is_rgb() &&
+        (now.tags.matrix != to.tags.matrix || (!scales && now.tags.range != to.tags.range))) {
+        steps.push_back(rematrix(now, to.tags));
         now.tags = to.tags;
-        steps.emplace_back(Rematrix(before, now));
     }
-    if (now.size != to.size || pixel_format(now) != pixel_format(to) ||
-        now.levels().black != to.levels().black) {
-        scale_to(to);
-    }
+    if (scales)
+        steps.emplace_back(
+            [scaler = std::make_shared<Scaler>(now, to)](const Frame& frame) { return (*scaler)(frame); });
     return [steps, to](const Frame& frame) {
         Frame result = frame;
         for (const Conversion& step : steps) result = step(result);

@@ -63,7 +63,8 @@ public:
         }
         for (const auto& track : info.sound) {
             const bool full = wrapper_ == Wrapper::flv && !sound_.empty();
-            sound_.push_back(full ? nullptr : add_sound(*track, wrapper_, *muxer_, warn_));
+            const auto add = info.sound_is_spliced ? add_transcoded_sound : add_sound;
+            sound_.push_back(full ? nullptr : add(*track, wrapper_, *muxer_, warn_));
         }
         muxer_->begin();
     }

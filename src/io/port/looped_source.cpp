@@ -18,6 +18,7 @@ public:
           info_(pass_->info()),
           description_(pass_->describe() + ", looped") {
         info_.duration = options.duration;
+        info_.sound_is_spliced = true;
     }
 
     const StreamInfo& info() const override { return info_; }
