@@ -51,7 +51,7 @@ TEST_F(Cli, ARefusalIsOneLineThatNamesTheCauseAndTouchesNothing) {
         {"run in.mp4 --frames -1 -o a.mp4", 2, "--frames"},
         {"run in.mp4 --backend gpu -o a.mp4", 2, "--backend gl"},
         {"run in.mp4 -o a.mp4 --crf 20", 2, "put them before it"},
-        {"run in.mp4 --codec vp9 -o a.txt", 2, "mean nothing"},
+        {"run in.mp4 --codec vp9 -o a.txt", 2, "means nothing"},
         {"run in.mp4 -o a.mp5", 2, "did you mean '.mp4'?"},
         {"run in.mp4 -o trem", 2, "did you mean 'term'?"},
         {"run in.mp4 -o - -o term", 2, "one output only"},

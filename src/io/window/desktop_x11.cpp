@@ -17,7 +17,9 @@ bool has_display() {
 void window::on_desktop_lost(std::function<void()> lost) {
     static std::function<void()> handler;
     handler = std::move(lost);
-    XSetIOErrorHandler([](Display* /*display*/) -> int {
+    XSetIOErrorHandler([](Display* display) -> int {
+        // Xlib has locked it for this thread, and libGLX takes that lock when the process exits.
+        XUnlockDisplay(display);
         handler();
         while (true) std::this_thread::sleep_for(std::chrono::hours(1));
     });
