@@ -1,9 +1,5 @@
 #include "av.hpp"
 
-extern "C" {
-#include <libavutil/cpu.h>
-}
-
 #include <array>
 #include <cstdarg>
 #include <mutex>
@@ -80,13 +76,7 @@ int check(int code, std::string_view action) {
 
 void listen_to_log() {
     static std::once_flag once;
-    std::call_once(once, [] {
-        av_log_set_callback(hear);
-        // libswscale's AVX2 gathers scale three times slower than its older code on many Intel CPUs, and
-        // FFmpeg knows only some of them.
-        const int flags = av_get_cpu_flags();
-        if (av_cpu_max_align() >= 32) av_force_cpu_flags(flags | AV_CPU_FLAG_SLOW_GATHER);
-    });
+    std::call_once(once, av_log_set_callback, hear);
     heard = {};
 }
 

@@ -84,7 +84,7 @@ std::string error_text(int code);
 /// Returns `code` unless it is an error, which it throws as "cannot <action>: <cause>".
 int check(int code, std::string_view action);
 
-/// Sets FFmpeg up, with its log away from standard error, and forgets what it has said on this thread.
+/// Takes FFmpeg's log away from standard error, and forgets what it has said on this thread.
 void listen_to_log();
 
 /// The first error that FFmpeg has logged on this thread since listen_to_log(), or else error_text().
