@@ -20,7 +20,7 @@ ThreadPool::~ThreadPool() {
 
 void ThreadPool::for_bands(int rows, int least, const Job& job) {
     const int bands = std::clamp(rows / std::max(least, 1), 1, size());
-    if (bands == 1) {
+    if (bands == 1 || !sharing_) {
         job(0, rows, 0);
         return;
     }

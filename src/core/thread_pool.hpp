@@ -22,6 +22,9 @@ public:
 
     int size() const { return static_cast<int>(threads_.size()) + 1; }
 
+    /// While it is off, the caller does all the work.
+    void share(bool on) { sharing_ = on; }
+
     /// Runs `job` on bands that cover rows 0 to `rows`, and waits for them. A band has about `least` rows
     /// or more, because waking a thread costs more than a few rows do. For one caller at a time.
     void for_bands(int rows, int least, const Job& job);
@@ -30,6 +33,7 @@ private:
     void serve(int worker);
     void run_bands(std::unique_lock<std::mutex>& lock, int worker);
 
+    bool sharing_ = true;
     std::mutex mutex_;
     std::condition_variable work_;
     std::condition_variable done_;

@@ -53,6 +53,7 @@ public:
     void set(std::size_t index, const std::string& parameter, const std::string& value);
     void enable(std::size_t index, bool enabled);
 
+    ThreadPool& threads() { return threads_; }
     std::span<const Stage> stages() const { return stages_; }
     std::vector<EffectRequest> requests() const;
 

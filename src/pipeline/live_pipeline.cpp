@@ -31,7 +31,8 @@ public:
           live_(live),
           intake_(input, host, stop, live.warn),
           router_(sinks, options, host),
-          rate_(live.rate.value_or(intake_.info().rate)) {
+          rate_(live.rate.value_or(intake_.info().rate)),
+          effort_(rate_, chain.threads().size()) {
         StreamInfo info = intake_.info();
         info.format = chain.output_format(info.format);
         info.rate = rate_;
@@ -170,7 +171,10 @@ private:
     Frame render(const Moment& moment) {
         try {
             const Needs needs = router_.needs(stats_.frames_out, chain_);
+            chain_.threads().share(effort_.is_shared());
+            const Clock::time_point began = Clock::now();
             last_good_ = chain_.start(router_.fit(held_, chain_.cell_size()), moment, needs)();
+            effort_.rendered_in(Clock::now() - began);
             if (std::exchange(failing_, false)) live_.warn("the effects work again");
         } catch (const std::exception& error) {
             if (stats_.frames_out == 0) throw;
@@ -200,6 +204,7 @@ private:
     Intake intake_;
     Router router_;
     const Rate rate_;
+    Effort effort_;
     FrameFormat format_;
     std::deque<LiveOutlet> outlets_;
     std::vector<LiveOutlet*> running_;

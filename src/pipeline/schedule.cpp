@@ -65,4 +65,10 @@ std::int64_t Cadence::repeat(Clock::time_point now) {
     return next_++;
 }
 
+void Effort::rendered_in(Clock::duration time) {
+    const double load = std::chrono::duration<double>(time).count() * rate_.fps() * (shared_ ? threads_ : 1);
+    load_ += (load - load_) / 8;
+    shared_ = load_ > (shared_ ? 0.2 : 0.25);
+}
+
 }  // namespace gobo

@@ -5,7 +5,7 @@
 #include "clock.hpp"
 #include "source.hpp"
 
-// When the frames of a live run go out. Neither class reads a clock of its own.
+// When the frames of a live run go out. No class here reads a clock of its own.
 
 namespace gobo {
 
@@ -55,6 +55,23 @@ private:
     std::int64_t next_ = 0;
     /// For how much of a slot a fresh frame is waited for.
     double patience_ = 0.5;
+};
+
+/// Waking threads for every frame costs CPU, so they share a render only if it takes over a quarter of a
+/// frame without them.
+class Effort {
+public:
+    Effort(Rate rate, int threads) : rate_(rate), threads_(threads) {}
+
+    bool is_shared() const { return shared_; }
+    void rendered_in(Clock::duration time);
+
+private:
+    Rate rate_;
+    int threads_;
+    /// The share of a frame that one thread would need, smoothed.
+    double load_ = 0;
+    bool shared_ = false;
 };
 
 }  // namespace gobo

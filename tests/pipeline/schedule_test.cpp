@@ -108,5 +108,23 @@ TEST(Playout, AFileKeepsItsPaceAndAJumpInAStreamIsNotWaitedFor) {
     EXPECT_LT(stream.schedule(Ticks(5s), epoch), epoch + 50ms);
 }
 
+TEST(Effort, ThreadsShareOnlyWorkThatStaysHeavy) {
+    Effort effort({30, 1}, 4);
+    const auto changes_over = [&](int frames, std::chrono::microseconds work) {
+        int changes = 0;
+        for (int frame = 0; frame < frames; ++frame) {
+            const bool shared = effort.is_shared();
+            effort.rendered_in(work / (shared ? 4 : 1));
+            changes += shared != effort.is_shared() ? 1 : 0;
+        }
+        return changes;
+    };
+    EXPECT_EQ(changes_over(1, 30ms) + changes_over(100, 3ms), 0);
+    EXPECT_EQ(changes_over(100, 9ms), 1);
+    EXPECT_TRUE(effort.is_shared());
+    EXPECT_EQ(changes_over(100, 3ms), 1);
+    EXPECT_EQ(changes_over(2, 40ms), 1);
+}
+
 }  // namespace
 }  // namespace gobo::test

@@ -95,8 +95,10 @@ void draw_row(const AsciiPlan& plan, const PlaneTiles& tiles, const AsciiCells& 
     for (int y = top; y < std::min(top + tiles.size.height, height); ++y) {
         gather_row(tiles.rows[y - top], tiles.size.width, cells.glyph[row], plan.grid.width, line);
         std::uint8_t* HWY_RESTRICT pixels = output.planes[plane].row(y);
+        const std::uint8_t* ahead = output.planes[plane].row(std::min(y + 2, height - 1));
 #pragma GCC unroll 2
         for (int x = 0; x < width; x += lanes) {
+            hwy::Prefetch(ahead + x);
             store(load(backgrounds + (lanes < period ? x % period : 0)) +
                       mul_q15(load(line + x), load(factors + x)),
                   pixels + x);

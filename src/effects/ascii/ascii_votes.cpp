@@ -46,8 +46,15 @@ void halve_luma(const Frame& input, int y, std::int16_t* HWY_RESTRICT samples, R
     }
     const std::uint8_t* upper = input.planes[0].row(2 * y);
     const std::uint8_t* lower = input.planes[0].row(second);
+    // A live frame is not in cache, and the CPU's own prefetching stops at every page.
+    const int later = std::min(2 * y + 4, height - 1);
+    const std::array ahead{input.planes[0].row(later), input.planes[0].row(std::min(later + 1, height - 1))};
+    const int chroma_row = later / input.format.subsampling(1).height;
+    const std::array chroma{input.planes[1].row(chroma_row), input.planes[2].row(chroma_row)};
     int x = 0;
     for (; 2 * (x + lanes) <= width; x += lanes) {
+        for (const std::uint8_t* row : ahead) hwy::Prefetch(row + 2 * x);
+        for (const std::uint8_t* row : chroma) hwy::Prefetch(row + x);
         store(hn::ShiftLeft<shift>(pair_sums(upper + 2 * x) + pair_sums(lower + 2 * x)), samples + x);
     }
     rest(x, upper, lower);

@@ -6,6 +6,7 @@
 #define GOBO_KERNEL_SIMD_INL
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <cstdint>
