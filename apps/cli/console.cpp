@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "fail.hpp"
+#include "media.hpp"
 #include "system.hpp"
 #include "text.hpp"
 
@@ -41,7 +42,7 @@ void print(std::string_view text) {
 }
 
 void print_message(std::string_view message) {
-    std::fputs(fmt::format("gobo: {}\n", printable(message)).c_str(), stderr);
+    std::fputs(fmt::format("gobo: {}\n", printable(hide_secrets(std::string(message)))).c_str(), stderr);
 }
 
 Console::Console(Verbosity verbosity, bool terminal_in_use)

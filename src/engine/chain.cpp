@@ -66,7 +66,13 @@ void Chain::replace(std::span<const EffectRequest> effects, std::span<const std:
     }
     const auto for_each_effect = [&](const auto& work) {
         for (std::size_t i = 0; i < effects.size(); ++i) {
-            at_origin(i < origins.size() ? origins[i] : "", [&] { work(i); });
+            try {
+                work(i);
+            } catch (const Error& error) {
+                if (i >= origins.size()) throw;
+                // The fault is in a file, and not in how Gobo was called.
+                fail("{}: {}", origins[i], error.what());
+            }
         }
     };
     // Names and values are all checked before OpenGL or any file is touched.

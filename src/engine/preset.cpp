@@ -52,8 +52,14 @@ private:
         try {
             return toml::parse(text);
         } catch (const toml::parse_error& error) {
-            fail("{}:{}: this is not TOML; text and colours need quotes ({})", path_.string(),
-                 error.source().begin.line, error.description());
+            std::istringstream lines{std::string(text)};
+            std::string line;
+            for (unsigned i = 0; i < error.source().begin.line; ++i) std::getline(lines, line);
+            const std::string value = line.substr(std::min(line.find('='), line.size()));
+            const bool bare = value.find_first_of("\"'") == std::string::npos &&
+                              value.find_first_not_of("=0123456789.,- \t\r") != std::string::npos;
+            fail("{}:{}: this is not TOML{} ({})", path_.string(), error.source().begin.line,
+                 bare ? "; text and colours need quotes" : "", error.description());
         }
     }
 
@@ -120,6 +126,9 @@ private:
             refuse(*params, "write [effect.params], with one bracket, above the parameters");
         for (const auto& entry : *params->as_table()) {
             at(entry.second, [&] {
+                if (entry.first == "enabled" &&
+                    std::ranges::count(type.params, "enabled", &ParamSpec::name) == 0)
+                    fail("enabled is no parameter; put it above [effect.params]");
                 const ParamSpec& spec = type.params[find_param(type, entry.first.str())];
                 request.params.emplace_back(spec.name, text_of(entry.second, spec));
                 spec.parse(request.params.back().second);

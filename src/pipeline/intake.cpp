@@ -121,14 +121,15 @@ void Intake::connect() {
 /// Reads one connection to its end.
 void Intake::pump() try {
     connect();
-    // The outputs have their tracks already, and can take no others.
-    const bool with_sound = source_->info().sound_kind == info_.sound_kind;
+    if (source_->info().sound.size() > info_.sound.size())
+        warn_(input_.name +
+              " now has a sound track that it did not begin with; to send that on, start Gobo again");
     Playout playout(input_.timing);
     std::vector<Sound> sounds;
     while (std::optional<Item> item = interrupt_ ? std::nullopt : source_->read()) {
         if (Frame* frame = std::get_if<Frame>(&*item)) {
             admit(std::move(*frame), playout, Clock::now());
-        } else if (with_sound && sounds.size() < most_sound) {
+        } else if (sounds.size() < most_sound) {
             sounds.push_back(std::get<Sound>(*item));
         }
         if (sounds.empty() || !playout.origin()) continue;

@@ -38,6 +38,7 @@ public:
         info.rate = rate_;
         info.live = true;
         info.still = false;
+        info.sound_is_spliced |= input.comes_back;
         format_ = info.format;
         for (const auto& sink : sinks) sink->open(info);
         router_.explain(intake_.describe() + ", live", intake_.info().format, chain);

@@ -2,6 +2,8 @@
 
 #include <lo/lo.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
 
@@ -19,12 +21,16 @@ T read_as(const void* argument) {
 }
 
 bool read_message(std::span<std::uint8_t> bytes, std::vector<OscMessage>& messages) {
+    // liblo lacks OSC's colour, r, and has MIDI, m, which is four bytes too.
+    const auto tags = std::find(std::ranges::find(bytes, 0), bytes.end(), ',');
+    const std::string types(tags, std::find(tags, bytes.end(), 0));
+    std::replace(tags, tags + std::ssize(types), std::uint8_t{'r'}, std::uint8_t{LO_MIDI});
     const std::unique_ptr<void, decltype(&lo_message_free)> parsed(
         lo_message_deserialise(bytes.data(), bytes.size(), nullptr), lo_message_free);
-    if (!parsed) return false;
+    if (!parsed || types.size() != 1U + lo_message_get_argc(parsed.get())) return false;
     OscMessage& message = messages.emplace_back(OscMessage{reinterpret_cast<const char*>(bytes.data())});
     lo_arg** next = lo_message_get_argv(parsed.get());
-    for (const char type : std::string_view(lo_message_get_types(parsed.get()))) {
+    for (const char type : std::string_view(types).substr(1)) {
         const void* argument = *next++;
         switch (type) {
             case LO_INT32:
@@ -38,6 +44,10 @@ bool read_message(std::span<std::uint8_t> bytes, std::vector<OscMessage>& messag
             case LO_STRING:
             case LO_SYMBOL:
                 message.arguments.emplace_back(std::string(static_cast<const char*>(argument)));
+                break;
+            case 'r':
+                for (const std::uint8_t level : read_as<std::array<std::uint8_t, 4>>(argument))
+                    message.arguments.emplace_back(std::int64_t{level});
                 break;
             default: break;
         }

@@ -90,6 +90,56 @@ TEST_P(StreamIn, IsHeldWhileTheSenderIsAwayAndResumesAtItsOldSize) {
 
 INSTANTIATE_TEST_SUITE_P(, StreamIn, testing::Values(rtmp, rtsp, srt, udp), scheme_of);
 
+using StreamSound = OnAir;
+
+TEST_F(StreamSound, GoesOnThroughAGapAndAChangeOfFormatIntoMp4) {
+    for (const Protocol& protocol : {rtmp, srt}) {
+        const std::string port = free_port(protocol.transport == "tcp" ? SOCK_STREAM : SOCK_DGRAM);
+        const std::string url = protocol.scheme + "://127.0.0.1:" + port + protocol.path;
+        const auto serve = [&](const std::string& sound) {
+            return launch(
+                "ffmpeg -v error -re -f lavfi -i color=red:r=30:s=64x64 -re -f lavfi -i sine=1000 -c:v "
+                "libx264 "
+                "-tune zerolatency -g 10 -c:a aac " +
+                sound + " " + protocol.listen + "-f " + protocol.format + " " + url + protocol.query);
+        };
+        const auto record = [&](int frames) {
+            const int until = tapped_frames() + frames;
+            return eventually([&] { return tapped_frames() > until; });
+        };
+        std::filesystem::remove(folder / "tap.y4m");
+        Running server = serve("-ar 48000");
+        ASSERT_EVENTUALLY(is_bound(protocol.transport, port));
+        const Running reader = start("run " + url + " -y -o take.mp4 -o tap.y4m --stats -");
+        ASSERT_TRUE(record(20)) << reader->errors();
+        server.reset();
+        ASSERT_TRUE(record(60));
+        server = serve("-ar 32000 -ac 2");
+        ASSERT_EVENTUALLY(has_said(reader, "is back"));
+        ASSERT_TRUE(record(120));
+        stats_of(reader);
+
+        const std::string samples = tool("ffmpeg -v error -i take.mp4 -ac 1 -ar 8000 -f s8 -");
+        EXPECT_NEAR(samples.size() / 8000.0, tapped_frames() / 30.0, 1.5) << protocol.scheme;
+        const std::string late = samples.substr(samples.size() - 16'000, 4000);
+        int periods = 0;
+        for (std::size_t i = 1; i < late.size(); ++i) periods += late[i - 1] < 4 && late[i] >= 4 ? 1 : 0;
+        EXPECT_NEAR(periods, 500, 25) << protocol.scheme;
+    }
+}
+
+using StreamKey = OnAir;
+
+TEST_F(StreamKey, StaysOutOfEveryMessage) {
+    const std::string address = "://127.0.0.1:" + free_port(SOCK_DGRAM);
+    for (const std::string& arguments :
+         {"run -v -o null SRT" + address + "?connect_timeout=100&streamid=secretkey",
+          "run demo rtmp" + address + "/live/secretkey"}) {
+        EXPECT_THAT(gobo(arguments).err, testing::AllOf(HasSubstr(address), Not(HasSubstr("secretkey")),
+                                                        Not(HasSubstr("not found"))));
+    }
+}
+
 using MuteServer = OnAir;
 
 TEST_F(MuteServer, DelaysNoOtherOutputAndIsGivenUpOn) {

@@ -70,6 +70,12 @@ protected:
     LoopbackSocket sender{SOCK_DGRAM};
 };
 
+TEST_F(Osc, TakesTheColourTypeOfOscItself) {
+    sender.send(server.port(), "/gobo/2/foreground\0\0,r\0\0\xff\x80\0\x40"s);
+    ASSERT_EVENTUALLY(server.apply(chain));
+    EXPECT_EQ(value(1, "foreground"), "ff800040");
+}
+
 TEST_F(Osc, SetsEveryKindOfValueByPositionOrName) {
     const std::vector<std::tuple<Command, std::string, std::string>> cases{
         {{"/gobo/2/cell", "i", "12"}, "cell", "12"},

@@ -61,4 +61,7 @@ bool is_live_url(const std::string& input);
 /// on air.
 std::string without_secrets(const std::string& url);
 
+/// The text with that done to every live URL in it.
+std::string hide_secrets(std::string text);
+
 }  // namespace gobo

@@ -23,12 +23,6 @@ auto naming(const std::string& name, Work&& work) {
     }
 }
 
-std::string kind_of(const AVCodecParameters& sound) {
-    return fmt::format("{} {} {} {};", avcodec_get_name(sound.codec_id), sound.sample_rate,
-                       sound.ch_layout.nb_channels,
-                       std::string(sound.extradata, sound.extradata + sound.extradata_size));
-}
-
 /// Cuts the range that the options ask for out of an input.
 ///
 ///     Demuxer -> Decoder -> (the range) -> Normalizer -> RateConverter -> (--frames) -> read()
@@ -47,7 +41,6 @@ public:
           sound_reached_(demuxer_.sound().size(), Ticks::min()) {
         info_.rate = options.rate.value_or(demuxer_.rate());
         info_.sound = demuxer_.sound();
-        for (const auto& track : info_.sound) info_.sound_kind += kind_of(*track->parameters);
         info_.offset = options.start;
         if (options.duration) end_ = options.start + *options.duration;
         Picture first = first_picture();
@@ -236,6 +229,7 @@ private:
                 break;
             auto sound = std::make_shared<SoundPacket>();
             sound->track = next.stream_index;
+            sound->origin = info_.sound.at(sound->track);
             sound->packet = std::move(held_sound_.front());
             held_sound_.pop_front();
             sound->packet->dts = sound->packet->pts -= info_.offset.count();

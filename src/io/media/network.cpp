@@ -47,6 +47,19 @@ std::string without_secrets(const std::string& url) {
                        address.port < 0 ? "" : fmt::format(":{}", address.port));
 }
 
+std::string hide_secrets(std::string text) {
+    for (std::size_t at = text.find("://"); at != std::string::npos; at = text.find("://", at + 1)) {
+        std::size_t begin = at;
+        while (begin > 0 && std::isalpha(static_cast<unsigned char>(text[begin - 1])) != 0) --begin;
+        const bool quoted = begin > 0 && text[begin - 1] == '\'';
+        std::size_t end = std::min(text.find(quoted ? "' " : " ", at), text.size());
+        while (std::string_view(":;,')").find(text[end - 1]) != std::string_view::npos) --end;
+        const std::string url = text.substr(begin, end - begin);
+        if (is_live_url(url)) text.replace(begin, end - begin, without_secrets(url));
+    }
+    return text;
+}
+
 namespace media {
 
 std::string scheme_of(const std::string& url) {
@@ -91,7 +104,9 @@ bool Patience::has_run_out() const {
 }
 
 std::string Patience::explain(int code) const {
-    return has_run_out() ? fmt::format("no answer for {} s", limit_.load().count()) : error_text(code);
+    if (has_run_out() || code == AVERROR_EXIT)
+        return fmt::format("no answer for {} s", limit_.load().count());
+    return code == AVERROR(EIO) ? "the other end does not answer, or has refused" : error_text(code);
 }
 
 }  // namespace media

@@ -23,6 +23,8 @@ struct SoundPacket {
     media::AvPacket packet;
     /// Set where --duration or --frames ends the sound, which may be within this packet.
     std::optional<Ticks> cut;
+    /// After a source has been opened again, this is not the track that a sink was opened with.
+    std::shared_ptr<const SoundTrack> origin;
 };
 
 }  // namespace gobo

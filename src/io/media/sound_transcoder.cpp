@@ -25,12 +25,32 @@ int sample_rate_for(int rate, bool opus) {
     return !opus && std::ranges::count(aac_rates, rate) > 0 ? rate : 48'000;
 }
 
+AvCodec open_decoder(const AVCodecParameters& parameters) {
+    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
+    if (codec == nullptr) return nullptr;
+    AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
+    decoder->pkt_timebase = tick_base;
+    if (avcodec_parameters_to_context(decoder.get(), &parameters) < 0 ||
+        avcodec_open2(decoder.get(), codec, nullptr) < 0) {
+        return nullptr;
+    }
+    return decoder;
+}
+
+/// Equal for two tracks if one decoder suits both.
+std::string kind_of(const AVCodecParameters& sound) {
+    return fmt::format("{} {} {} {}", avcodec_get_name(sound.codec_id), sound.sample_rate,
+                       sound.ch_layout.nb_channels,
+                       std::string(sound.extradata, sound.extradata + sound.extradata_size));
+}
+
 class Transcoder final : public SoundWriter {
 public:
     Transcoder(const SoundTrack& track, AvCodec decoder, bool opus, Muxer& muxer, Warn warn)
         : muxer_(muxer),
           warn_(std::move(warn)),
           decoder_(std::move(decoder)),
+          decodes_(kind_of(*track.parameters)),
           encoder_(require_encoder(opus ? "libopus" : "aac")) {
         AVCodecContext& out = encoder_.context();
         av_channel_layout_from_string(&out.ch_layout,
@@ -57,10 +77,27 @@ public:
         if (sound.cut) cut_ = from_ticks(*sound.cut, encoder_.context().time_base);
         if (!sound.cut && sound.packet->size > 0) cut_ = INT64_MAX;
         if (sound.packet->size == 0) return;
+        if (std::string kind = kind_of(*sound.origin->parameters); std::exchange(decodes_, kind) != kind) {
+            if (AvCodec decoder = open_decoder(*sound.origin->parameters)) decoder_ = std::move(decoder);
+        }
+        is_away_ = false;
         // The first packets after a seek may lean on ones that were skipped.
         if (!decode(sound.packet.get()) && next_ && !std::exchange(warned_, true)) {
             warn_("some of the sound is damaged, and is replaced by silence");
         }
+    }
+
+    /// Servers and players stall when one track stops. Sound may lawfully trail its picture by most of a
+    /// second.
+    void keep_up(Ticks time) override {
+        const AVCodecContext& out = encoder_.context();
+        const std::int64_t now = from_ticks(time, out.time_base);
+        is_away_ |= now - next_.value_or(0) > out.sample_rate;
+        if (!is_away_) return;
+        cut_ = INT64_MAX;
+        surplus_ = 0;
+        next_ = next_.value_or(0);
+        move_to(now - out.sample_rate / 5);
     }
 
     void finish() override {
@@ -183,7 +220,9 @@ private:
     Muxer& muxer_;
     Warn warn_;
     bool warned_ = false;
+    bool is_away_ = false;
     AvCodec decoder_;
+    std::string decodes_;
     Encoder encoder_;
     AVStream* stream_ = nullptr;
     std::array<std::uint64_t, 4> kind_{};
@@ -195,18 +234,6 @@ private:
     std::int64_t surplus_ = 0;
     std::int64_t cut_ = INT64_MAX;
 };
-
-AvCodec open_decoder(const AVCodecParameters& parameters) {
-    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
-    if (codec == nullptr) return nullptr;
-    AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
-    decoder->pkt_timebase = tick_base;
-    if (avcodec_parameters_to_context(decoder.get(), &parameters) < 0 ||
-        avcodec_open2(decoder.get(), codec, nullptr) < 0) {
-        return nullptr;
-    }
-    return decoder;
-}
 
 }  // namespace
 

@@ -17,6 +17,8 @@ public:
     /// "aac copied", "flac to aac".
     virtual std::string describe() const = 0;
     virtual void write(const SoundPacket& sound) = 0;
+    /// In a live run: the video has reached this time, whether or not any sound has come.
+    virtual void keep_up(Ticks /*time*/) {}
     virtual void finish() {}
 };
 

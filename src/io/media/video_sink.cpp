@@ -63,7 +63,10 @@ public:
         }
         for (const auto& track : info.sound) {
             const bool full = wrapper_ == Wrapper::flv && !sound_.empty();
-            const auto add = info.sound_is_spliced ? add_transcoded_sound : add_sound;
+            // A fragmented MP4 needs AAC's header before the first packet, and a transport stream has none.
+            const bool bare = live_ && track->parameters->codec_id == AV_CODEC_ID_AAC &&
+                              track->parameters->extradata_size == 0;
+            const auto add = info.sound_is_spliced || bare ? add_transcoded_sound : add_sound;
             sound_.push_back(full ? nullptr : add(*track, wrapper_, *muxer_, warn_));
         }
         muxer_->begin();
@@ -86,14 +89,18 @@ public:
         picture->pts = std::max(in_time_base(frame.pts), earliest_);
         earliest_ = picture->pts + step;
         durations_[picture->pts] = std::max(in_time_base(frame.pts + frame.duration) - picture->pts, step);
+        for (const auto& writer : sound_) {
+            if (writer && live_) writer->keep_up(frame.pts);
+        }
         encode(picture.get());
     }
 
     void write_sound(const Sound& sound) override {
         const SoundPacket& given = *sound.packet;
-        const auto& writer = sound_.at(given.track);
-        if (!writer) return;
-        SoundPacket shifted{given.track, AvPacket(allocated(av_packet_clone(given.packet.get()))), given.cut};
+        if (given.track >= std::ssize(sound_) || !sound_[given.track]) return;
+        const auto& writer = sound_[given.track];
+        SoundPacket shifted{given.track, AvPacket(allocated(av_packet_clone(given.packet.get()))), given.cut,
+                            given.origin};
         shifted.packet->dts = shifted.packet->pts += sound.shift.count();
         if (shifted.cut) *shifted.cut += sound.shift;
         if (!live_ || shifted.packet->pts >= 0) writer->write(shifted);

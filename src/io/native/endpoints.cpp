@@ -34,7 +34,11 @@ const Words& output_words() {
 /// `video` is what a path such as /dev/video0 stands for.
 Endpoint parse(const std::string& name, const Words& words, Kind video) {
     if (name == "-") return {Kind::standard, name, name};
-    if (is_live_url(name)) return {Kind::stream, name, name};
+    if (is_live_url(name)) {
+        // FFmpeg knows its schemes in lower case alone.
+        const std::string url = lower_case(name.substr(0, name.find(':'))) + name.substr(name.find(':'));
+        return {Kind::stream, url, url};
+    }
     if (name.starts_with("/dev/video") || name.starts_with("/dev/v4l/")) return {video, name, name};
     const std::size_t colon = std::min(name.find(':'), name.size());
     const auto word = words.find(name.substr(0, colon));

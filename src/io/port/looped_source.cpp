@@ -42,8 +42,10 @@ public:
 private:
     bool begin_again() {
         if (frames_ == 0) return false;
-        if (left_.frames && (*left_.frames -= frames_) <= 0) return false;
-        if (left_.duration && (*left_.duration -= length_) < info_.rate.time_of(1) / 2) return false;
+        if (left_.frames) *left_.frames -= frames_;
+        if (left_.duration) *left_.duration -= length_;
+        if (left_.frames && *left_.frames <= 0) return false;
+        if (left_.duration && *left_.duration < info_.rate.time_of(1) / 2) return false;
         frames_ = 0;
         shift_ += length_;
         pass_ = open_(left_);

@@ -39,10 +39,8 @@ struct StreamInfo {
     /// For a sink: frames come in real time, and a file must play even if the run is killed.
     bool live = false;
     std::vector<std::shared_ptr<const SoundTrack>> sound;
-    /// The sound is cut and joined within packets, which only decoding it can do.
+    /// The sound may be cut within packets, stop, or change its format. Only decoding it can join that up.
     bool sound_is_spliced = false;
-    /// Equal for two sources if the packets of one suit the tracks of the other.
-    std::string sound_kind;
 };
 
 /// Takes one line for the user, from any thread, while the run goes on.

@@ -41,7 +41,7 @@ bool has_color(const VideoDevice& device) {
 }
 
 Devices named(const Devices& devices, const std::string& name, std::string_view kind) {
-    if (name.find('/') == 0 || name.starts_with("./")) {
+    if (name.starts_with('/') || name.starts_with("./")) {
         std::error_code missing;
         const std::filesystem::path path = std::filesystem::weakly_canonical(name, missing);
         const Devices found = those(devices, [&](const VideoDevice& device) { return device.path == path; });

@@ -119,7 +119,8 @@ std::string vcam_commands() {
     std::error_code missing;
     const bool loaded = std::filesystem::exists("/sys/module/v4l2loopback", missing);
     return fmt::format("{} && sudo modprobe v4l2loopback exclusive_caps=1 card_label=Gobo",
-                       loaded ? "sudo modprobe -r v4l2loopback" : "sudo apt install v4l2loopback-dkms");
+                       loaded ? "sudo modprobe -r v4l2loopback"
+                              : "sudo apt install v4l2loopback-dkms linux-headers-$(uname -r)");
 }
 
 std::unique_ptr<Sink> make_vcam_sink(const std::string& name, const StopFlag& stop, const Warn& warn) {
