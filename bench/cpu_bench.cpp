@@ -17,6 +17,7 @@ namespace gobo::test {
 namespace {
 
 constexpr int clip_frames = 300;
+constexpr int look_frames = 150;
 constexpr int chafa_frames = 30;
 constexpr Size terminal{200, 100};
 
@@ -127,6 +128,7 @@ public:
                                  "no effect whole process"}) {
             if (medians_.contains(name)) fmt::print("{:<34}{:8.2f}\n", name, medians_[name]["cpu_ms"]);
         }
+        print_looks();
         fmt::print("\n200x100 cells into a drained pty (target: 240 frames a second)\n");
         for (const char* name : {"term", "chafa"}) {
             Figures& row = medians_[name];
@@ -142,6 +144,15 @@ public:
     }
 
 private:
+    void print_looks() {
+        fmt::print("\nLooks at 720p, whole process (target: 30 frames a second on software OpenGL)\n");
+        for (auto& [name, row] : medians_) {
+            if (!name.starts_with("look ")) continue;
+            fmt::print("{:<34}{:6.0f} frames a second{:8.2f} CPU ms a frame\n", name.substr(5), row["fps"],
+                       row["cpu_ms"]);
+        }
+    }
+
     void versus(const std::string& ours, const std::string& peer, double target) {
         if (!medians_.contains(ours)) return;
         const double time = medians_[ours]["cpu_ms"];
@@ -179,6 +190,20 @@ void run_benchmarks(const std::string& gobo, const std::string& folder) {
             return whole_process({"ffmpeg", "-v", "error", "-i", clip, "-vf", filter, "-f", "null", "-"},
                                  clip_frames);
         });
+    }
+
+    const std::string small = folder + "/small.y4m";
+    for (const EffectType& type : builtin_effects()) {
+        if (type.make_cpu) continue;
+        add("look " + type.name,
+            [&] { return whole_process({gobo, "run", small, "-e", type.name, "-o", "null"}, look_frames); });
+    }
+    for (const auto& [look, peer] : {std::pair("toon", "cartoon"), {"mirror", "distort0r"}}) {
+        add(fmt::format("look {}'s peer, frei0r {}", look, peer),
+            [&, filter = fmt::format("frei0r={},format=yuv420p", peer)] {
+                return whole_process({"ffmpeg", "-v", "error", "-i", small, "-vf", filter, "-f", "null", "-"},
+                                     look_frames);
+            });
     }
 
     // Both stretch the picture over the whole terminal; at its own shape it would fill only 56 rows.

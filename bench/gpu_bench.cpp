@@ -1,4 +1,4 @@
-// Times each effect's compute form at 1080p by timer queries, with the frame already on the GPU.
+// Times each effect's OpenGL form at 1080p by timer queries, with the frame already on the GPU.
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -44,12 +44,14 @@ int run_benchmarks(bool allow_software) {
     if (!hardware && !allow_software) return 1;
 
     Dice dice(1);
-    const Frame frame =
-        gl::Uploader(host.gl())(random_scene(dice, {.size = {1920, 1080}, .layout = Layout::yuv420}));
+    gl::Uploader upload(host.gl());
+    const Frame yuv = upload(random_scene(dice, {.size = {1920, 1080}, .layout = Layout::yuv420}));
+    const Frame rgb = upload(random_scene(dice, {.size = {1920, 1080}}));
     for (const EffectType& type : builtin_effects()) {
         if (!type.make_gl) continue;
-        benchmark::RegisterBenchmark(type.name.c_str(),
-                                     [&](benchmark::State& state) { time_effect(state, type, host, frame); })
+        benchmark::RegisterBenchmark(
+            type.name.c_str(),
+            [&](benchmark::State& state) { time_effect(state, type, host, type.make_cpu ? yuv : rgb); })
             ->UseManualTime()
             ->Unit(benchmark::kMicrosecond);
     }

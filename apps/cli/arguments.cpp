@@ -66,7 +66,8 @@ public:
                "camera[:NAME], "
                "screen[:NAME], pipewire[:NAME] or demo")
             ->type_name("");
-        value("-e,--effect", "NAME [key=value ...]", "Add an effect to the chain",
+        value("-e,--effect", "NAME [key=value ...]",
+              "Add an effect, or an ISF or Shadertoy file, to the chain",
               [](Text) { fail<UsageError>("write -e and the effect's name as two arguments of their own"); });
         value("-o,--output", "OUTPUT",
               "A file, a sequence, a URL, vcam[:DEVICE], pipewire[:NAME], window, term, null, or - for Y4M; "
@@ -189,7 +190,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     CLI::App& effects_app = *app.add_subcommand("effects", "List the effects, or one effect's parameters");
     effects_app
         .add_option_function<std::string>(
-            "NAME", [&](const std::string& name) { effects.name = name; }, "An effect")
+            "NAME", [&](const std::string& name) { effects.name = name; }, "An effect, or a shader file")
         ->type_name("");
     effects_app.add_flag_callback("--json", [&] { effects.form = EffectsCommand::Form::json; }, "As JSON");
     effects_app.add_flag_callback(

@@ -4,6 +4,8 @@
 
 #include "commands.hpp"
 #include "preset.hpp"
+#include "shader_files.hpp"
+#include "text.hpp"
 
 namespace gobo::cli {
 namespace {
@@ -11,7 +13,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json value_json(const ParamSpec& spec, const std::string& text) {
-    if (spec.type == ParamType::boolean) return std::get<bool>(spec.parse(text));
+    if (spec.type == ParamType::boolean || spec.type == ParamType::event)
+        return std::get<bool>(spec.parse(text));
     if (spec.type == ParamType::integer) return std::get<int>(spec.parse(text));
     if (spec.type == ParamType::real) return std::get<double>(spec.parse(text));
     return text;
@@ -36,15 +39,18 @@ std::string as_json(Registry types) {
     for (const EffectType& type : types) {
         Json params = Json::array();
         for (const ParamSpec& spec : type.params) params.push_back(param_json(spec));
-        list.push_back({{"name", type.name}, {"description", type.description}, {"params", params}});
+        list.push_back(
+            {{"name", printable(type.name)}, {"description", type.description}, {"params", params}});
+        if (type.source) list.back()["path"] = printable(type.source->path);
     }
     return list.dump(2) + "\n";
 }
 
 /// As it would be typed in a shell.
 std::string initial_text(const ParamSpec& spec) {
-    return spec.type == ParamType::text || spec.initial.empty() ? fmt::format("'{}'", spec.initial)
-                                                                : spec.initial;
+    return spec.type == ParamType::text || spec.initial.empty() || spec.initial.find(' ') != std::string::npos
+               ? fmt::format("'{}'", spec.initial)
+               : spec.initial;
 }
 
 std::string accepted(const ParamSpec& spec) {
@@ -61,17 +67,22 @@ std::string accepted(const ParamSpec& spec) {
 std::string as_summary(Registry types) {
     std::string text;
     for (const EffectType& type : types) text += fmt::format("{:<12}{}\n", type.name, type.description);
+    const char* heading = "\nIn your shader folders:\n";
+    for (const auto& [name, path] : installed_shaders())
+        text +=
+            fmt::format("{}{:<32}{}\n", std::exchange(heading, ""), printable(name) + " ", printable(path));
     text += "\nPresets, for --preset NAME:\n";
     for (const BuiltinPreset& preset : builtin_presets())
         text += fmt::format("{:<12}{}\n", preset.name, preset.description());
-    return text + "\ngobo effects NAME lists an effect's parameters.\n";
+    return text + "\ngobo effects NAME lists the parameters of an effect, or of a shader file.\n";
 }
 
 std::string as_details(const EffectType& type) {
-    std::string text = fmt::format("{}: {}\n\n", type.name, type.description);
+    std::string text = fmt::format("{}{}{}\n\n", printable(type.name), type.description.empty() ? "" : ": ",
+                                   type.description);
     for (const ParamSpec& spec : type.params) {
-        text += fmt::format("  {:<24} {}\n      {}\n", spec.name + "=" + initial_text(spec), accepted(spec),
-                            spec.help);
+        text += fmt::format("  {:<24} {}\n", spec.name + "=" + initial_text(spec), accepted(spec));
+        if (!spec.help.empty()) text += fmt::format("      {}\n", spec.help);
     }
     return text;
 }
@@ -90,10 +101,11 @@ std::string as_markdown(Registry types) {
         "# Effects\n\n"
         "`scripts/docs` writes this page from the parameter tables. `gobo effects NAME` prints the same "
         "facts.\n"
-        "[How the effects work](methods.md) has the formulas.\n";
+        "[How the effects work](methods.md) has the formulas, and the [gallery](gallery.md) shows them side "
+        "by side.\n";
     for (const EffectType& type : types) {
-        text += fmt::format("\n## {0}\n\n{1}.\n\n![The demo scene through {0}](images/{0}.png)\n\n",
-                            type.name, escaped(type.description));
+        text += fmt::format("\n## {0}\n\n{1}.\n\n![The demo scene through {0}](images/{0}.{2})\n\n",
+                            type.name, escaped(type.description), type.make_cpu ? "png" : "jpg");
         text += "| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
         for (const ParamSpec& spec : type.params) {
             text += fmt::format("| `{}` | `{}` | {} | {} |\n", spec.name, initial_text(spec), accepted(spec),
@@ -107,7 +119,8 @@ std::string as_markdown(Registry types) {
 
 void execute(const EffectsCommand& command) {
     Registry types = builtin_effects();
-    if (command.name) types = {&find_effect(types, *command.name), 1};
+    const auto named = command.name ? find_effect(types, *command.name) : nullptr;
+    if (named) types = {named.get(), 1};
     switch (command.form) {
         case EffectsCommand::Form::json: return print(as_json(types));
         case EffectsCommand::Form::markdown: return print(as_markdown(types));

@@ -16,10 +16,11 @@ bool is_file(const std::string& name) {
 }
 
 void refuse_bare_param(const std::string& effect, const std::string& name) {
-    for (const ParamSpec& spec : find_effect(builtin_effects(), effect).params) {
+    const auto type = find_effect(builtin_effects(), effect);
+    for (const ParamSpec& spec : type->params) {
         if (spec.name != name) continue;
         fail<UsageError>("{1} is a parameter of {0}; write it as -e {0} {1}={2}", effect, name,
-                         spec.type == ParamType::boolean ? "on" : "VALUE");
+                         spec.type == ParamType::boolean || spec.type == ParamType::event ? "on" : "VALUE");
     }
 }
 

@@ -56,14 +56,15 @@ public:
         for (const auto& [output, encoding] : requests_) {
             sinks.push_back(make_sink(output, encoding, command_.term, host, stop, console.warner()));
         }
-        SteeredChain steered(command_, std::ranges::all_of(sinks, &Sink::is_text), host);
+        SteeredChain steered(command_, sinks, host);
         std::optional<OutputFile> stats_file;
         if (command_.stats && command_.stats != "-") stats_file.emplace(*command_.stats, command_.overwrite);
-        const SourceOptions source = source_options(sinks);
-        const Input input = make_input(command_.input, source, command_.loop, console.warner());
-
         // A render to a file depends on nothing that happens while it is made.
         const bool watched = live_ || count(Kind::term) == std::ssize(outputs_);
+        SourceOptions source = source_options(sinks);
+        source.listens = watched || steered.chain().listens();
+        const Input input = make_input(command_.input, source, command_.loop, console.warner());
+
         RunOptions options = run_options(console);
         if (watched) options.steer = steered.listen(console);
         const RunStats stats =
@@ -164,7 +165,7 @@ void execute(const RunCommand& command) {
     if (command.input.kind == Kind::blank && command.outputs.empty()) {
         if (command.save_preset && !command.osc) {
             NativeHost host;
-            return SteeredChain(command, false, host).save();
+            return SteeredChain(command, {}, host).save();
         }
         if (command.effects.empty() && !command.preset) {
             fail<UsageError>("give an input; try gobo run demo -e ascii, or gobo run --help");

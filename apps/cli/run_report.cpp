@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "text.hpp"
+
 namespace gobo::cli {
 
 std::string stats_json(const RunStats& stats, const std::optional<OscServer::Counts>& osc) {
@@ -18,8 +20,9 @@ std::string stats_json(const RunStats& stats, const std::optional<OscServer::Cou
         {"latency_ms", {{"p50", stats.latency.percentile(0.5)}, {"p99", stats.latency.percentile(0.99)}}},
         {"effects", nlohmann::ordered_json::array()}};
     for (const EffectTime& effect : stats.effects) {
-        json["effects"].push_back(
-            {{"name", effect.name}, {"backend", place_name(effect.place)}, {"ms", effect.milliseconds}});
+        json["effects"].push_back({{"name", printable(effect.name)},
+                                   {"backend", place_name(effect.place)},
+                                   {"ms", effect.milliseconds}});
     }
     if (osc) json["osc"] = {{"received", osc->received}, {"dropped", osc->dropped}};
     return json.dump(2) + "\n";

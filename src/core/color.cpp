@@ -63,6 +63,25 @@ ColorMatrix rgb_from_yuv(const ColorTags& tags) {
     return {{{y, 0, cr}, {y, -cb * k.b / k.g(), -cr * k.r / k.g()}, {y, cb, 0}}};
 }
 
+ColorTransform decoding(const ColorTags& tags) {
+    const ColorMatrix matrix = rgb_from_yuv(tags);
+    ColorTransform rows{};
+    for (int i = 0; i < 3; ++i) {
+        const auto [y, cb, cr] = matrix[i];
+        rows[i] = {y, cb, cr, -y * luma_levels(tags.range).black - 128 * (cb + cr)};
+    }
+    return rows;
+}
+
+ColorTransform encoding(const ColorTags& tags) {
+    const ColorMatrix matrix = yuv_from_rgb(tags);
+    ColorTransform rows{};
+    for (int i = 0; i < 3; ++i) {
+        rows[i] = {matrix[i][0], matrix[i][1], matrix[i][2], i == 0 ? luma_levels(tags.range).black : 128.0};
+    }
+    return rows;
+}
+
 YuvDecoder::YuvDecoder(const ColorTags& tags) : black_(luma_levels(tags.range).black) {
     const auto [red, green, blue] = rgb_from_yuv(tags);
     y_gain_ = to_q16(red[0]);

@@ -59,6 +59,11 @@ ColorMatrix rgb_from_yuv(const ColorTags& tags);
 /// Its inverse.
 ColorMatrix yuv_from_rgb(const ColorTags& tags);
 
+/// The same with the offsets included: each row holds three weights for stored values, and a constant.
+using ColorTransform = std::array<std::array<double, 4>, 3>;
+ColorTransform decoding(const ColorTags& tags);
+ColorTransform encoding(const ColorTags& tags);
+
 /// Turns Y, Cb, Cr into RGB in fixed point, for a few thousand colours a frame.
 class YuvDecoder {
 public:

@@ -37,6 +37,8 @@ struct Moment {
     std::uint64_t seed = 0;
     /// Where it last was, once it has been over a window that shows the result.
     std::optional<Pointer> pointer;
+    /// Null is silence. The chain takes it from its input frame.
+    const Audio* audio = nullptr;
 };
 
 /// What the next reader of a frame will look at. An effect may leave out the rest.
@@ -59,7 +61,11 @@ public:
     /// Takes new values, before the first frame and between any two. If it throws, the old ones hold.
     virtual void configure(const Values& values) = 0;
 
-    /// Whether render() can be given this layout. Every effect takes yuv444 and rgb.
+    /// Throws if these values cannot be used on frames of this size, so that a change can be refused
+    /// before it spoils a frame.
+    virtual void prepare(Size /*frame*/) {}
+
+    /// Whether render() can be given this layout. Every effect takes rgb.
     virtual bool takes(Layout /*layout*/) const { return true; }
 
     virtual FrameFormat output_format(const FrameFormat& input) const { return input; }
@@ -69,6 +75,18 @@ public:
 
     /// The input and the result are both in this effect's place. The chain sets the result's timestamps.
     virtual Frame render(const Frame& input, const Moment& moment, Needs needs) = 0;
+};
+
+/// The text of a shader effect.
+struct ShaderText {
+    /// The file of `fragment`, for messages and for what the shader imports.
+    std::string path;
+    std::string fragment;
+    /// Both are empty if it has no vertex shader.
+    std::string vertex_path;
+    std::string vertex;
+
+    bool operator==(const ShaderText&) const = default;
 };
 
 /// An effect as the registry lists it.
@@ -81,6 +99,14 @@ struct EffectType {
     /// Empty where the effect cannot run.
     Factory make_cpu;
     Factory make_gl;
+
+    /// Whether it reads Moment::audio.
+    bool listens = false;
+    /// Set for a user's shader.
+    std::shared_ptr<const ShaderText> source;
+    /// Does the slow part of make_gl, on any thread that has a shared context. It is not done again while
+    /// the result is kept.
+    std::function<std::shared_ptr<const void>(gl::Context&)> precompile;
 };
 
 }  // namespace gobo

@@ -17,6 +17,8 @@ namespace gl {
 class Texture;
 }
 
+struct Audio;
+
 struct Size {
     int width = 0;
     int height = 0;
@@ -110,6 +112,8 @@ struct Frame {
     std::shared_ptr<const CellGrid> cells;
     Ticks pts{};
     Ticks duration{};
+    /// From a source that was asked to listen, and has sound.
+    std::shared_ptr<const Audio> audio;
 };
 
 /// Makes frames in memory, and reuses the buffers of those that have been dropped.

@@ -35,8 +35,15 @@ public:
     /// A GL context, made on first use and current on the calling thread, which must be the render thread.
     virtual gl::Context& gl() = 0;
 
+    /// Runs `work` on the calling thread, which is not the render thread, in a context that shares its
+    /// objects with gl(). It does nothing if there is no such context yet.
+    virtual void in_shared_gl(const std::function<void(gl::Context&)>& /*work*/) {}
+
     /// The bytes of a regular file.
     virtual Bytes asset(const std::string& name) = 0;
+
+    /// The upright RGB picture that these bytes hold.
+    virtual Frame decode_picture(const Bytes& bytes) = 0;
 
     /// An installed font that has this glyph, for what the built-in font lacks.
     virtual std::optional<FontFile> find_font(char32_t glyph) = 0;

@@ -32,6 +32,15 @@ std::optional<Rgba> parse_color(std::string_view text) {
     return Rgba{channels[0], channels[1], channels[2], channels[3]};
 }
 
+std::optional<Point> parse_point(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos) return std::nullopt;
+    const Point point{parse_number(text.substr(0, comma)).value_or(-1),
+                      parse_number(text.substr(comma + 1)).value_or(-1)};
+    return std::min(point.x, point.y) >= 0 && std::max(point.x, point.y) <= 1 ? std::optional(point)
+                                                                              : std::nullopt;
+}
+
 Value parse_in_range(const ParamSpec& spec, std::string_view text) {
     const bool whole = spec.type == ParamType::integer;
     const std::optional<double> number = parse_number(text);
@@ -47,20 +56,22 @@ Value parse_in_range(const ParamSpec& spec, std::string_view text) {
 }  // namespace
 
 std::string_view type_name(ParamType type) {
-    constexpr std::array names{"bool", "int", "float", "choice", "color", "text", "file"};
+    constexpr std::array names{"bool", "int", "float", "choice", "color", "text", "file", "point", "event"};
     return names.at(static_cast<int>(type));
 }
 
 Value ParamSpec::parse(std::string_view text) const {
     switch (type) {
         case ParamType::boolean:
+        case ParamType::event:
             if (const auto truth = parse_boolean(text)) return *truth;
             fail<UsageError>("{} must be true or false, not '{}'", name, text);
         case ParamType::integer:
         case ParamType::real: return parse_in_range(*this, text);
         case ParamType::choice:
-            if (const auto found = std::ranges::find(choices, lower_case(text)); found != choices.end()) {
-                return static_cast<int>(found - choices.begin());
+            for (const std::vector<std::string>* words : {&choices, &aliases}) {
+                const auto found = std::ranges::find(*words, lower_case(text));
+                if (found != words->end()) return static_cast<int>(found - words->begin());
             }
             fail<UsageError>("{} cannot be '{}'; {}", name, text, suggest(text, choices));
         case ParamType::color:
@@ -71,6 +82,10 @@ Value ParamSpec::parse(std::string_view text) const {
             if (!decode_utf8(text)) fail<UsageError>("{} must be UTF-8 text", name);
             break;
         case ParamType::file: break;
+        case ParamType::point:
+            if (const auto point = parse_point(text)) return *point;
+            fail<UsageError>("{} must be x,y, each from 0 to 1 from the top left, such as 0.5,0.25, not '{}'",
+                             name, text);
     }
     return std::string(text);
 }

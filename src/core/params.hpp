@@ -14,13 +14,21 @@
 
 namespace gobo {
 
-enum class ParamType { boolean, integer, real, choice, color, text, file };
+enum class ParamType { boolean, integer, real, choice, color, text, file, point, event };
 
-/// The word for the type in listings: "bool", "int", "float", "choice", "color", "text" or "file".
+/// The word for the type in listings, such as "bool", "int" or "float".
 std::string_view type_name(ParamType type);
 
-/// A choice is held as its index, and a file as its name.
-using Value = std::variant<bool, int, double, Rgba, std::string>;
+/// A place in a picture, from 0 to 1 from its top left.
+struct Point {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const Point&) const = default;
+};
+
+/// A choice is held as its index, and a file as its name. An event is true for one frame.
+using Value = std::variant<bool, int, double, Rgba, std::string, Point>;
 
 /// All that is known about one parameter. Every front end and the manual are driven by this.
 struct ParamSpec {
@@ -33,6 +41,8 @@ struct ParamSpec {
     double min = 0;
     double max = 0;
     std::vector<std::string> choices;
+    /// Other words for the choices, in their order; or none.
+    std::vector<std::string> aliases;
     std::string unit;
     std::string help;
 

@@ -106,6 +106,7 @@ const std::string* nearest_name(std::string_view wrong, std::span<const std::str
 std::string suggest(std::string_view wrong, std::span<const std::string> names) {
     if (const std::string* nearest = nearest_name(wrong, names))
         return fmt::format("did you mean '{}'?", *nearest);
+    if (names.empty()) return "there is none";
     return fmt::format("choose from {}", fmt::join(names, ", "));
 }
 

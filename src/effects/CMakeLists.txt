@@ -7,6 +7,22 @@ set(simd_sources
     edges/edges_cpu.cpp
     sobel/sobel_cpu.cpp)
 
+# A new look is a new file.
+file(GLOB look_files CONFIGURE_DEPENDS looks/*.fs looks/*.vs)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${look_files})
+list(FILTER look_files INCLUDE REGEX "\\.fs$")
+foreach(file IN LISTS look_files)
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    string(APPEND looks "{\"${name}.fs\", R\"gobo(${text})gobo\"")
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/looks/${name}.vs)
+        file(READ looks/${name}.vs text)
+        string(APPEND looks ", \"${name}.vs\", R\"gobo(${text})gobo\"")
+    endif()
+    string(APPEND looks "},\n")
+endforeach()
+configure_file(looks/looks.cpp.in looks.cpp @ONLY)
+
 gobo_layer(effects
     SOURCES
         ${simd_sources}
@@ -14,6 +30,7 @@ gobo_layer(effects
         ascii/ascii.cpp ascii/ascii_cpu.cpp ascii/ascii_gl.cpp ascii/ascii_plan.cpp ascii/ascii_settings.cpp
         ascii/builtin_font.cpp ascii/font_face.cpp ascii/glyph_set.cpp
         edges/edges.cpp edges/edges_gl.cpp
+        ${CMAKE_CURRENT_BINARY_DIR}/looks.cpp
         sobel/sobel.cpp sobel/sobel_gl.cpp
     PUBLIC gobo_core
     PRIVATE gobo_gl hwy::hwy Freetype::Freetype)

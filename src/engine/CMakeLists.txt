@@ -1,10 +1,12 @@
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 gobo_layer(engine
-    SOURCES basic_host.cpp builtin_presets.cpp chain.cpp engine.cpp plan.cpp preset.cpp registry.cpp
+    SOURCES
+        basic_host.cpp builtin_presets.cpp chain.cpp engine.cpp plan.cpp preset.cpp reformat.cpp registry.cpp
+        shader_files.cpp shader_folders_posix.cpp
     PUBLIC gobo_core
-    PRIVATE gobo_effects gobo_gl PkgConfig::toml)
+    PRIVATE gobo_effects gobo_gl gobo_isf PkgConfig::toml)
 add_library(Gobo::engine ALIAS gobo_engine)
-gobo_vectorise(chain.cpp)
+gobo_vectorise(reformat.cpp)
 
 file(GLOB presets CONFIGURE_DEPENDS presets/*.toml)
 gobo_embed(gobo_engine ${presets})

@@ -35,6 +35,10 @@ Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::s
     return bytes;
 }
 
+Frame BasicHost::decode_picture(const Bytes& /*bytes*/) {
+    fail("this program gives Gobo no way to decode a picture");
+}
+
 Conversion BasicHost::conversion(const FrameFormat& from, const FrameFormat& to) {
     fail("this program gives Gobo no way to convert {} to {}", describe(from), describe(to));
 }

@@ -4,6 +4,7 @@
 
 #include "fail.hpp"
 #include "gl_transfer.hpp"
+#include "reformat.hpp"
 
 namespace gobo {
 namespace {
@@ -22,33 +23,29 @@ Values values_for(const EffectType& type, const EffectRequest& request, bool tex
     return values;
 }
 
-/// To 4:4:4 by repeating shared chroma, as an upload does, so that both back ends see the same pixels.
-Frame with_full_chroma(const Frame& frame, const FrameFormat& format, FramePool& pool) {
-    Frame full = pool.make(format);
-    for (int plane = 0; plane < format.plane_count(); ++plane) {
-        const Size shared = frame.format.subsampling(plane);
-        if (shared.width == 1) {
-            copy_plane(frame, full, plane);
-            continue;
-        }
-        const int samples = frame.format.plane_size(plane).width;
-        for (int y = 0; y < format.size.height; ++y) {
-            const std::uint8_t* from = frame.planes[plane].row(y / shared.height);
-            std::uint8_t* to = full.planes[plane].row(y);
-            for (int x = 0; x < samples; ++x) to[2 * x] = to[2 * x + 1] = from[x];
-        }
+bool is_same(const EffectType& a, const EffectType& b) {
+    return &a == &b || (a.source && b.source && *a.source == *b.source);
+}
+
+void end_events(Stage& stage) {
+    bool fired = false;
+    for (std::size_t i = 0; i < stage.values.size(); ++i) {
+        if (stage.type->params[i].type == ParamType::event)
+            fired |= std::exchange(std::get<bool>(stage.values[i]), false);
     }
-    return full;
+    if (fired) stage.effect->configure(stage.values);
 }
 
 }  // namespace
 
 struct Chain::Gpu {
-    explicit Gpu(gl::Context& context) : upload(context), timers(context.is_hardware() ? max_effects : 0) {}
+    explicit Gpu(gl::Context& context)
+        : upload(context), recolor(context), timers(context.is_hardware() ? max_effects : 0) {}
 
     gl::Uploader upload;
     gl::Downloader download;
-    /// None on a software renderer, which does the work inside the calls that ask for it.
+    gl::Recolorer recolor;
+    /// None on a software renderer, whose work they miss.
     std::vector<gl::Timer> timers;
 };
 
@@ -79,9 +76,10 @@ void Chain::replace(std::span<const EffectRequest> effects, std::span<const std:
     std::vector<const EffectType*> types;
     std::vector<Stage> stages;
     for_each_effect([&](std::size_t i) {
-        const EffectType& type = *types.emplace_back(&find_effect(options_.registry, effects[i].name));
-        stages.push_back({.type = &type,
-                          .values = values_for(type, effects[i], options_.text_only),
+        const auto type = find_effect(options_.registry, effects[i].name);
+        types.push_back(type.get());
+        stages.push_back({.type = type,
+                          .values = values_for(*type, effects[i], options_.text_only),
                           .request = effects[i]});
     });
 
@@ -91,13 +89,14 @@ void Chain::replace(std::span<const EffectRequest> effects, std::span<const std:
     for_each_effect([&](std::size_t i) {
         Stage& stage = stages[i];
         stage.place = places[i];
-        if (i < stages_.size() && stages_[i].type == stage.type && stages_[i].place == stage.place &&
+        if (i < stages_.size() && is_same(*stages_[i].type, *stage.type) && stages_[i].place == stage.place &&
             stages_[i].values == stage.values) {
             return;
         }
         stage.effect =
             (stage.place == Place::gl ? stage.type->make_gl : stage.type->make_cpu)({host_, threads_});
         stage.effect->configure(stage.values);
+        if (last_size_) stage.effect->prepare(*last_size_);
     });
 
     for (std::size_t i = 0; i < stages.size(); ++i) {
@@ -116,12 +115,26 @@ Stage& Chain::stage_at(std::size_t index) {
 void Chain::set(std::size_t index, std::span<const Assignment> params) {
     Stage& stage = stage_at(index);
     Values values = stage.values;
-    for (const auto& [parameter, text] : params) assign(*stage.type, values, parameter, text);
-    if (values != stage.values) stage.effect->configure(values);
+    for (const auto& [parameter, text] : params) {
+        const std::size_t at = find_param(*stage.type, parameter);
+        // Only a frame ends an event.
+        const bool fired = stage.type->params[at].type == ParamType::event && std::get<bool>(values[at]);
+        if (!fired) assign(*stage.type, values, parameter, text);
+    }
+    if (values != stage.values) {
+        stage.effect->configure(values);
+        try {
+            if (last_size_) stage.effect->prepare(*last_size_);
+        } catch (const Error&) {
+            stage.effect->configure(stage.values);
+            throw;
+        }
+    }
     stage.values = std::move(values);
     for (const Assignment& change : params) {
         std::erase_if(stage.request.params, [&](const Assignment& old) { return old.first == change.first; });
-        stage.request.params.push_back(change);
+        if (stage.type->params[find_param(*stage.type, change.first)].type != ParamType::event)
+            stage.request.params.push_back(change);
     }
     planned_for_.reset();
 }
@@ -133,6 +146,37 @@ void Chain::set(std::size_t index, const std::string& parameter, const std::stri
 void Chain::enable(std::size_t index, bool enabled) {
     stage_at(index).request.enabled = enabled;
     planned_for_.reset();
+}
+
+void Chain::reload(const std::shared_ptr<const EffectType>& shader) {
+    std::vector<std::pair<Stage*, Stage>> fresh;
+    for (Stage& old : stages_) {
+        if (!old.type->source || old.type->source->path != shader->source->path ||
+            is_same(*old.type, *shader))
+            continue;
+        Stage stage{.type = shader,
+                    .place = old.place,
+                    .values = values_for(*shader, {}, false),
+                    .request = old.request};
+        std::erase_if(stage.request.params, [&](const Assignment& param) {
+            try {
+                assign(*shader, stage.values, param.first, param.second);
+                return false;
+            } catch (const UsageError&) {
+                return true;
+            }
+        });
+        stage.effect = shader->make_gl({host_, threads_});
+        stage.effect->configure(stage.values);
+        if (last_size_) stage.effect->prepare(*last_size_);
+        fresh.emplace_back(&old, std::move(stage));
+    }
+    for (auto& [old, stage] : fresh) *old = std::move(stage);
+    planned_for_.reset();
+}
+
+bool Chain::listens() const {
+    return std::ranges::any_of(stages_, [](const Stage& stage) { return stage.type->listens; });
 }
 
 std::vector<EffectRequest> Chain::requests() const {
@@ -151,44 +195,63 @@ std::optional<Size> Chain::cell_size() const {
     return last_stage() != nullptr ? last_stage()->effect->cell_size() : std::nullopt;
 }
 
+std::vector<Step> Chain::plan_for(const FrameFormat& input) const {
+    const bool on_gl = gpu_ && (options_.backend == Backend::gl || host_.gl().is_hardware());
+    return plan_steps(stages_, input, {.recolor_on_gl = on_gl, .yuv_out = options_.yuv_out});
+}
+
+Frame Chain::convert(const Step& step, Frame frame) {
+    if (step.place == Place::cpu)
+        return reformat(frame, step.format, converted_[step.format.is_rgb() ? 0 : 1]);
+    if (frame.format.is_rgb() != step.format.is_rgb()) return gpu_->recolor(frame, step.format);
+    frame.format = step.format;
+    return frame;
+}
+
 FrameFormat Chain::output_format(const FrameFormat& input) const {
-    return last_stage() != nullptr ? plan_steps(stages_, input).back().format : input;
+    return last_stage() != nullptr ? plan_for(input).back().format : input;
 }
 
 std::string Chain::explain(const FrameFormat& input) const {
-    return describe(plan_steps(stages_, input), stages_);
+    return describe(plan_for(input), stages_);
 }
 
 Frame Chain::render(const Step& step, const Frame& frame, const Moment& moment, Needs needs) {
     gl::Timer* timer = step.place == Place::gl && !gpu_->timers.empty() ? &gpu_->timers[step.stage] : nullptr;
     Stage& stage = stages_[step.stage];
     ++stage.frames;
-    const auto draw = [&] { return stage.effect->render(frame, moment, needs); };
+    const auto draw = [&] {
+        Frame output = stage.effect->render(frame, moment, needs);
+        end_events(stage);
+        return output;
+    };
     if (timer != nullptr) {
         const gl::Timer::Span span(*timer);
         return draw();
     }
     const auto began = std::chrono::steady_clock::now();
     Frame output = draw();
+    if (step.place == Place::gl) glFinish();
     stage.clocked += std::chrono::steady_clock::now() - began;
     return output;
 }
 
 Chain::Pending Chain::start(Frame frame, const Moment& moment, Needs needs) {
-    if (planned_for_ != frame.format) steps_ = plan_steps(stages_, frame.format);
+    if (planned_for_ != frame.format) steps_ = plan_for(frame.format);
     planned_for_ = frame.format;
+    last_size_ = frame.format.size;
+    const std::shared_ptr<const Audio> audio = frame.audio;
+    Moment now = moment;
+    now.audio = audio.get();
     const Ticks pts = frame.pts;
     const Ticks duration = frame.duration;
     Pending download;
     for (const Step& step : steps_) {
         switch (step.kind) {
-            case Step::Kind::convert:
-                if (step.place == Place::cpu) frame = with_full_chroma(frame, step.format, converted_);
-                frame.format = step.format;
-                break;
+            case Step::Kind::convert: frame = convert(step, frame); break;
             case Step::Kind::upload: frame = gpu_->upload(frame); break;
             case Step::Kind::render:
-                frame = render(step, frame, moment, &stages_[step.stage] == last_stage() ? needs : Needs{});
+                frame = render(step, frame, now, &stages_[step.stage] == last_stage() ? needs : Needs{});
                 break;
             case Step::Kind::download:
                 if (&step != &steps_.back()) {

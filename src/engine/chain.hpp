@@ -19,6 +19,8 @@ struct ChainOptions {
     int threads = 1;
     /// Every output is text, so parameters take their `initial_for_text`.
     bool text_only = false;
+    /// Every output would turn RGB into 4:2:0, so the chain does that to what a shader has drawn.
+    bool yuv_out = false;
     Registry registry = builtin_effects();
 };
 
@@ -52,6 +54,9 @@ public:
     void set(std::size_t index, std::span<const Assignment> params);
     void set(std::size_t index, const std::string& parameter, const std::string& value);
     void enable(std::size_t index, bool enabled);
+    /// Puts a shader's new text in the place of its old. Values that no longer suit go back to their
+    /// defaults.
+    void reload(const std::shared_ptr<const EffectType>& shader);
 
     ThreadPool& threads() { return threads_; }
     std::span<const Stage> stages() const { return stages_; }
@@ -62,6 +67,9 @@ public:
 
     /// Whether frames come back from the GPU, so that it pays to start the next before waiting for this one.
     bool ends_on_gpu() const { return last_stage() != nullptr && last_stage()->place == Place::gl; }
+
+    /// Whether any effect reads the sound.
+    bool listens() const;
 
     FrameFormat output_format(const FrameFormat& input) const;
     std::string explain(const FrameFormat& input) const;
@@ -76,6 +84,8 @@ private:
 
     Frame render(const Step& step, const Frame& frame, const Moment& moment, Needs needs);
 
+    std::vector<Step> plan_for(const FrameFormat& input) const;
+    Frame convert(const Step& step, Frame frame);
     Stage& stage_at(std::size_t index);
     /// The last that is enabled, or null.
     const Stage* last_stage() const;
@@ -86,9 +96,11 @@ private:
     std::unique_ptr<Gpu> gpu_;
     std::vector<Stage> stages_;
 
+    std::optional<Size> last_size_;
     std::optional<FrameFormat> planned_for_;
     std::vector<Step> steps_;
-    FramePool converted_;
+    /// For conversions to RGB, and for the others.
+    std::array<FramePool, 2> converted_;
 };
 
 }  // namespace gobo

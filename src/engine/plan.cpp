@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "text.hpp"
+
 namespace gobo {
 
 const char* place_name(Place place) {
@@ -30,7 +32,7 @@ std::vector<Place> place_effects(std::span<const EffectType* const> types, Backe
     return places;
 }
 
-std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input) {
+std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, PlanOptions options) {
     std::vector<Step> steps;
     Step step{.place = Place::cpu, .format = input};
     const auto add = [&](Step::Kind kind) {
@@ -41,19 +43,30 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input) {
         if (std::exchange(step.place, place) != place)
             add(place == Place::gl ? Step::Kind::upload : Step::Kind::download);
     };
+    bool needed_rgb = false;
     for (; step.stage < stages.size(); ++step.stage) {
         const Stage& stage = stages[step.stage];
         if (!stage.request.enabled) continue;
-        // On the GPU a frame has full chroma whatever its layout says, so converting there costs nothing.
-        if (stage.place == Place::gl) move_to(Place::gl);
-        // Every effect takes yuv444, so a chain converts once at most, and as late as it can.
+        const bool needs_rgb = !stage.effect->takes(Layout::yuv444);
+        needed_rgb |= needs_rgb;
+        // On the GPU a frame has full chroma whatever its layout says, so going to 4:4:4 there costs nothing.
+        if (stage.place == Place::gl && (!needs_rgb || options.recolor_on_gl)) move_to(Place::gl);
+        // A chain converts as late as it can, and every effect takes RGB.
         if (!stage.effect->takes(step.format.layout)) {
-            step.format.layout = Layout::yuv444;
+            step.format.layout = needs_rgb ? Layout::rgb : Layout::yuv444;
+            if (needs_rgb) step.format.tags.range = Range::full;
             add(Step::Kind::convert);
         }
         move_to(stage.place);
         step.format = stage.effect->output_format(step.format);
         add(Step::Kind::render);
+    }
+    if (needed_rgb && options.yuv_out) {
+        if (!options.recolor_on_gl) move_to(Place::cpu);
+        step.format.layout = Layout::yuv420;
+        step.format.tags.range = Range::limited;
+        if (input.is_rgb()) step.format.tags.matrix = Matrix::bt709;
+        add(Step::Kind::convert);
     }
     move_to(Place::cpu);
     return steps;
@@ -69,7 +82,8 @@ std::string describe(std::span<const Step> steps, std::span<const Stage> stages)
             case Step::Kind::upload: text += fmt::format("upload    {}\n", format); break;
             case Step::Kind::download: text += fmt::format("download  {}\n", format); break;
             case Step::Kind::render:
-                text += fmt::format("effect    {} on {}: {}\n", stages[step.stage].type->name, place, format);
+                text += fmt::format("effect    {} on {}: {}\n", printable(stages[step.stage].type->name),
+                                    place, format);
                 break;
         }
     }

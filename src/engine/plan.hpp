@@ -23,7 +23,7 @@ std::vector<Place> place_effects(std::span<const EffectType* const> types, Backe
 
 /// One effect of a chain, made and configured.
 struct Stage {
-    const EffectType* type;
+    std::shared_ptr<const EffectType> type;
     Place place;
     Values values;
     std::unique_ptr<Effect> effect;
@@ -45,8 +45,15 @@ struct Step {
     std::size_t stage;
 };
 
+struct PlanOptions {
+    /// Whether YUV and RGB are converted on the GPU, which is slower than SIMD if that is software.
+    bool recolor_on_gl = false;
+    /// Whether the RGB that an effect has needed is to end as 4:2:0.
+    bool yuv_out = false;
+};
+
 /// The fewest conversions and transfers that take a frame in memory through the stages and back.
-std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input);
+std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, PlanOptions options);
 
 /// A line for each step, as --explain prints it.
 std::string describe(std::span<const Step> steps, std::span<const Stage> stages);

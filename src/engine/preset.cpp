@@ -9,6 +9,7 @@
 #include "basic_host.hpp"
 #include "chain.hpp"
 #include "fail.hpp"
+#include "shader_files.hpp"
 #include "text.hpp"
 
 namespace gobo {
@@ -112,10 +113,11 @@ private:
             check_keys(*table, keys);
             refuse(node, "this effect needs a name in quotes, such as name = \"ascii\"");
         }
-        const EffectType& type = *at(*table->get("name"), [&] { return &find_effect(registry_, *name); });
+        EffectRequest request{is_shader_path(*name) ? (path_.parent_path() / *name).string() : *name};
+        const auto found = at(*table->get("name"), [&] { return find_effect(registry_, request.name); });
+        const EffectType& type = *found;
         check_keys(*table, keys, &type);
 
-        EffectRequest request{*name};
         if (const toml::node* enabled = table->get("enabled")) {
             if (!enabled->is_boolean()) refuse(*enabled, "enabled must be true or false, without quotes");
             request.enabled = enabled->as_boolean()->get();
@@ -143,6 +145,11 @@ private:
             return spec.type == ParamType::file && !text->empty() ? (path_.parent_path() / *text).string()
                                                                   : *text;
         }
+        if (const toml::array* pair = node.as_array(); pair != nullptr && spec.type == ParamType::point) {
+            if (pair->size() != 2 || !(*pair)[0].is_number() || !(*pair)[1].is_number())
+                fail("{} must be two numbers", spec.name);
+            return fmt::format("{},{}", (*pair)[0].value_or(0.0), (*pair)[1].value_or(0.0));
+        }
         // The number 0xff8800 and the number 112233 would each be some other colour.
         if (spec.type == ParamType::color || spec.type == ParamType::text || spec.type == ParamType::file) {
             fail("{} must be in quotes", spec.name);
@@ -157,31 +164,34 @@ private:
     Registry registry_;
 };
 
-std::string quoted(const std::string& text) {
+std::string in_quotes(const std::string& text) {
     if (!decode_utf8(text)) fail("'{}' is not UTF-8, so a preset cannot hold it", text);
     std::ostringstream out;
     out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
     return out.str();
 }
 
+/// A file beside the preset moves with it. One that was named from the root stays where it is.
+std::string path_from(const fs::path& folder, const std::string& file) {
+    const fs::path relative = fs::proximate(fs::absolute(file), folder);
+    return fs::path(file).is_absolute() && *relative.begin() == ".." ? file : relative.generic_string();
+}
+
 std::string toml_of(const ParamSpec& spec, const std::string& text, const fs::path& folder) {
     const Value value = spec.parse(text);
     switch (spec.type) {
-        case ParamType::boolean: return fmt::to_string(std::get<bool>(value));
+        case ParamType::boolean:
+        case ParamType::event: return fmt::to_string(std::get<bool>(value));
         case ParamType::integer: return fmt::to_string(std::get<int>(value));
         case ParamType::real: return fmt::to_string(std::get<double>(value));
-        case ParamType::choice: return quoted(spec.choices[std::get<int>(value)]);
-        case ParamType::file: {
-            if (text.empty()) break;
-            // A file beside the preset moves with it. One that was named from the root stays where it is.
-            const fs::path relative = fs::proximate(fs::absolute(text), folder);
-            const bool elsewhere = fs::path(text).is_absolute() && *relative.begin() == "..";
-            return quoted(elsewhere ? text : relative.generic_string());
-        }
+        case ParamType::choice: return in_quotes(spec.choices[std::get<int>(value)]);
+        case ParamType::file: return in_quotes(text.empty() ? text : path_from(folder, text));
+        case ParamType::point:
+            return fmt::format("[{}, {}]", std::get<Point>(value).x, std::get<Point>(value).y);
         case ParamType::color:
         case ParamType::text: break;
     }
-    return quoted(text);
+    return in_quotes(text);
 }
 
 }  // namespace
@@ -190,19 +200,23 @@ Preset parse_preset(std::string_view text, const fs::path& path, Registry regist
     return Reader(path, registry).read(text);
 }
 
-std::string format_preset(std::span<const EffectRequest> effects, const fs::path& path, Registry registry) {
-    std::string text =
-        fmt::format("version = {}\n{}", preset_version, effects.empty() ? "effect = []\n" : "");
-    for (const EffectRequest& effect : effects) {
-        text += fmt::format("\n[[effect]]\nname = {}\n{}", quoted(effect.name),
+std::string format_preset(std::span<const Stage> stages, const fs::path& path) {
+    std::string text = fmt::format("version = {}\n{}", preset_version, stages.empty() ? "effect = []\n" : "");
+    const fs::path folder = fs::absolute(path).parent_path();
+    for (const Stage& stage : stages) {
+        const EffectRequest& effect = stage.request;
+        const auto& type = stage.type;
+        std::string name = effect.name;
+        if (is_shader_path(name)) name = path_from(folder, type->source->path);
+        if (is_shader_path(effect.name) && !is_shader_path(name)) name = "./" + name;
+        text += fmt::format("\n[[effect]]\nname = {}\n{}", in_quotes(name),
                             effect.enabled ? "" : "enabled = false\n");
         if (!effect.params.empty()) text += "\n[effect.params]\n";
-        for (const ParamSpec& spec : find_effect(registry, effect.name).params) {
+        for (const ParamSpec& spec : type->params) {
             const auto last = std::find_if(effect.params.rbegin(), effect.params.rend(),
                                            [&](const auto& given) { return given.first == spec.name; });
             if (last == effect.params.rend()) continue;
-            text += fmt::format("{} = {}\n", spec.name,
-                                toml_of(spec, last->second, fs::absolute(path).parent_path()));
+            text += fmt::format("{} = {}\n", spec.name, toml_of(spec, last->second, folder));
         }
     }
     return text;

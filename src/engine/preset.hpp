@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gobo/engine.hpp"
+#include "plan.hpp"
 #include "registry.hpp"
 
 namespace gobo {
@@ -22,14 +23,13 @@ struct Preset {
     std::vector<std::string> origins;
 };
 
-/// Checks every name and value, and opens nothing. `path` is where the text comes from. Throws an Error
-/// that begins with the path and the line.
+/// Checks every name and value, and opens nothing but shaders. `path` is where the text comes from. Throws an
+/// Error that begins with the path and the line.
 Preset parse_preset(std::string_view text, const std::filesystem::path& path,
                     Registry registry = builtin_effects());
 
 /// The text of a preset that is to be kept at `path`. It holds only the parameters that were set.
-std::string format_preset(std::span<const EffectRequest> effects, const std::filesystem::path& path,
-                          Registry registry = builtin_effects());
+std::string format_preset(std::span<const Stage> stages, const std::filesystem::path& path);
 
 struct BuiltinPreset {
     std::string name;

@@ -1,39 +1,65 @@
 #include "registry.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "ascii/ascii.hpp"
 #include "edges/edges.hpp"
 #include "fail.hpp"
+#include "isf.hpp"
+#include "looks/looks.hpp"
+#include "shader_files.hpp"
 #include "sobel/sobel.hpp"
 #include "text.hpp"
 
 namespace gobo {
 namespace {
 
-template <class Items>
-std::size_t index_of(const Items& items, std::string_view name, std::string_view complaint) {
+std::string find_shader(Registry registry, const std::string& name) {
+    const std::filesystem::path path(name);
+    std::error_code missing;
+    if (is_shader_path(name) && (path.has_parent_path() || std::filesystem::exists(path, missing)))
+        return name;
+
+    const std::map<std::string, std::string> shaders = installed_shaders();
+    const std::string stem = is_shader_path(name) ? path.stem().string() : name;
+    if (shaders.contains(stem)) return shaders.at(stem);
     std::vector<std::string> names;
-    for (const auto& item : items) {
-        if (item.name == name) return names.size();
-        names.push_back(item.name);
+    std::ranges::transform(registry, std::back_inserter(names), &EffectType::name);
+    for (const auto& [known, file] : shaders) {
+        if (lower_case(known) == lower_case(stem)) return file;
+        names.push_back(known);
     }
-    fail<UsageError>("{} '{}'; {}", complaint, name, suggest(name, names));
+    if (is_shader_path(name)) return name;
+    if (std::filesystem::exists(name + ".fs", missing))
+        fail<UsageError>("there is no effect '{0}'; did you mean './{0}.fs'?", name);
+    fail<UsageError>("there is no effect '{}'; {}", name,
+                     nearest_name(name, names) != nullptr ? suggest(name, names) : "gobo effects lists them");
 }
 
 }  // namespace
 
 Registry builtin_effects() {
-    static const std::array types{ascii_effect(), edges_effect(), sobel_effect()};
+    static const std::vector<EffectType> types = [] {
+        std::vector all{ascii_effect(), edges_effect(), sobel_effect()};
+        std::ranges::transform(builtin_looks(), std::back_inserter(all), isf_effect);
+        return all;
+    }();
     return types;
 }
 
-const EffectType& find_effect(Registry registry, std::string_view name) {
-    return registry[index_of(registry, name, "there is no effect")];
+std::shared_ptr<const EffectType> find_effect(Registry registry, const std::string& name) {
+    const auto listed = std::ranges::find(registry, name, &EffectType::name);
+    if (listed != registry.end()) return {std::shared_ptr<void>(), &*listed};
+    return std::make_shared<EffectType>(shader_effect(read_shader(find_shader(registry, name))));
 }
 
 std::size_t find_param(const EffectType& type, std::string_view name) {
-    return index_of(type.params, name, type.name + " has no parameter");
+    std::vector<std::string> names;
+    for (const ParamSpec& spec : type.params) {
+        if (spec.name == name) return names.size();
+        names.push_back(spec.name);
+    }
+    fail<UsageError>("{} has no parameter '{}'; {}", type.name, name, suggest(name, names));
 }
 
 }  // namespace gobo

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "gl_drawing_program.hpp"
 #include "gl_objects.hpp"
 
 namespace gobo::gl {
@@ -20,9 +21,12 @@ public:
     /// Shared by all stages, so that a chain of any length needs two or three textures.
     TexturePool& textures() { return textures_; }
 
+    ProgramCache& programs() { return programs_; }
+
 private:
     std::string renderer_;
     TexturePool textures_;
+    ProgramCache programs_;
 };
 
 }  // namespace gobo::gl

@@ -5,12 +5,6 @@
 namespace gobo::gl {
 namespace {
 
-GLuint generate(PFNGLGENBUFFERSPROC function) {
-    GLuint name = 0;
-    function(1, &name);
-    return name;
-}
-
 GLint64 limit(GLenum name) {
     GLint64 value = 0;
     glGetInteger64v(name, &value);
@@ -19,25 +13,43 @@ GLint64 limit(GLenum name) {
 
 }  // namespace
 
+GLuint generate(PFNGLGENBUFFERSPROC function) {
+    GLuint name = 0;
+    function(1, &name);
+    return name;
+}
+
 void check_errors(const char* doing) {
     const GLenum error = glGetError();
     if (error == GL_OUT_OF_MEMORY) fail("the GPU ran out of memory while {}; use a smaller --size", doing);
     if (error != GL_NO_ERROR) fail("OpenGL error {:#x} while {}; try --backend cpu", error, doing);
 }
 
-Texture::Texture(Size size)
-    : handle_(generate(glGenTextures), [](GLuint name) { glDeleteTextures(1, &name); }) {
+Texture::Texture(Size size, GLenum format)
+    : handle_(generate(glGenTextures), [](GLuint name) { glDeleteTextures(1, &name); }),
+      size_(size),
+      format_(format) {
     if (const GLint64 most = limit(GL_MAX_TEXTURE_SIZE); size.width > most || size.height > most) {
-        fail("a picture of {}x{} is past this GPU's limit of {} pixels a side; try --backend cpu", size.width,
-             size.height, most);
+        fail("a picture of {}x{} is past this GPU's limit of {} pixels a side; use a smaller --size",
+             size.width, size.height, most);
     }
     glBindTexture(GL_TEXTURE_2D, name());
-    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, size.width, size.height);
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, size.width, size.height);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     check_errors("making a texture");
 }
 
 void Texture::bind_image(int unit, GLenum access) const {
     glBindImageTexture(unit, name(), 0, GL_FALSE, 0, access, GL_RGBA8);
+}
+
+void Texture::write(const void* texels, GLenum type, int row_length) const {
+    glBindTexture(GL_TEXTURE_2D, name());
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, row_length);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, GL_RGBA, type, texels);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
 Frame TexturePool::make(const FrameFormat& format) {

@@ -38,17 +38,28 @@ private:
 /// Throws if GL has recorded an error since the last check.
 void check_errors(const char* doing);
 
-/// Four bytes a texel, with row 0 at the top. A YUV frame is held as Y, Cb, Cr and alpha at every pixel.
+/// Makes one object with a function such as glGenBuffers.
+GLuint generate(PFNGLGENBUFFERSPROC function);
+
+/// Four channels a texel, with row 0 at the top. A YUV frame is held as Y, Cb, Cr and alpha at every pixel.
+/// It is sampled linearly, and clamped at its edges.
 class Texture {
 public:
     /// Throws past what the GPU allows.
-    explicit Texture(Size size);
+    explicit Texture(Size size, GLenum format = GL_RGBA8);
 
     GLuint name() const { return handle_.get(); }
+    Size size() const { return size_; }
+    GLenum format() const { return format_; }
     void bind_image(int unit, GLenum access) const;
+
+    /// Fills it from RGBA texels of this type, whose rows begin `row_length` texels apart.
+    void write(const void* texels, GLenum type, int row_length) const;
 
 private:
     Handle handle_;
+    Size size_;
+    GLenum format_;
 };
 
 /// Makes frames on the GPU, and reuses the textures of those that have been dropped.

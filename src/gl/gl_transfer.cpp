@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "pack_comp.hpp"
+#include "recolor_comp.hpp"
 #include "unpack_comp.hpp"
 
 namespace gobo::gl {
@@ -50,15 +51,19 @@ Uploader::Uploader(Context& context) : context_(context), unpack_("unpack", {emb
 Frame Uploader::operator()(const Frame& frame) {
     const FrameFormat& format = frame.format;
     Frame uploaded = context_.textures().make(format);
+    if (format.is_rgb() && !context_.is_hardware() && frame.planes[0].stride > 0 &&
+        frame.planes[0].stride % 4 == 0) {
+        uploaded.texture->write(frame.planes[0].data, GL_UNSIGNED_BYTE,
+                                static_cast<int>(frame.planes[0].stride / 4));
+        return uploaded;
+    }
     const Packing packing(format);
     staging_.resize(packing.bytes, GL_STREAM_DRAW);
     staging_.map(GL_WRITE_ONLY,
                  [&](std::uint8_t* memory) { copy_planes(frame, packing.view(format, memory)); });
     if (format.is_rgb()) {
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, staging_.name());
-        glBindTexture(GL_TEXTURE_2D, uploaded.texture->name());
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, format.size.width, format.size.height, GL_RGBA,
-                        GL_UNSIGNED_BYTE, nullptr);
+        uploaded.texture->write(nullptr, GL_UNSIGNED_BYTE, format.size.width);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     } else {
         use_for(unpack_, format, packing);
@@ -95,6 +100,22 @@ std::function<Frame()> Downloader::start(const Frame& frame) {
         check_errors("rendering");
         return downloaded;
     };
+}
+
+Recolorer::Recolorer(Context& context) : context_(context), recolor_("recolor", {embedded::recolor_comp}) {}
+
+Frame Recolorer::operator()(const Frame& frame, const FrameFormat& to) {
+    std::vector<int> rows;
+    for (const auto& row : to.is_rgb() ? decoding(frame.format.tags) : encoding(to.tags)) {
+        for (const double weight : row) rows.push_back(static_cast<int>(std::lround(weight * 65'536)));
+    }
+    Frame result = context_.textures().make(to);
+    recolor_.use();
+    recolor_.set("rows", rows);
+    frame.texture->bind_image(0, GL_READ_ONLY);
+    result.texture->bind_image(1, GL_WRITE_ONLY);
+    recolor_.dispatch(to.size, {32, 8});
+    return result;
 }
 
 }  // namespace gobo::gl

@@ -36,4 +36,16 @@ private:
     Kernel pack_;
 };
 
+/// Turns frames on the GPU from YUV to RGB, or back.
+class Recolorer {
+public:
+    explicit Recolorer(Context& context);
+
+    Frame operator()(const Frame& frame, const FrameFormat& to);
+
+private:
+    Context& context_;
+    Kernel recolor_;
+};
+
 }  // namespace gobo::gl

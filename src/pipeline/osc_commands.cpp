@@ -34,18 +34,27 @@ std::string color_of(std::span<const Argument> channels) {
     return hex;
 }
 
+std::string point_of(std::span<const Argument> axes) {
+    if (axes.size() != 2 || !number_of(axes[0]) || !number_of(axes[1])) fail("send two numbers, x and y");
+    return fmt::format("{:.7g},{:.7g}", std::clamp(*number_of(axes[0]), 0.0, 1.0),
+                       std::clamp(*number_of(axes[1]), 0.0, 1.0));
+}
+
 /// As it would be typed on the command line.
 std::string text_for(const ParamSpec& spec, std::span<const Argument> arguments) {
     if (spec.type == ParamType::file) fail("OSC cannot set a parameter that names a file");
+    if (spec.type == ParamType::event && arguments.empty()) return "true";
     if (arguments.empty()) fail("it has no number or string");
     const auto* text = std::get_if<std::string>(&arguments.front());
     if (spec.type == ParamType::color && text == nullptr) return color_of(arguments);
+    if (spec.type == ParamType::point && text == nullptr) return point_of(arguments);
     if (arguments.size() > 1) fail("send one value");
     const std::optional<double> number = number_of(arguments.front());
     if (text != nullptr && !(number && spec.is_number())) return *text;
     if (!number) fail("its value is not a number");
     switch (spec.type) {
-        case ParamType::boolean: return fmt::to_string(*number >= 0.5);
+        case ParamType::boolean:
+        case ParamType::event: return fmt::to_string(*number >= 0.5);
         case ParamType::integer: return fmt::to_string(std::lround(std::clamp(*number, spec.min, spec.max)));
         case ParamType::real: {
             // The digits that a float holds, so that 0.1 is saved in a preset as 0.1.
@@ -64,7 +73,8 @@ std::vector<std::size_t> stages_named(std::string_view target, std::span<const S
     std::vector<std::string> names;
     for (std::size_t i = 0; i < stages.size(); ++i) {
         names.push_back(stages[i].type->name);
-        if (target == names.back() || target == std::to_string(i + 1)) found.push_back(i);
+        if (lower_case(target) == lower_case(names.back()) || target == std::to_string(i + 1))
+            found.push_back(i);
     }
     if (!found.empty()) return found;
     if (stages.empty()) fail("the chain has no effects");

@@ -20,6 +20,11 @@ constexpr std::size_t most_pending = 256;
 constexpr std::size_t longest_address = 256;
 constexpr std::size_t most_warnings = 10;
 
+bool is_zero(const OscMessage& message) {
+    using Arguments = std::vector<OscMessage::Argument>;
+    return message.arguments == Arguments{0.0} || message.arguments == Arguments{std::int64_t{0}};
+}
+
 }  // namespace
 
 OscServer::OscServer(const std::string& host, int port, Warn warn)
@@ -57,7 +62,10 @@ void OscServer::keep(std::vector<OscMessage> messages) {
     const std::scoped_lock lock(mutex_);
     counts_.received += std::ssize(messages);
     for (OscMessage& message : messages) {
-        std::erase_if(pending_, [&](const OscMessage& old) { return old.address == message.address; });
+        // A button's release does not replace its press, which may fire an event.
+        std::erase_if(pending_, [&](const OscMessage& old) {
+            return old.address == message.address && (is_zero(old) || !is_zero(message));
+        });
         if (pending_.size() < most_pending) {
             pending_.push_back(std::move(message));
         } else {

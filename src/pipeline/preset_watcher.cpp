@@ -2,52 +2,44 @@
 
 #include <utility>
 
+#include "saved_file.hpp"
+
 namespace gobo {
-namespace {
 
-/// What a look at the file gave: its text, or why it could not be read.
-struct Sight {
-    std::string text;
-    std::string error;
-
-    bool operator==(const Sight&) const = default;
-};
-
-Sight look_at(const std::string& path) {
-    try {
-        return {.text = read_preset_file(path)};
-    } catch (const Error& error) {
-        return {.error = error.what()};
-    }
-}
-
-}  // namespace
-
-PresetWatcher::PresetWatcher(std::string path, std::string text, std::size_t tail, Warn warn, Warn inform)
+PresetWatcher::PresetWatcher(std::string path, std::string text, std::size_t tail, Host& host, Warn warn,
+                             Warn inform)
     : path_(std::move(path)),
       tail_(tail),
+      host_(host),
       warn_(std::move(warn)),
       inform_(std::move(inform)),
       thread_([this, text = std::move(text)](const std::stop_token& stop) { watch(text, stop); }) {}
 
-// Comparing the bytes sees a save by any means, on any file system. A change counts once it has been seen
-// twice, since editors empty or remove a file on the way to saving it.
 void PresetWatcher::watch(std::string text, const std::stop_token& stop) {
-    Sight handled{std::move(text)};
-    Sight previous = handled;
+    SavedFile<std::string> file(std::move(text), [this] { return read_preset_file(path_); });
     while (!stop.stop_requested()) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-        const Sight sight = look_at(path_);
-        if (std::exchange(previous, sight) != sight || std::exchange(handled, sight) == sight) continue;
+        std::this_thread::sleep_for(look_interval);
         try {
-            if (!sight.error.empty()) throw Error(sight.error);
-            Preset preset = parse_preset(sight.text, path_);
+            const std::optional<std::string> saved = file.look();
+            if (!saved) continue;
+            Preset preset = parse_preset(*saved, path_);
+            for (const EffectRequest& effect : preset.effects)
+                precompile(*find_effect(builtin_effects(), effect.name));
             const std::scoped_lock lock(mutex_);
             saved_ = std::move(preset);
         } catch (const std::exception& error) {
             complain(error.what());
         }
     }
+}
+
+void PresetWatcher::precompile(const EffectType& type) {
+    if (!type.precompile) return;
+    host_.in_shared_gl([&](gl::Context& context) {
+        std::shared_ptr<const void> programs = type.precompile(context);
+        const std::scoped_lock lock(mutex_);
+        compiled_.push_back(std::move(programs));
+    });
 }
 
 void PresetWatcher::complain(const std::string& cause) const {
@@ -57,8 +49,9 @@ void PresetWatcher::complain(const std::string& cause) const {
 bool PresetWatcher::apply(Chain& chain) {
     std::unique_lock lock(mutex_);
     std::optional<Preset> preset = std::exchange(saved_, std::nullopt);
-    lock.unlock();
     if (!preset) return false;
+    const auto compiled = std::exchange(compiled_, {});
+    lock.unlock();
     const std::vector<EffectRequest> running = chain.requests();
     preset->effects.insert(preset->effects.end(), running.end() - static_cast<std::ptrdiff_t>(tail_),
                            running.end());

@@ -29,7 +29,7 @@ constexpr std::array<Size, 12> awkward_sizes{{{1, 1},
 /// Each parameter keeps its default, or takes an end of its range, or anything between.
 EffectRequest random_request(Dice& dice, const std::string& name) {
     EffectRequest request{name};
-    for (const ParamSpec& spec : find_effect(builtin_effects(), name).params) {
+    for (const ParamSpec& spec : find_effect(builtin_effects(), name)->params) {
         if (!dice.one_in(3) || spec.type == ParamType::file) continue;
         const double number =
             std::lerp(spec.min, spec.max, std::pow(std::clamp(dice.between(-10, 110), 0, 100) / 100.0, 2));

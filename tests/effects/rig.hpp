@@ -12,7 +12,7 @@ inline GlHost& host() {
 }
 
 inline Values values_of(const EffectRequest& request) {
-    const EffectType& type = find_effect(builtin_effects(), request.name);
+    const EffectType& type = *find_effect(builtin_effects(), request.name);
     Values values;
     for (const ParamSpec& spec : type.params) values.push_back(spec.parse(spec.initial));
     for (const auto& [name, text] : request.params) {

@@ -44,6 +44,44 @@ TEST(Plan, NeighboursOnTheGpuShareOneUploadAndOneDownload) {
               "download  64x48 yuva444 bt709 limited\n");
 }
 
+TEST(Plan, ShadersAndComputeEffectsShareOneUploadAndOneDownload) {
+    GlHost host;
+    const Requests effects{{"sobel"}, {"blur"}, {"ascii"}, {"flag"}};
+    EXPECT_EQ(Chain(effects, {.backend = Backend::gl, .yuv_out = true}, host).explain(video),
+              "upload    64x48 yuv420 bt709 limited\n"
+              "effect    sobel on gl: 64x48 yuv420 bt709 limited\n"
+              "convert   on gl: 64x48 rgb\n"
+              "effect    blur on gl: 64x48 rgb\n"
+              "effect    ascii on gl: 64x48 rgb\n"
+              "effect    flag on gl: 64x48 rgb\n"
+              "convert   on gl: 64x48 yuv420 bt709 limited\n"
+              "download  64x48 yuv420 bt709 limited\n");
+}
+
+TEST(Chain, ShadersGetTrueRgbAndGiveTrueYuvOnBothBackEnds) {
+    Dice dice(4);
+    GlHost host;
+    const Requests nothing{{"invert", {{"amount", "0"}}}};
+    for (const Backend backend : {Backend::cpu, Backend::gl}) {
+        Chain to_rgb(nothing, {.backend = backend}, host);
+        Chain to_yuv(nothing, {.backend = backend, .yuv_out = true}, host);
+        for (int round = 0; round < 40; ++round) {
+            const FrameFormat format = random_format(dice, {dice.between(1, 70), dice.between(1, 6)});
+            std::array<Rgba, 35 * 3> blocks{};
+            std::ranges::generate(blocks, [&] { return dice.color(); });
+            const auto paint = [&](int x, int y) { return blocks.at(y / 2 * 35 + x / 2); };
+            const Frame input = painted(format, paint);
+            const Frame rgb = to_rgb.start(input, {})();
+            const Frame yuv = to_yuv.start(input, {})();
+            ASSERT_LE(
+                max_difference(rgb, painted(rgb.format, [&](int x, int y) { return color_at(input, x, y); })),
+                1);
+            ASSERT_EQ(yuv.format.layout, Layout::yuv420);
+            ASSERT_LE(max_difference(yuv, painted(yuv.format, paint)), 1) << describe(format);
+        }
+    }
+}
+
 /// `kinds` has a letter an effect: k has both forms, s only GL, and d only the CPU. The result has c or g.
 std::string placed(std::string_view kinds, Backend backend, bool hardware) {
     const EffectType::Factory some = [](const Services&) { return nullptr; };
@@ -75,7 +113,7 @@ TEST(Chain, GivesTheSamePictureWhereverEachEffectRuns) {
     const Frame expected = Chain(effects, {}, host).start(input, {})();
 
     std::vector<EffectType> mixed(builtin_effects().begin(), builtin_effects().end());
-    mixed[&find_effect(mixed, "edges") - mixed.data()].make_gl = nullptr;
+    mixed[find_effect(mixed, "edges").get() - mixed.data()].make_gl = nullptr;
     for (const Registry registry : {builtin_effects(), Registry(mixed)}) {
         Chain chain(effects, {.backend = Backend::gl, .registry = registry}, host);
         const Frame actual = chain.start(input, {})();

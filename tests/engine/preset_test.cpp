@@ -42,6 +42,14 @@ std::string with_line_ends(const std::string& text, const std::string& end) {
     return result;
 }
 
+std::string saved(const std::vector<EffectRequest>& effects, const std::string& path) {
+    std::vector<Stage> stages;
+    stages.reserve(effects.size());
+    for (const EffectRequest& effect : effects)
+        stages.push_back({.type = find_effect(builtin_effects(), effect.name), .request = effect});
+    return format_preset(stages, path);
+}
+
 TEST(Preset, Version1OpensWhole) {
     expect_version_1(read_file(GOBO_PRESETS_DIR "/version-1.toml"));
 }
@@ -55,9 +63,9 @@ TEST(Preset, OpensAsEditorsSaveIt) {
 
 TEST(Preset, WhatIsSavedOpensTheSame) {
     const Preset preset = parse_preset(read_file(GOBO_PRESETS_DIR "/version-1.toml"), "looks/a.toml");
-    expect_version_1(format_preset(preset.effects, "looks/b.toml"));
-    EXPECT_THAT(format_preset(preset.effects, "b.toml"), testing::HasSubstr("looks/fonts/mono.ttf"));
-    EXPECT_THAT(parse_preset(format_preset({}, "a.toml"), "a.toml").effects, testing::IsEmpty());
+    expect_version_1(saved(preset.effects, "looks/b.toml"));
+    EXPECT_THAT(saved(preset.effects, "b.toml"), testing::HasSubstr("looks/fonts/mono.ttf"));
+    EXPECT_THAT(parse_preset(saved({}, "a.toml"), "a.toml").effects, testing::IsEmpty());
 }
 
 TEST(Preset, AnyTextAndNumberSurviveSaving) {
@@ -70,7 +78,7 @@ TEST(Preset, AnyTextAndNumberSurviveSaving) {
             ramp += pieces.at(dice.between(0, static_cast<int>(pieces.size()) - 1));
         const std::string contrast = fmt::format("{}", dice.between(1000, 2000) / 999.0);
         const std::vector<EffectRequest> effects{{"ascii", {{"ramp", ramp}, {"contrast", contrast}}}};
-        const Preset read = parse_preset(format_preset(effects, "a.toml"), "a.toml");
+        const Preset read = parse_preset(saved(effects, "a.toml"), "a.toml");
         ASSERT_EQ(read.effects.size(), 1);
         EXPECT_EQ(params_of(read.effects[0]), params_of(effects[0]));
     }

@@ -13,7 +13,7 @@ target_compile_definitions(gobo_test_live_support PUBLIC
     GOBO_RTSP_CAMERA="$<TARGET_FILE:rtsp_camera>")
 
 gobo_test(live
-    SOURCES desktop_test.cpp file_test.cpp pipewire_test.cpp steering_test.cpp stream_test.cpp
+    SOURCES desktop_test.cpp file_test.cpp pipewire_test.cpp shader_test.cpp steering_test.cpp stream_test.cpp
     LINK gobo_test_live_support)
 add_dependencies(test_live gobo rtsp_camera)
 

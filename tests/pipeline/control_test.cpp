@@ -169,7 +169,7 @@ TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
     const std::string path = folder / "look.toml";
     const std::string top = "version = 1\n[[effect]]\n";
     write_file(path, top + "name = 'sobel'");
-    PresetWatcher watcher(path, read_file(path), 1, warn, [](const std::string&) {});
+    PresetWatcher watcher(path, read_file(path), 1, host, warn, [](const std::string&) {});
     const auto complains = [&](const std::string& cause) {
         return eventually([&] {
             EXPECT_FALSE(watcher.apply(chain));

@@ -15,7 +15,7 @@
 namespace gobo {
 namespace {
 
-constexpr const char* remedy = "install libegl1, libegl-mesa0 and libgl1-mesa-dri, or use --backend cpu";
+constexpr const char* remedy = "install it with: sudo apt install libegl1 libegl-mesa0 libgl1-mesa-dri";
 
 /// The library stays loaded for good: drivers leave threads and exit handlers behind them.
 PFNEGLGETPROCADDRESSPROC loader() {
@@ -71,16 +71,22 @@ public:
         }
     }
 
+    explicit Egl(const Egl* partner) {
+        if (!try_display(partner->display_, partner->context_))
+            fail("this OpenGL driver cannot share a context");
+    }
+
     ~Egl() {
         make_current_(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         destroy_(display_, context_);
+        release_thread_();
     }
 
     Egl(const Egl&) = delete;
     Egl& operator=(const Egl&) = delete;
 
 private:
-    bool try_display(EGLDisplay display) {
+    bool try_display(EGLDisplay display, EGLContext partner = EGL_NO_CONTEXT) {
         constexpr std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
                                                 4,
                                                 EGL_CONTEXT_MINOR_VERSION,
@@ -97,7 +103,7 @@ private:
             return false;
         }
         display_ = display;
-        context_ = GOBO_EGL(eglCreateContext)(display, config, EGL_NO_CONTEXT, version.data());
+        context_ = GOBO_EGL(eglCreateContext)(display, config, partner, version.data());
         if (context_ == EGL_NO_CONTEXT) return false;
         if (make_current_(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_)) return true;
         destroy_(display, context_);
@@ -106,6 +112,7 @@ private:
 
     PFNEGLMAKECURRENTPROC make_current_ = GOBO_EGL(eglMakeCurrent);
     PFNEGLDESTROYCONTEXTPROC destroy_ = GOBO_EGL(eglDestroyContext);
+    PFNEGLRELEASETHREADPROC release_thread_ = GOBO_EGL(eglReleaseThread);
     EGLDisplay display_ = EGL_NO_DISPLAY;
     EGLContext context_ = EGL_NO_CONTEXT;
 };
@@ -113,5 +120,10 @@ private:
 HeadlessGl::HeadlessGl() : egl_(std::make_unique<Egl>()), context_(loader()) {}
 
 HeadlessGl::~HeadlessGl() = default;
+
+void HeadlessGl::in_shared(const std::function<void(gl::Context&)>& work) {
+    const Egl shared(egl_.get());
+    work(context_);
+}
 
 }  // namespace gobo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "gl_context.hpp"
@@ -14,6 +15,9 @@ public:
     ~HeadlessGl();
 
     gl::Context& context() { return context_; }
+
+    /// Runs `work` on another thread than the context's own, in a context that shares its objects.
+    void in_shared(const std::function<void(gl::Context&)>& work);
 
 private:
     class Egl;

@@ -4,7 +4,8 @@ pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
 gobo_layer(io_media
     SOURCES
         av.cpp conversion.cpp filter_graph.cpp network.cpp pixels.cpp raw_video.cpp rematrix.cpp
-        container.cpp decoder.cpp demuxer.cpp media_source.cpp normalizer.cpp pipe_reader_posix.cpp
+        container.cpp decoder.cpp demuxer.cpp listener.cpp media_source.cpp normalizer.cpp picture_reader.cpp
+        pipe_reader_posix.cpp
         encoder.cpp muxer.cpp packer.cpp sound_transcoder.cpp sound_writer.cpp video_codec.cpp
         gif_sink.cpp picture_sink.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
     PUBLIC gobo_io_port

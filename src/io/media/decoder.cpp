@@ -32,15 +32,6 @@ const AVCodec& find_decoder(const AVStream& video) {
     return *codec;
 }
 
-/// A picture file tells its size only to the decoder, and this is the last moment before the work.
-int get_buffer_within_limits(AVCodecContext* context, AVFrame* frame, int flags) {
-    if (std::max(context->width, context->height) > max_side) {
-        av_log(context, AV_LOG_ERROR, "Picture size %dx%d is too large\n", context->width, context->height);
-        return AVERROR(EINVAL);
-    }
-    return avcodec_default_get_buffer2(context, frame, flags);
-}
-
 /// The matrix takes (x, y) to (m0 x + m3 y, m1 x + m4 y). Other angles go to the nearest quarter turn.
 Orientation from_matrix(const std::int32_t* m) {
     if (std::llabs(m[1]) > std::llabs(m[0])) return {true, m[3] < 0, m[1] < 0};
@@ -51,7 +42,20 @@ Orientation orientation_of(const AVFrame& frame, const AVStream& video) {
     if (const std::int32_t* matrix = display_matrix(video)) return from_matrix(matrix);
     // H.264 and HEVC can say it in the stream, but on one frame only; players go by the container.
     const AVCodecID id = video.codecpar->codec_id;
-    if (id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC) return {};
+    return id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC ? Orientation{} : own_orientation(frame);
+}
+
+}  // namespace
+
+int get_buffer_within_limits(AVCodecContext* context, AVFrame* frame, int flags) {
+    if (std::max(context->width, context->height) > max_side) {
+        av_log(context, AV_LOG_ERROR, "Picture size %dx%d is too large\n", context->width, context->height);
+        return AVERROR(EINVAL);
+    }
+    return avcodec_default_get_buffer2(context, frame, flags);
+}
+
+Orientation own_orientation(const AVFrame& frame) {
     if (const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
         return from_matrix(reinterpret_cast<const std::int32_t*>(side->data));
     }
@@ -61,8 +65,6 @@ Orientation orientation_of(const AVFrame& frame, const AVStream& video) {
     return {code >= 5 && code <= 8, code == 2 || code == 3 || code == 6 || code == 7,
             code == 3 || code == 4 || code == 7 || code == 8};
 }
-
-}  // namespace
 
 Decoder::Decoder(const Demuxer& demuxer, int threads)
     : container_(demuxer.container()), frame_time_(demuxer.rate().time_of(1)) {

@@ -15,6 +15,13 @@ struct Orientation {
     bool operator==(const Orientation&) const = default;
 };
 
+/// What the frame itself says, as a picture file's EXIF does.
+Orientation own_orientation(const AVFrame& frame);
+
+/// For AVCodecContext::get_buffer2. A picture file tells its size only to the decoder, and this is the last
+/// moment before the work.
+int get_buffer_within_limits(AVCodecContext* context, AVFrame* frame, int flags);
+
 /// A frame as it was stored, with its place in time.
 struct Picture {
     AvFrame frame;

@@ -16,6 +16,9 @@ namespace gobo {
 std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions& options,
                                    const StopFlag& stop, Warn warn);
 
+/// As Host::decode_picture() promises.
+Frame decode_picture(const Bytes& bytes);
+
 struct EncodeOptions {
     /// The name of an encoder (libx265) or of a codec (hevc).
     std::optional<std::string> codec;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "fail.hpp"
+#include "listener.hpp"
 #include "media.hpp"
 #include "normalizer.hpp"
 #include "rate_converter.hpp"
@@ -41,6 +42,7 @@ public:
           sound_reached_(demuxer_.sound().size(), Ticks::min()) {
         info_.rate = options.rate.value_or(demuxer_.rate());
         info_.sound = demuxer_.sound();
+        if (options.listens && !info_.sound.empty()) listener_.emplace(demuxer_);
         info_.offset = options.start;
         if (options.duration) end_ = options.start + *options.duration;
         Picture first = first_picture();
@@ -83,7 +85,7 @@ public:
 private:
     /// Moves one packet on from the demuxer.
     void feed() {
-        AvPacket packet = demuxer_.read();
+        AvPacket packet = listener_ ? listener_->read() : demuxer_.read();
         input_ended_ = !packet;
         if (packet && packet->dts != AV_NOPTS_VALUE) input_reached_ = Ticks(packet->dts);
         if (packet && packet->stream_index != Demuxer::video_index) {
@@ -194,6 +196,7 @@ private:
     std::optional<Frame> next_frame() {
         if (std::optional<Frame> frame = converter_ ? converter_->pull() : normalizer_->pull()) {
             video_reached_ = frame->pts + frame->duration;
+            if (listener_) frame->audio = listener_->hear(info_.offset + video_reached_);
             if (++frames_ == options_.frames) video_ended_ = was_cut_ = true;
             return frame;
         }
@@ -257,6 +260,7 @@ private:
     Warn warn_;
     Demuxer demuxer_;
     Decoder decoder_;
+    std::optional<Listener> listener_;
     std::optional<Normalizer> normalizer_;
     std::optional<RateConverter> converter_;
     StreamInfo info_;

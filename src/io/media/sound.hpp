@@ -27,4 +27,10 @@ struct SoundPacket {
     std::shared_ptr<const SoundTrack> origin;
 };
 
+namespace media {
+
+/// For packets whose times are Ticks. Null if this FFmpeg cannot decode the track.
+AvCodec open_decoder(const AVCodecParameters& parameters);
+
+}  // namespace media
 }  // namespace gobo

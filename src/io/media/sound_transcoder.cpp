@@ -25,18 +25,6 @@ int sample_rate_for(int rate, bool opus) {
     return !opus && std::ranges::count(aac_rates, rate) > 0 ? rate : 48'000;
 }
 
-AvCodec open_decoder(const AVCodecParameters& parameters) {
-    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
-    if (codec == nullptr) return nullptr;
-    AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
-    decoder->pkt_timebase = tick_base;
-    if (avcodec_parameters_to_context(decoder.get(), &parameters) < 0 ||
-        avcodec_open2(decoder.get(), codec, nullptr) < 0) {
-        return nullptr;
-    }
-    return decoder;
-}
-
 /// Equal for two tracks if one decoder suits both.
 std::string kind_of(const AVCodecParameters& sound) {
     return fmt::format("{} {} {} {}", avcodec_get_name(sound.codec_id), sound.sample_rate,
@@ -236,6 +224,18 @@ private:
 };
 
 }  // namespace
+
+AvCodec open_decoder(const AVCodecParameters& parameters) {
+    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
+    if (codec == nullptr) return nullptr;
+    AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
+    decoder->pkt_timebase = tick_base;
+    if (avcodec_parameters_to_context(decoder.get(), &parameters) < 0 ||
+        avcodec_open2(decoder.get(), codec, nullptr) < 0) {
+        return nullptr;
+    }
+    return decoder;
+}
 
 std::unique_ptr<SoundWriter> add_transcoded_sound(const SoundTrack& track, Wrapper wrapper, Muxer& muxer,
                                                   const Warn& warn) {

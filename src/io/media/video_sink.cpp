@@ -25,6 +25,9 @@ public:
         if (!is_stream(wrapper)) check_output_path(path_, options.overwrite);
     }
 
+    /// MOV keeps alpha in full colour, and so may a codec that is asked for.
+    bool prefers_yuv() const override { return !options_.codec && wrapper_ != Wrapper::mov; }
+
     void open(const StreamInfo& info) override {
         // With alpha, a MOV file would be ProRes, which has no rate factor.
         if (info.format.alpha && wrapper_ == Wrapper::mov && options_.crf && !options_.codec) {

@@ -17,6 +17,7 @@ public:
         if (path_ != "-") check_output_path(path_, overwrite_);
     }
 
+    bool prefers_yuv() const override { return true; }
     int backlog() const override { return path_ == "-" ? 2 : Sink::backlog(); }
 
     void open(const StreamInfo& info) override {

@@ -50,7 +50,16 @@ NativeHost::~NativeHost() = default;
 
 gl::Context& NativeHost::gl() {
     if (!gl_) gl_ = std::make_unique<HeadlessGl>();
+    has_gl_ = true;
     return gl_->context();
+}
+
+void NativeHost::in_shared_gl(const std::function<void(gl::Context&)>& work) {
+    if (has_gl_) gl_->in_shared(work);
+}
+
+Frame NativeHost::decode_picture(const Bytes& bytes) {
+    return gobo::decode_picture(bytes);
 }
 
 std::optional<FontFile> NativeHost::find_font(char32_t glyph) {

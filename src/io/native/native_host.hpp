@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "basic_host.hpp"
@@ -16,6 +17,8 @@ public:
     ~NativeHost() override;
 
     gl::Context& gl() override;
+    void in_shared_gl(const std::function<void(gl::Context&)>& work) override;
+    Frame decode_picture(const Bytes& bytes) override;
     std::optional<FontFile> find_font(char32_t glyph) override;
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
 
@@ -23,6 +26,7 @@ private:
     class InstalledFonts;
 
     std::unique_ptr<HeadlessGl> gl_;
+    std::atomic<bool> has_gl_ = false;
     std::unique_ptr<InstalledFonts> fonts_;
 };
 

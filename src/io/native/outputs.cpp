@@ -17,6 +17,7 @@ using Kind = Endpoint::Kind;
 
 class NullSink final : public Sink {
 public:
+    bool prefers_yuv() const override { return true; }
     void open(const StreamInfo& /*info*/) override {}
     std::string describe() const override { return "null: nothing is written"; }
     void write(const Frame& /*frame*/) override {}

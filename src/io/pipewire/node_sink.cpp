@@ -20,6 +20,7 @@ class NodeSink final : public Sink {
 public:
     explicit NodeSink(std::string name) : name_(std::move(name)), label_("the PipeWire node " + name_) {}
 
+    bool prefers_yuv() const override { return true; }
     int backlog() const override { return 1; }
     std::int64_t dropped() const override { return dropped_; }
 

@@ -35,6 +35,7 @@ Frame Conformer::operator()(const Frame& frame, const FrameFormat& to) {
     if (made_for_ != std::pair(frame.format, to)) convert_ = converter_(frame.format, inner);
     made_for_.emplace(frame.format, to);
     Frame picture = convert_(frame);
+    picture.audio = frame.audio;
     if (inner == to) return picture;
 
     Frame boxed = pool_.make(to);
@@ -49,6 +50,7 @@ Frame Conformer::operator()(const Frame& frame, const FrameFormat& to) {
             boxed.planes[plane].row(top / step.height) + (to.is_rgb() ? 4 * left : left / step.width);
         copy_plane(picture, window, plane);
     }
+    boxed.audio = frame.audio;
     boxed.pts = frame.pts;
     boxed.duration = frame.duration;
     return boxed;

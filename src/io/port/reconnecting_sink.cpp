@@ -20,8 +20,10 @@ public:
           stop_(stop),
           warn_(std::move(warn)),
           sink_(make_()),
-          backlog_(sink_->backlog()) {}
+          backlog_(sink_->backlog()),
+          prefers_yuv_(sink_->prefers_yuv()) {}
 
+    bool prefers_yuv() const override { return prefers_yuv_; }
     int backlog() const override { return backlog_; }
     std::int64_t dropped() const override { return dropped_ + (sink_ ? sink_->dropped() : 0); }
     std::string describe() const override { return sink_ ? sink_->describe() : name_; }
@@ -103,6 +105,7 @@ private:
     Warn warn_;
     std::unique_ptr<Sink> sink_;
     int backlog_;
+    bool prefers_yuv_;
     StreamInfo info_;
     std::optional<Ticks> began_;
     Clock::time_point next_try_;

@@ -28,6 +28,9 @@ public:
     /// Whether it shows characters. If every sink does, the chain's cells are made tall.
     virtual bool is_text() const { return false; }
 
+    /// Whether it would turn RGB into 4:2:0. If every sink would, the chain may do so for them.
+    virtual bool prefers_yuv() const { return false; }
+
     /// What it reads from a frame, given whether the chain can supply cells.
     virtual Needs needs(bool /*chain_has_cells*/) const { return {}; }
 

@@ -18,6 +18,8 @@ struct SourceOptions {
     std::optional<Ticks> duration;
     std::optional<std::int64_t> frames;
     bool mirror = false;
+    /// Whether frames are to carry their sound, for effects to read.
+    bool listens = false;
     std::uint64_t seed = 0;
     int threads = 1;
 };

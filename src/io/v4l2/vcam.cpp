@@ -22,6 +22,7 @@ class Vcam final : public Sink {
 public:
     Vcam(std::string path, Warn warn) : path_(std::move(path)), warn_(std::move(warn)) {}
 
+    bool prefers_yuv() const override { return true; }
     int backlog() const override { return 1; }
 
     void open(const StreamInfo& info) override {

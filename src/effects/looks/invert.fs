@@ -1,0 +1,15 @@
+/*{
+    "ISFVSN": "2",
+    "DESCRIPTION": "The negative",
+    "GOBO_KEEPS_ALPHA": true,
+    "INPUTS": [
+        {"NAME": "inputImage", "TYPE": "image"},
+        {"NAME": "amount", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 1,
+         "DESCRIPTION": "How far toward the negative"}
+    ]
+}*/
+
+void main() {
+    vec4 color = IMG_THIS_PIXEL(inputImage);
+    gl_FragColor = vec4(mix(color.rgb, 1.0 - color.rgb, amount), color.a);
+}

@@ -1,0 +1,59 @@
+#include "gl_canvas.hpp"
+
+namespace gobo::gl {
+namespace {
+
+Handle new_framebuffer() {
+    return {generate(glGenFramebuffers), [](GLuint name) { glDeleteFramebuffers(1, &name); }};
+}
+
+}  // namespace
+
+Canvas::Canvas()
+    : drawn_(new_framebuffer()),
+      read_(new_framebuffer()),
+      vertices_(generate(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }) {}
+
+void Canvas::aim(const Texture& target, const Texture* depth) {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_.get());
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.name(), 0);
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                           depth != nullptr ? depth->name() : 0, 0);
+    glViewport(0, 0, target.size().width, target.size().height);
+    glBindVertexArray(vertices_.get());
+}
+
+void Canvas::clear(const Texture& target, const Vec4& color) {
+    aim(target);
+    glClearBufferfv(GL_COLOR, 0, color.data());
+}
+
+void Canvas::copy(const Texture& from, const Texture& to) {
+    aim(to);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, read_.get());
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, from.name(), 0);
+    glBlitFramebuffer(0, 0, from.size().width, from.size().height, 0, 0, to.size().width, to.size().height,
+                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
+}
+
+void Canvas::draw_quad(const Texture& target) {
+    aim(target);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+void Canvas::draw_mesh(const Texture& target, int vertices) {
+    if (!depth_ || depth_->size() != target.size()) {
+        // Making a texture binds it, and the program's own must stay bound.
+        GLint bound = 0;
+        glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+        depth_.emplace(target.size(), GL_DEPTH_COMPONENT24);
+        glBindTexture(GL_TEXTURE_2D, bound);
+    }
+    aim(target, &*depth_);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    glDrawArrays(GL_TRIANGLES, 0, vertices);
+    glDisable(GL_DEPTH_TEST);
+}
+
+}  // namespace gobo::gl

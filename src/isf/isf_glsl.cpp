@@ -1,0 +1,86 @@
+#include "isf_glsl.hpp"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "isf_text.hpp"
+#include "prelude_glsl.hpp"
+#include "shadertoy_glsl.hpp"
+
+namespace gobo::isf {
+namespace {
+
+const char* glsl_type(ParamType type) {
+    switch (type) {
+        case ParamType::boolean:
+        case ParamType::event: return "bool";
+        case ParamType::integer:
+        case ParamType::choice: return "int";
+        case ParamType::color: return "vec4";
+        case ParamType::point: return "vec2";
+        default: return "float";
+    }
+}
+
+std::string declarations(const Document& document) {
+    std::string text;
+    for (const Control& control : document.controls)
+        text += fmt::format("uniform {} {};\n", glsl_type(control.spec.type), control.spec.name);
+    for (const Image& image : document.images) {
+        if (image.name.empty()) continue;
+        text += fmt::format(
+            "uniform sampler2D {0};\n"
+            "#define _{0}_imgSize isf_size({0})\n"
+            "#define _{0}_imgRect vec4(0.0, 0.0, isf_size({0}))\n"
+            "#define _{0}_flip false\n",
+            image.name);
+    }
+    return document.is_shadertoy ? text.append(embedded::shadertoy_glsl) : text;
+}
+
+/// The user's #version goes, and each #extension moves to the top, where alone it may stand. What WebGL
+/// needed one for is part of the language here, so none is required.
+std::string assemble(const std::string& code, std::string_view version, const std::string& before,
+                     const std::string& after) {
+    std::string top = fmt::format("#version {}\n#line {}\n", version, first_own_line);
+    std::string body;
+    std::istringstream lines(code);
+    for (std::string line; std::getline(lines, line); body += '\n') {
+        std::istringstream words(line.substr(0, line.find(':')));
+        char mark = 0;
+        std::string directive;
+        std::string name;
+        words >> mark >> directive >> name;
+        if (mark == '#' && directive == "extension") {
+            top += fmt::format("#ifdef {0}\n#extension {0} : enable\n#endif\n", name);
+        } else if (mark != '#' || directive != "version") {
+            body += line;
+        }
+    }
+    // Old shaders have variables of this name.
+    const char* texture = has_word(code, "texture", "(") ? "#define texture isf_sample\n" : "";
+    return fmt::format("{}{}{}#define main isf_main\n#line 1\n{}#undef main\n#line {}\n{}", top, before,
+                       texture, body, 2 * first_own_line, after);
+}
+
+}  // namespace
+
+Glsl translate(const Document& document, std::size_t pass, std::string_view version) {
+    const std::string prelude =
+        fmt::format("{}const int PASSINDEX = {};\n{}", embedded::prelude_glsl, pass, declarations(document));
+    const ShaderText& code = document.code;
+    const bool has_main = has_word(code.fragment, "main") && !document.is_shadertoy;
+    const bool calls_image = !has_main && has_word(code.fragment, "mainImage");
+    return {
+        assemble(code.vertex_path.empty() ? "void main() {}" : code.vertex, version,
+                 "#define ISF_VERTEX\n" + prelude,
+                 "void main() { isf_vertShaderInit(); isf_main(); gl_Position.y = -gl_Position.y; }\n"),
+        assemble(
+            code.fragment, version, prelude,
+            fmt::format(
+                "void main() {{ isf_FragColor = vec4(0.0); {}; if (isf_opaque) isf_FragColor.w = 1.0; }}\n",
+                calls_image ? "mainImage(isf_FragColor, isf_place().xy)" : "isf_main()"))};
+}
+
+}  // namespace gobo::isf

@@ -1,0 +1,149 @@
+#include "isf_images.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "audio.hpp"
+#include "fail.hpp"
+
+namespace gobo::isf {
+namespace {
+
+using Kind = Image::Kind;
+
+int side_of(const std::string& expression, int own, const Variables& variables) {
+    if (expression.empty()) return own;
+    const double side = evaluate(expression, variables);
+    if (std::isnan(side)) fail("'{}' gives no number", expression);
+    if (side >= max_side + 1)
+        fail("'{}' gives {:g}, which is past the limit of {} pixels a side", expression, side, max_side);
+    return static_cast<int>(std::max(side, 1.0));
+}
+
+/// The value furthest from 0 in this column's share, so that one column tells the whole volume.
+float peak_of(std::span<const float> values, std::size_t column, std::size_t columns) {
+    const std::size_t first = column * values.size() / columns;
+    const std::size_t end = std::max(first + 1, (column + 1) * values.size() / columns);
+    return std::ranges::max(values.subspan(first, end - first), {},
+                            [](float value) { return std::abs(value); });
+}
+
+}  // namespace
+
+Images::Images(const Document& document, Host& host)
+    : document_(document), host_(host), context_(host.gl()), slots_(document.images.size()) {
+    blank_.write(Channels{}.data(), GL_UNSIGNED_BYTE, 1);
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        const Image& image = document.images[i];
+        if (image.kind != Kind::imported) continue;
+        slots_[i].texture = load(image, image.path);
+    }
+}
+
+Texture Images::load(const Image& image, const std::string& path) const {
+    if (path.empty()) return nullptr;
+    return at_origin(fmt::format("{}: image '{}'", document_.code.path, image.name), [&] {
+        const Bytes bytes = host_.asset(path);
+        const Frame picture = at_origin("'" + path + "'", [&] { return host_.decode_picture(bytes); });
+        auto texture = std::make_shared<gl::Texture>(picture.format.size);
+        texture->write(picture.planes[0].data, GL_UNSIGNED_BYTE,
+                       static_cast<int>(picture.planes[0].stride / 4));
+        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
+            if (image.repeats) glTexParameteri(GL_TEXTURE_2D, axis, GL_REPEAT);
+        }
+        return texture;
+    });
+}
+
+void Images::choose(const Values& values) {
+    std::vector<Slot> slots = slots_;
+    for (std::size_t param = 0; param < values.size(); ++param) {
+        const auto image = std::ranges::find(document_.images, document_.params[param].name, &Image::name);
+        if (image == document_.images.end()) continue;
+        Slot& slot = slots[image - document_.images.begin()];
+        const auto& file = std::get<std::string>(values[param]);
+        if (std::exchange(slot.file, file) == file) continue;
+        slot.texture = load(*image, file);
+    }
+    slots_ = std::move(slots);
+    sized_for_ = {};
+}
+
+void Images::set_sizes(Size frame, const Variables& variables, gl::Canvas& canvas) {
+    sized_for_ = {};
+    std::int64_t bytes = 0;
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        const Image& image = document_.images[i];
+        Slot& slot = slots_[i];
+        if (image.kind != Kind::buffer) continue;
+        at_origin(fmt::format("{}: buffer '{}'", document_.code.path, image.name), [&] {
+            const Size size{side_of(image.width, frame.width, variables),
+                            side_of(image.height, frame.height, variables)};
+            check_frame_size(size.width, size.height);
+            bytes += std::int64_t{size.width} * size.height * (image.is_float ? 16 : 4);
+            if (bytes > std::int64_t{max_gibibytes} << 30)
+                fail("at {}x{} it takes the shader past the limit of {} GiB of buffers", size.width,
+                     size.height, max_gibibytes);
+            if (std::exchange(slot.size, size) != size) slot.spares.clear();
+        });
+    }
+    sized_for_ = frame;
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        Slot& slot = slots_[i];
+        if (!document_.images[i].persistent || (slot.texture && slot.texture->size() == slot.size)) continue;
+        const Texture resized = fresh(i);
+        slot.texture ? canvas.copy(*slot.texture, *resized) : canvas.clear(*resized, {});
+        slot.texture = resized;
+    }
+}
+
+void Images::hear(const Image& image, Slot& slot, const Audio& audio) {
+    const bool wave = image.kind == Kind::wave;
+    slot.size = {image.columns > 0 ? image.columns : (wave ? Audio::samples : Audio::bins),
+                 static_cast<int>(audio.channels.size())};
+    if (!slot.texture || slot.texture->size() != slot.size)
+        slot.texture = std::make_shared<gl::Texture>(slot.size, GL_RGBA32F);
+    texels_.clear();
+    // The first channel is the bottom row.
+    for (auto channel = audio.channels.rbegin(); channel != audio.channels.rend(); ++channel) {
+        for (int column = 0; column < slot.size.width; ++column) {
+            const float peak = peak_of(wave ? channel->wave : channel->spectrum, column, slot.size.width);
+            // The root lifts speech and music, whose bins are far below full scale, into view.
+            const float level = wave ? 0.5F + peak / 2 : std::sqrt(peak);
+            texels_.push_back({level, level, level, 1});
+        }
+    }
+    slot.texture->write(texels_.data(), GL_FLOAT, slot.size.width);
+}
+
+void Images::begin_frame(const Frame& video, const Audio* audio) {
+    static const Audio silence{{{}}};
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        const Image& image = document_.images[i];
+        if (image.kind == Kind::video) slots_[i].texture = video.texture;
+        if (image.kind == Kind::wave || image.kind == Kind::spectrum)
+            hear(image, slots_[i], audio != nullptr ? *audio : silence);
+    }
+}
+
+void Images::end_frame() {
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        const Image& image = document_.images[i];
+        if (image.kind == Kind::video || (image.kind == Kind::buffer && !image.persistent))
+            slots_[i].texture.reset();
+    }
+}
+
+const gl::Texture& Images::operator[](std::size_t image) const {
+    return slots_[image].texture ? *slots_[image].texture : blank_;
+}
+
+Texture Images::fresh(std::size_t buffer) {
+    const bool is_float = document_.images[buffer].is_float;
+    Slot& slot = slots_[buffer];
+    if (!is_float && slot.size == sized_for_) return context_.textures().make({.size = slot.size}).texture;
+    return slot.spares.lend(slot.size, is_float ? GL_RGBA32F : GL_RGBA8);
+}
+
+}  // namespace gobo::isf

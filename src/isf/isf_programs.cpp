@@ -1,0 +1,79 @@
+#include "isf_programs.hpp"
+
+#include <regex>
+#include <sstream>
+
+#include "fail.hpp"
+#include "isf_glsl.hpp"
+
+namespace gobo::isf {
+namespace {
+
+struct Complaint {
+    /// How far the driver got.
+    std::pair<int, long> progress;
+    std::string message;
+};
+
+/// Drivers write "0:7(12): error: ...", "0(7) : error C0000: ..." or "ERROR: 0:7: ...".
+Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
+    using Step = gl::BuildError::Step;
+    static const std::regex form(
+        R"(^(?:ERROR: )?(?:\d+[:(](\d{1,8})\)?(?:\(\d+\))? ?: )?(?:(?:preprocessor )?error(?: C\d+)?: )?)");
+    std::istringstream log(error.what());
+    std::string first = "the driver refuses it, and gives no reason";
+    for (std::string line; std::getline(log, line);) {
+        if (line.find("error") == std::string::npos && !line.starts_with("ERROR")) continue;
+        first = line.substr(0, 300);
+        break;
+    }
+    std::smatch parts;
+    std::regex_search(first, parts, form);
+    const long line = parts[1].matched ? std::stol(parts[1]) : 0;
+    std::string cause = parts.suffix();
+    for (const auto& [ours, theirs] : {std::pair("isf_main", "main"),
+                                       {"isf_sample", "texture"},
+                                       {"isf_FragColor", "gl_FragColor"},
+                                       {"isf_texel", "texelFetch"}})
+        cause = std::regex_replace(cause, std::regex(ours), theirs);
+
+    const std::string& path =
+        error.step == Step::vertex && !code.vertex_path.empty() ? code.vertex_path : code.path;
+    Complaint complaint{
+        .progress = {error.step == Step::fragment ? 0 : 1 + static_cast<int>(error.step), line}};
+    if (line >= 2 * first_own_line) {
+        complaint.message =
+            fmt::format("{}: at its end: {}; look for a missing main() or closing brace", path, cause);
+    } else if (line >= first_own_line) {
+        complaint.progress.second = 0;
+        complaint.message =
+            fmt::format("{}: a name in its header is one that GLSL or ISF uses: {}", path, cause);
+    } else {
+        complaint.message =
+            line > 0 ? fmt::format("{}:{}: {}", path, line, cause) : fmt::format("{}: {}", path, cause);
+    }
+    return complaint;
+}
+
+}  // namespace
+
+// Each version refuses some real shaders: 4.30 has more keywords, and 3.30 fewer conversions.
+Programs build_programs(const Document& document, gl::Context& context) {
+    std::optional<Complaint> furthest;
+    for (const char* version : {"330", "430"}) {
+        try {
+            Programs programs;
+            for (std::size_t pass = 0; pass < document.passes.size(); ++pass) {
+                const Glsl glsl = translate(document, pass, version);
+                programs.push_back(context.programs().build(glsl.vertex, glsl.fragment));
+            }
+            return programs;
+        } catch (const gl::BuildError& error) {
+            const Complaint complaint = complaint_of(error, document.code);
+            if (!furthest || complaint.progress > furthest->progress) furthest = complaint;
+        }
+    }
+    throw Error(furthest->message);
+}
+
+}  // namespace gobo::isf

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gobo::isf {
+
+struct Comment {
+    std::string text;
+    /// Where it begins, from 1; or 0 if there is none.
+    int line = 0;
+};
+
+struct SplitText {
+    /// Comments are spaces, and every line keeps its number.
+    std::string code;
+    /// The first block comment ahead of the code that begins with a brace.
+    Comment header;
+};
+
+/// Takes a file as any editor saves it. Throws, naming the path and line, for what no driver would take.
+SplitText split_comments(std::string_view text, const std::string& path);
+
+bool is_identifier(std::string_view name);
+
+/// Whether the code has this word, and not merely a longer one, with `next` after it and any blanks.
+bool has_word(std::string_view code, std::string_view word, std::string_view next = {});
+
+}  // namespace gobo::isf

@@ -1,0 +1,77 @@
+// What every shader is given, in both stages.
+//
+// A shader's origin is the bottom left, and Gobo's textures have row 0 at the top. Turning pictures over
+// would cost two passes, so all that depends on the way up is wrapped instead.
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+
+uniform vec2 RENDERSIZE;
+uniform float TIME;
+uniform float TIMEDELTA;
+uniform vec4 DATE;
+uniform int FRAMEINDEX;
+uniform int GOBO_SEED;
+
+vec2 isf_size(sampler2D image) { return vec2(textureSize(image, 0)); }
+vec2 isf_up(vec2 at) { return vec2(at.x, 1.0 - at.y); }
+ivec2 isf_up(sampler2D image, ivec2 at) { return ivec2(at.x, textureSize(image, 0).y - 1 - at.y); }
+
+// No texture has mipmaps, so the level and the gradients change nothing.
+vec4 isf_sample(sampler2D image, vec2 at) { return textureLod(image, isf_up(at), 0.0); }
+vec4 isf_sample(sampler2D image, vec2 at, float level) { return isf_sample(image, at); }
+vec4 isf_sample(sampler2D image, vec2 at, vec2 across, vec2 up) { return isf_sample(image, at); }
+vec4 isf_projected(sampler2D image, vec3 at) { return isf_sample(image, at.xy / at.z); }
+vec4 isf_projected(sampler2D image, vec4 at) { return isf_sample(image, at.xy / at.w); }
+vec4 isf_offset(sampler2D image, vec2 at, ivec2 by) { return isf_sample(image, at + vec2(by) / isf_size(image)); }
+vec4 isf_offset(sampler2D image, vec2 at, float level, ivec2 by) { return isf_offset(image, at, by); }
+vec4 isf_texel(sampler2D image, ivec2 at, int level) { return texelFetch(image, isf_up(image, at), 0); }
+vec4 isf_texel(sampler2D image, ivec2 at, int level, ivec2 by) { return isf_texel(image, at + by, 0); }
+
+vec2 IMG_SIZE(sampler2D image) { return isf_size(image); }
+vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at) { return isf_sample(image, at); }
+vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at, float bias) { return isf_sample(image, at); }
+vec4 IMG_PIXEL(sampler2D image, vec2 at) { return isf_sample(image, at / isf_size(image)); }
+vec4 IMG_PIXEL(sampler2D image, vec2 at, float bias) { return IMG_PIXEL(image, at); }
+
+#ifdef ISF_VERTEX
+out vec2 isf_FragNormCoord;
+
+void isf_vertShaderInit() {
+    isf_FragNormCoord = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1);
+    gl_Position = vec4(2.0 * isf_FragNormCoord - 1.0, 0.0, 1.0);
+}
+#define vv_vertShaderInit isf_vertShaderInit
+#define varying out
+#else
+in vec2 isf_FragNormCoord;
+out vec4 isf_FragColor;
+uniform bool isf_opaque;
+
+vec4 isf_place() { return vec4(gl_FragCoord.x, RENDERSIZE.y - gl_FragCoord.y, gl_FragCoord.zw); }
+float isf_slope(float value) { return -dFdy(value); }
+vec2 isf_slope(vec2 value) { return -dFdy(value); }
+vec3 isf_slope(vec3 value) { return -dFdy(value); }
+vec4 isf_slope(vec4 value) { return -dFdy(value); }
+#define gl_FragCoord isf_place()
+#define gl_FragColor isf_FragColor
+#define gl_FrontFacing (!gl_FrontFacing)
+#define dFdy isf_slope
+#define varying in
+#endif
+
+vec4 IMG_THIS_PIXEL(sampler2D image) { return isf_sample(image, isf_FragNormCoord); }
+#define IMG_THIS_NORM_PIXEL IMG_THIS_PIXEL
+#define vv_FragNormCoord isf_FragNormCoord
+
+#define texture2D isf_sample
+#define texture2DLod isf_sample
+#define texture2DLodEXT isf_sample
+#define texture2DRect IMG_PIXEL
+#define textureLod isf_sample
+#define textureGrad isf_sample
+#define textureProj isf_projected
+#define textureOffset isf_offset
+#define textureLodOffset isf_offset
+#define texelFetch isf_texel
+#define texelFetchOffset isf_texel

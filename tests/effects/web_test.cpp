@@ -1,0 +1,26 @@
+#include <gmock/gmock.h>
+
+#include "isf_glsl.hpp"
+#include "looks/looks.hpp"
+#include "process.hpp"
+
+namespace gobo::test {
+namespace {
+
+TEST(Web, EveryPassOfEveryLookCompilesAndLinksAsGlslEs) {
+    const TempDir folder;
+    ASSERT_THAT(builtin_looks(), testing::SizeIs(testing::Ge(13)));
+    for (const ShaderText& text : builtin_looks()) {
+        const isf::Document document = isf::read_document(text);
+        for (std::size_t pass = 0; pass < document.passes.size(); ++pass) {
+            const isf::Glsl glsl = isf::translate(document, pass, "300 es");
+            write_file(folder / "a.vert", glsl.vertex);
+            write_file(folder / "a.frag", glsl.fragment);
+            const Outcome outcome = run({"glslangValidator", "-l", folder / "a.vert", folder / "a.frag"});
+            EXPECT_EQ(outcome.status, 0) << text.path << "\n" << outcome.out;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace gobo::test

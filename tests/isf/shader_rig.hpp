@@ -1,0 +1,77 @@
+#pragma once
+
+#include "chain.hpp"
+#include "checks.hpp"
+#include "files.hpp"
+#include "frames.hpp"
+#include "gl_host.hpp"
+
+namespace gobo::test {
+
+inline constexpr Rgba red{255, 0, 0};
+inline constexpr Rgba green{0, 255, 0};
+inline constexpr Rgba blue{0, 0, 255};
+inline constexpr Rgba white{255, 255, 255};
+inline constexpr Rgba nothing{0, 0, 0, 0};
+
+using Params = std::vector<Chain::Assignment>;
+using Pixels = std::vector<Rgba>;
+
+/// Red and green above blue and white.
+inline Frame corners() {
+    return painted({.size = {2, 2}},
+                   [](int x, int y) { return std::array{red, green, blue, white}.at(2 * y + x); });
+}
+
+/// From the top left.
+inline Pixels pixels_of(const Frame& frame) {
+    Pixels pixels;
+    for (int y = 0; y < frame.format.size.height; ++y) {
+        for (int x = 0; x < frame.format.size.width; ++x) pixels.push_back(color_at(frame, x, y));
+    }
+    return pixels;
+}
+
+/// Runs shaders from files. To its host, any picture file holds corners().
+class Shader : public testing::Test {
+protected:
+    struct PictureHost : GlHost {
+        Frame decode_picture(const Bytes& /*bytes*/) override { return corners(); }
+    };
+
+    static constexpr const char* filter = R"("INPUTS": [{"NAME": "inputImage", "TYPE": "image"}])";
+
+    void load_text(const std::string& text, const Params& params = {}) {
+        write_file(path, text);
+        chain.emplace(std::vector<EffectRequest>{{path, params}}, ChainOptions{}, host);
+    }
+
+    void load(const std::string& header, const std::string& body, const Params& params = {}) {
+        load_text("/*{" + header + "}*/\nvoid main() {\n" + body + "\n}\n", params);
+    }
+
+    /// A shader with these inputs, which shows four numbers as levels.
+    void load_probe(const std::string& inputs, const std::string& numbers, const Params& params = {}) {
+        load(R"("INPUTS": [)" + inputs + "]", "gl_FragColor = vec4(" + numbers + ") / 255.0;", params);
+    }
+
+    Pixels render(const Frame& input = corners(), const Moment& moment = {}) {
+        return pixels_of(chain->start(input, moment)());
+    }
+    Rgba probe(const Moment& moment = {}) { return render(flat({.size = {40, 20}}, red), moment)[0]; }
+
+    TempDir folder;
+    std::string path = folder / "look.fs";
+    PictureHost host;
+    std::optional<Chain> chain;
+};
+
+}  // namespace gobo::test
+
+namespace gobo {
+
+inline void PrintTo(const Rgba& color, std::ostream* out) {
+    *out << +color.r << ' ' << +color.g << ' ' << +color.b << ' ' << +color.a;
+}
+
+}  // namespace gobo
