@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Size size{256, 144};
-constexpr int frames = 12;
+constexpr int frames = 24;
 
 void save_png(const Frame& frame, const std::string& path) {
     const auto sink = make_media_sink(path, {.overwrite = true}, {});
@@ -30,8 +30,8 @@ void save_png(const Frame& frame, const std::string& path) {
     sink->commit();
 }
 
-/// The demo scene, a third of a second apart, with a chord for sound.
-std::vector<Frame> footage() {
+/// The demo scene, a third of a second apart, with a chord for sound and perhaps a foot that fades away.
+std::vector<Frame> footage(bool fades) {
     const auto audio = std::make_shared<Audio>(Audio{{{}}});
     for (int i = 0; i < Audio::samples; ++i)
         audio->channels[0].wave[i] = 0.4F * std::sin(i / 40.0F) + 0.2F * std::sin(i / 9.0F);
@@ -42,6 +42,10 @@ std::vector<Frame> footage() {
     while (const auto item = source->read()) {
         const auto& frame = std::get<Frame>(*item);
         all.push_back(make_conversion(frame.format, {.size = size, .alpha = true})(frame));
+        for (int y = size.height - 16; fades && y < size.height; ++y) {
+            for (int x = 0; x < size.width; ++x)
+                all.back().planes[0].row(y)[4 * x + 3] = 15 * (size.height - y);
+        }
         all.back().audio = audio;
     }
     return all;
@@ -65,6 +69,9 @@ std::vector<std::string> moves_of(const ParamSpec& spec, const std::string& pict
             fmt::format("{}", high), fmt::format("{}", low)};
 }
 
+/// Nothing; one input moved; or that and a picture for each image input.
+enum class Help { none, moved, furnished };
+
 class Survey {
 public:
     explicit Survey(const fs::path& output) : picture_((output / "second.png").string()) {
@@ -77,27 +84,38 @@ public:
                  picture_);
     }
 
-    /// The frame that makes the shader count, and the one input that was moved for it, if any.
-    std::pair<Frame, std::string> attempt(const std::string& path) {
+    /// The frame that makes the shader count, and what that took.
+    std::pair<Frame, Help> attempt(const std::string& path) {
         const auto type = find_effect(builtin_effects(), path);
         const auto programs = type->precompile(host_.gl());
-        if (const auto frame = telling_frame({path})) return {*frame, ""};
+        if (const auto frame = telling_frame(opaque_, {path}, {})) return {*frame, Help::none};
+        EffectRequest furnished{path};
         for (const ParamSpec& spec : type->params) {
-            for (const std::string& text : moves_of(spec, picture_)) {
-                if (const auto frame = telling_frame({path, {{spec.name, text}}})) return {*frame, spec.name};
+            if (spec.type == ParamType::file) furnished.params.emplace_back(spec.name, picture_);
+        }
+        for (const Help help : {Help::moved, Help::furnished}) {
+            for (const ParamSpec& spec : type->params) {
+                for (const std::string& text : moves_of(spec, picture_)) {
+                    const auto frame = telling_frame(
+                        opaque_, help == Help::moved ? EffectRequest{path} : furnished, {{spec.name, text}});
+                    if (frame) return {*frame, help};
+                }
             }
         }
+        if (const auto frame = telling_frame(fading_, {path}, {})) return {*frame, Help::none};
         fail("every frame is flat or equal to the input");
     }
 
 private:
-    /// As it is seen, over black. A level or two of rounding is no difference.
-    std::optional<Frame> telling_frame(const EffectRequest& effect) {
+    /// The change comes after two frames, as a performer's would. A few levels of rounding are no difference.
+    std::optional<Frame> telling_frame(const std::vector<Frame>& inputs, const EffectRequest& effect,
+                                       const std::vector<Chain::Assignment>& change) {
         Chain chain({&effect, 1}, {}, host_);
         std::optional<Frame> found;
-        for (const Frame& input : footage_) {
-            const Frame output = flatten_(chain.start(input, {.pts = input.pts, .dt = input.duration})());
-            if (max_difference(output, flatten_(input)) > 4 &&
+        for (const Frame& input : inputs) {
+            if (&input == &inputs[2]) chain.set(0, change);
+            const Frame output = chain.start(input, {.pts = input.pts, .dt = input.duration})();
+            if (max_difference(output, input) > 4 &&
                 max_difference(output, flat(output.format, color_at(output, 0, 0))) > 4)
                 found = output;
         }
@@ -106,8 +124,8 @@ private:
 
     NativeHost host_;
     std::string picture_;
-    std::vector<Frame> footage_ = footage();
-    Conversion flatten_ = make_conversion({.size = size, .alpha = true}, {.size = size});
+    std::vector<Frame> opaque_ = footage(false);
+    std::vector<Frame> fading_ = footage(true);
 };
 
 void survey(const fs::path& folder, const fs::path& output) {
@@ -117,20 +135,20 @@ void survey(const fs::path& folder, const fs::path& output) {
     }
     std::ranges::sort(files);
     Survey shaders(output);
-    int counted = 0;
-    int moved = 0;
+    std::array<int, 3> counts{};
     for (const fs::path& file : files) {
         try {
-            const auto [frame, input] = shaders.attempt(file.string());
+            const auto [frame, help] = shaders.attempt(file.string());
             save_png(frame, (output / (file.stem().string() + ".shader.png")).string());
-            ++counted;
-            moved += input.empty() ? 0 : 1;
+            ++counts.at(static_cast<int>(help));
+            if (help == Help::furnished)
+                fmt::print("{}: it needs a picture as well as an input moved\n", file.filename().string());
         } catch (const Error& error) {
             fmt::print("{}: {}\n", file.filename().string(), error.what());
         }
     }
-    fmt::print("{} of {} shaders load and render; {} of them with one input moved\n", counted, files.size(),
-               moved);
+    fmt::print("{} of {} shaders count: {} with their defaults, and {} with one input moved\n",
+               counts[0] + counts[1], files.size(), counts[0], counts[1]);
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 namespace gobo {
 namespace {
 
-// The loops are written to be vectorised in 16-bit lanes. A weight has 13 fraction bits, and a sum has 5.
+// The loops are written to be vectorised in 16-bit lanes, which GCC gives up on once they are inlined.
+// A weight has 13 fraction bits, and a sum has 5.
 using Lane = std::int16_t;
 
 /// One output channel. `middle` is its value where all three inputs are 128, and holds the rounding.
@@ -62,11 +63,15 @@ void to_full_chroma(const Frame& frame, const Frame& full) {
 
 using Rows = std::array<const std::uint8_t*, 4>;
 
-void weave_row(const Rows rows, const Transform weights, int count, std::uint8_t* __restrict out) {
+[[gnu::noinline]] void mix_row(const Rows rows, const Weights weights, int count,
+                               std::uint8_t* __restrict out) {
+    for (int x = 0; x < count; ++x)
+        out[x] = weights(centred(rows[0][x]), centred(rows[1][x]), centred(rows[2][x]));
+}
+
+[[gnu::noinline]] void weave_row(const Rows rows, int count, std::uint8_t* __restrict out) {
     for (int x = 0; x < count; ++x) {
-        for (int c = 0; c < 3; ++c)
-            out[4 * x + c] = weights[c](centred(rows[0][x]), centred(rows[1][x]), centred(rows[2][x]));
-        out[4 * x + 3] = rows[3][x];
+        for (int c = 0; c < 4; ++c) out[4 * x + c] = rows[c][x];
     }
 }
 
@@ -74,8 +79,8 @@ void to_rgb(const Frame& frame, const Frame& rgb) {
     const auto [width, height] = frame.format.size;
     const Size shared = frame.format.subsampling(1);
     const Transform weights = fixed_point(decoding(frame.format.tags));
-    // Cb, Cr and opaque alpha.
-    std::vector<std::uint8_t> spare(3 * (width + 1), 255);
+    // Cb, Cr, red, green, blue and opaque alpha.
+    std::vector<std::uint8_t> spare(6 * (width + 1), 255);
     for (int y = 0; y < height; ++y) {
         Rows rows{frame.planes[0].row(y)};
         for (const int plane : {1, 2}) {
@@ -85,15 +90,21 @@ void to_rgb(const Frame& frame, const Frame& rgb) {
             if (y % shared.height == 0) repeat(rows[plane], ceil_div(width, 2), full);
             rows[plane] = full;
         }
-        rows[3] = frame.format.alpha ? frame.planes[3].row(y) : &spare[2 * (width + 1)];
-        weave_row(rows, weights, width, rgb.planes[0].row(y));
+        Rows channels{};
+        for (int c = 0; c < 4; ++c) {
+            std::uint8_t* row = &spare[(2 + c) * (width + 1)];
+            if (c < 3) mix_row(rows, weights[c], width, row);
+            channels[c] = row;
+        }
+        if (frame.format.alpha) channels[3] = frame.planes[3].row(y);
+        weave_row(channels, width, rgb.planes[0].row(y));
     }
 }
 
 /// Red, green and blue have room for a copy of their last sample.
-void unweave_row(const std::uint8_t* __restrict pixels, int count, std::uint8_t* __restrict red,
-                 std::uint8_t* __restrict green, std::uint8_t* __restrict blue,
-                 std::uint8_t* __restrict alpha) {
+[[gnu::noinline]] void unweave_row(const std::uint8_t* __restrict pixels, int count,
+                                   std::uint8_t* __restrict red, std::uint8_t* __restrict green,
+                                   std::uint8_t* __restrict blue, std::uint8_t* __restrict alpha) {
     for (int x = 0; x < count; ++x) {
         red[x] = pixels[4 * x];
         green[x] = pixels[4 * x + 1];
@@ -103,13 +114,8 @@ void unweave_row(const std::uint8_t* __restrict pixels, int count, std::uint8_t*
     for (std::uint8_t* row : {red, green, blue}) row[count] = row[count - 1];
 }
 
-void luma_row(const Rows rgb, const Weights weights, int count, std::uint8_t* __restrict out) {
-    for (int x = 0; x < count; ++x)
-        out[x] = weights(centred(rgb[0][x]), centred(rgb[1][x]), centred(rgb[2][x]));
-}
-
-void chroma_row(const Rows upper, const Rows lower, const Transform weights, int count,
-                std::uint8_t* __restrict cb, std::uint8_t* __restrict cr) {
+[[gnu::noinline]] void chroma_row(const Rows upper, const Rows lower, const Transform weights, int count,
+                                  std::uint8_t* __restrict cb, std::uint8_t* __restrict cr) {
     for (int x = 0; x < count; ++x) {
         const auto mean = [&](int c) {
             return static_cast<Lane>(
@@ -129,7 +135,7 @@ void to_yuv420(const Frame& rgb, const Frame& yuv) {
         unweave_row(rgb.planes[0].row(y), rgb.format.size.width, row(0), row(1), row(2),
                     yuv.format.alpha ? yuv.planes[3].row(y) : row(3));
         const Rows rows{row(0), row(1), row(2)};
-        luma_row(rows, weights[0], rgb.format.size.width, yuv.planes[0].row(y));
+        mix_row(rows, weights[0], rgb.format.size.width, yuv.planes[0].row(y));
         return rows;
     };
     for (int y = 0; y < height; y += 2) {

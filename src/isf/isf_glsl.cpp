@@ -39,6 +39,24 @@ std::string declarations(const Document& document) {
     return document.is_shadertoy ? text.append(embedded::shadertoy_glsl) : text;
 }
 
+std::string wrappers_for(const std::string& code) {
+    // Old shaders have variables called texture.
+    std::string macros = has_word(code, "texture", "(") ? "#define texture isf_sample\n" : "";
+    // Only the true pow can give a constant its value, which it may do by way of a macro.
+    const bool in_macro = [&] {
+        std::istringstream lines(code);
+        for (std::string line; std::getline(lines, line);) {
+            if (has_word(line, "define") && has_word(line, "pow")) return true;
+        }
+        return false;
+    }();
+    std::istringstream statements(code);
+    for (std::string statement; std::getline(statements, statement, ';');) {
+        if (has_word(statement, "const") && (in_macro || has_word(statement, "pow"))) return macros;
+    }
+    return macros + "#define pow isf_power\n";
+}
+
 /// The user's #version goes, and each #extension moves to the top, where alone it may stand. What WebGL
 /// needed one for is part of the language here, so none is required.
 std::string assemble(const std::string& code, std::string_view version, const std::string& before,
@@ -58,10 +76,8 @@ std::string assemble(const std::string& code, std::string_view version, const st
             body += line;
         }
     }
-    // Old shaders have variables of this name.
-    const char* texture = has_word(code, "texture", "(") ? "#define texture isf_sample\n" : "";
     return fmt::format("{}{}{}#define main isf_main\n#line 1\n{}#undef main\n#line {}\n{}", top, before,
-                       texture, body, 2 * first_own_line, after);
+                       wrappers_for(code), body, 2 * first_own_line, after);
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
     for (const auto& [ours, theirs] : {std::pair("isf_main", "main"),
                                        {"isf_sample", "texture"},
                                        {"isf_FragColor", "gl_FragColor"},
-                                       {"isf_texel", "texelFetch"}})
+                                       {"isf_texel", "texelFetch"},
+                                       {"isf_power", "pow"}})
         cause = std::regex_replace(cause, std::regex(ours), theirs);
 
     const std::string& path =

@@ -28,6 +28,10 @@ vec4 isf_offset(sampler2D image, vec2 at, float level, ivec2 by) { return isf_of
 vec4 isf_texel(sampler2D image, ivec2 at, int level) { return texelFetch(image, isf_up(image, at), 0); }
 vec4 isf_texel(sampler2D image, ivec2 at, int level, ivec2 by) { return isf_texel(image, at + by, 0); }
 
+// GLSL leaves a negative base open. Mesa gives NaN, where the GPUs that shaders are written on give a number.
+#define ISF_POWER(T) T isf_power(T x, T y) { return pow(abs(x), y) * (1.0 + 2.0 * min(sign(x), 0.0) * (1.0 - abs(sign(mod(y, 2.0) - 1.0)))); }
+ISF_POWER(float) ISF_POWER(vec2) ISF_POWER(vec3) ISF_POWER(vec4)
+
 vec2 IMG_SIZE(sampler2D image) { return isf_size(image); }
 vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at) { return isf_sample(image, at); }
 vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at, float bias) { return isf_sample(image, at); }

@@ -150,6 +150,14 @@ TEST_F(Shader, OldAndNewGlslBothCompile) {
     EXPECT_THAT(render(), ElementsAre(green, nothing, green, nothing));
 }
 
+TEST_F(Shader, APowerOfANegativeNumberIsANumber) {
+    load_probe(R"({"NAME": "x", "TYPE": "float", "DEFAULT": -2})",
+               "40.0 + pow(x, 5.0), pow(vec2(x), vec2(6, 0.5)), pow(-x, 3.0)");
+    EXPECT_EQ(probe(), (Rgba{8, 64, 1, 8}));
+    load_text("/*{}*/ const float one = pow(1.0, 2.0); void main() { gl_FragColor = vec4(one); }");
+    EXPECT_EQ(probe(), white);
+}
+
 TEST_F(Shader, AShadertoyFileHasTheVideoOnItsFirstChannelAndIsOpaque) {
     load_text(
         "/* A licence. */\nvoid mainImage(out vec4 c, in vec2 p) { c = vec4(texture(iChannel0, p / "

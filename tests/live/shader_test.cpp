@@ -68,9 +68,9 @@ TEST_F(UserShader, ASecondImageIsAnyPictureFileUprightAndNothingElse) {
     save(R"({"NAME": "other", "TYPE": "image"})", "IMG_THIS_PIXEL(other) * 255.0");
     draw_f();
     for (const std::string name : {"f.png", "f.jpg", "f.bmp", "f.webp", "f.tiff", "f.gif"}) {
-        tool("ffmpeg -v error -i f.ppm " + name);
+        tool("ffmpeg -v error -i f.ppm -vf split[a][b];[a]palettegen[p];[b][p]paletteuse " + name);
         ok("run --size 160x96 -y -o out.png -e a.fs other=" + name);
-        EXPECT_TRUE(shot("-i out.png").shows_f(45)) << name;
+        EXPECT_TRUE(shot("-i out.png").shows_f()) << name;
     }
     write_file(folder / "list.png", "ffconcat version 1.0\nfile f.png\n");
     EXPECT_THAT(gobo("run -o b.png -e a.fs other=list.png").err,

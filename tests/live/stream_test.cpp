@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "loopback.hpp"
 #include "on_air.hpp"
 
@@ -95,13 +97,12 @@ using StreamSound = OnAir;
 TEST_F(StreamSound, GoesOnThroughAGapAndAChangeOfFormatIntoMp4) {
     for (const Protocol& protocol : {rtmp, srt}) {
         const std::string port = free_port(protocol.transport == "tcp" ? SOCK_STREAM : SOCK_DGRAM);
-        const std::string url = protocol.scheme + "://127.0.0.1:" + port + protocol.path;
+        const std::string url = fmt::format("{}://127.0.0.1:{}{}", protocol.scheme, port, protocol.path);
         const auto serve = [&](const std::string& sound) {
-            return launch(
-                "ffmpeg -v error -re -f lavfi -i color=red:r=30:s=64x64 -re -f lavfi -i sine=1000 -c:v "
-                "libx264 "
-                "-tune zerolatency -g 10 -c:a aac " +
-                sound + " " + protocol.listen + "-f " + protocol.format + " " + url + protocol.query);
+            return launch(fmt::format(
+                "ffmpeg -v error -re -f lavfi -i color=red:r=30:s=64x64 -re -f lavfi -i sine=1000 "
+                "-c:v libx264 -tune zerolatency -g 10 -c:a aac {} {}-f {} {}{}",
+                sound, protocol.listen, protocol.format, url, protocol.query));
         };
         const auto record = [&](int frames) {
             const int until = tapped_frames() + frames;

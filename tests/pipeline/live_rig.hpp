@@ -28,8 +28,8 @@ struct FakeCamera {
                 if (camera_.unplugged) fail("the camera is unplugged");
             } while (camera_.stalled);
             ++camera_.given;
-            const std::uint8_t level = camera_.level;
-            return flat({.size = {camera_.width, 16}}, {level, level, level});
+            const std::uint8_t grey = camera_.level;
+            return flat({.size = {camera_.width, 16}}, {grey, grey, grey});
         }
 
     private:

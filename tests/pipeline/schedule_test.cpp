@@ -36,9 +36,9 @@ Played play(const std::vector<double>& arrivals) {
 
 std::vector<double> camera(double fps, double seconds, int jitter_ms, int seed) {
     Dice dice(seed);
-    std::vector<double> arrivals;
-    for (int i = 0; i < fps * seconds; ++i)
-        arrivals.push_back(i / fps + dice.between(0, jitter_ms * 10) / 1e4);
+    std::vector<double> arrivals(static_cast<std::size_t>(std::ceil(fps * seconds)));
+    for (int i = 0; i < std::ssize(arrivals); ++i)
+        arrivals[i] = i / fps + dice.between(0, jitter_ms * 10) / 1e4;
     return arrivals;
 }
 

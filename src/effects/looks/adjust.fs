@@ -17,7 +17,7 @@
 const vec3 luma_weights = vec3(0.2126, 0.7152, 0.0722);
 
 void main() {
-    vec4 color = IMG_THIS_PIXEL(inputImage);
+    vec4 color = texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0);
     // The levels are light to the power of 1/2.2.
     vec3 rgb = (color.rgb * exp2(exposure / 2.2) - 0.5) * contrast + 0.5;
     rgb = mix(vec3(dot(rgb, luma_weights)), rgb, saturation);

@@ -34,7 +34,7 @@ void main() {
     float tick = floor(TIME * speed * steps + 0.01);
     uint reel = scramble(uint(tick) + scramble(uint(GOBO_SEED) + 1u));
 
-    vec4 color = IMG_THIS_PIXEL(inputImage);
+    vec4 color = texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0);
     vec3 rgb = clamp(mix(vec3(dot(color.rgb, luma_weights)), color.rgb, saturation), 0.0, 1.0);
     rgb = mix(rgb, rgb * rgb * (3.0 - 2.0 * rgb), 0.75) * tint.rgb;
 

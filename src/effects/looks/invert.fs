@@ -10,6 +10,6 @@
 }*/
 
 void main() {
-    vec4 color = IMG_THIS_PIXEL(inputImage);
+    vec4 color = texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0);
     gl_FragColor = vec4(mix(color.rgb, 1.0 - color.rgb, amount), color.a);
 }

@@ -19,17 +19,18 @@
 
 const vec3 luma_weights = vec3(0.2126, 0.7152, 0.0722);
 
-float height_at(vec2 pixels) {
-    return dot(IMG_PIXEL(inputImage, gl_FragCoord.xy + pixels).rgb, luma_weights);
+vec4 pixel_by(ivec2 pixels) {
+    return texelFetch(inputImage, min(ivec2(gl_FragCoord.xy) + pixels, ivec2(RENDERSIZE) - 1), 0);
 }
 
 void main() {
-    vec4 color = IMG_THIS_PIXEL(inputImage);
-    float reach = max(1.0, min(RENDERSIZE.x, RENDERSIZE.y) / 480.0);
-    vec2 fall = dot(color.rgb, luma_weights) - vec2(height_at(vec2(reach, 0.0)), height_at(vec2(0.0, reach)));
+    vec4 color = pixel_by(ivec2(0));
+    int reach = max(1, int(min(RENDERSIZE.x, RENDERSIZE.y) / 360.0));
+    vec2 fall = vec2(dot((color - pixel_by(ivec2(reach, 0))).rgb, luma_weights),
+                     dot((color - pixel_by(ivec2(0, reach))).rgb, luma_weights));
     // A camera's picture is no true normal map, so its normals are kept from facing away.
     vec3 coded = vec3(2.0 * color.rg - 256.0 / 255.0, max(2.0 * color.b - 1.0, 0.0) * 0.6 + 0.4);
-    vec3 normal = normalize((mode == 0 ? coded : vec3(12.0 * fall, 1.0)) * vec3(depth, depth, 1.0));
+    vec3 normal = normalize((mode == 0 ? coded : vec3(9.0 * fall, 1.0)) * vec3(depth, depth, 1.0));
 
     float angle = 0.9 + 0.8 * speed * TIME;
     vec2 place = (isf_FragNormCoord - 0.5) * RENDERSIZE / max(RENDERSIZE.x, RENDERSIZE.y);

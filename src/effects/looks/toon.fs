@@ -6,20 +6,20 @@
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "levels", "TYPE": "long", "DEFAULT": 5, "MIN": 2, "MAX": 16,
          "DESCRIPTION": "Levels of brightness"},
-        {"NAME": "passes", "TYPE": "long", "DEFAULT": 2, "MIN": 1, "MAX": 4,
+        {"NAME": "passes", "TYPE": "long", "DEFAULT": 1, "MIN": 1, "MAX": 4,
          "DESCRIPTION": "Passes of a box blur, which calms camera noise"},
         {"NAME": "saturation", "TYPE": "float", "DEFAULT": 1.3, "MIN": 0, "MAX": 4,
          "DESCRIPTION": "0 is grey"},
-        {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.012, "MIN": 0, "MAX": 1, "GOBO_UNIT": "of white",
+        {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.01, "MIN": 0, "MAX": 1, "GOBO_UNIT": "of white",
          "DESCRIPTION": "A change of level is outlined only where luma is this steep; 0 outlines them all"},
         {"NAME": "outline", "TYPE": "color", "DEFAULT": [0, 0, 0, 1],
          "DESCRIPTION": "The lines; 00000000 for none"}
     ],
     "PASSES": [
-        {"TARGET": "across", "WIDTH": "ceil($WIDTH / max(2, floor(sqrt($WIDTH * $HEIGHT) / 480)))",
-         "HEIGHT": "ceil($HEIGHT / max(2, floor(sqrt($WIDTH * $HEIGHT) / 480)))"},
-        {"TARGET": "calm", "WIDTH": "ceil($WIDTH / max(2, floor(sqrt($WIDTH * $HEIGHT) / 480)))",
-         "HEIGHT": "ceil($HEIGHT / max(2, floor(sqrt($WIDTH * $HEIGHT) / 480)))"},
+        {"TARGET": "across", "WIDTH": "ceil($WIDTH / max(2, floor(sqrt($WIDTH * $HEIGHT) / 320)))",
+         "HEIGHT": "ceil($HEIGHT / max(2, floor(sqrt($WIDTH * $HEIGHT) / 320)))"},
+        {"TARGET": "calm", "WIDTH": "ceil($WIDTH / max(2, floor(sqrt($WIDTH * $HEIGHT) / 320)))",
+         "HEIGHT": "ceil($HEIGHT / max(2, floor(sqrt($WIDTH * $HEIGHT) / 320)))"},
         {}
     ]
 }*/
@@ -51,8 +51,8 @@ void main() {
         gl_FragColor = vec4(luma, 0.5 * saturation * (color.rb - luma) + 128.0 / 255.0, color.a);
     } else {
         vec4 here = IMG_THIS_PIXEL(calm);
-        // An outline is as wide as a texel of the reduced picture.
-        vec2 texel = 1.0 / IMG_SIZE(calm);
+        // An outline is two thirds of a texel of the reduced picture wide.
+        vec2 texel = 0.67 / IMG_SIZE(calm);
         float left = IMG_NORM_PIXEL(calm, isf_FragNormCoord - vec2(texel.x, 0.0)).r;
         float below = IMG_NORM_PIXEL(calm, isf_FragNormCoord - vec2(0.0, texel.y)).r;
         float level = level_of(here.r);
