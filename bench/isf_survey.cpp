@@ -64,9 +64,12 @@ std::vector<std::string> moves_of(const ParamSpec& spec, const std::string& pict
     }
     const double low = spec.min > -1e6 ? spec.min : 0;
     const double high = spec.max < 1e6 ? spec.max : 1;
-    const double between = std::lerp(low, high, 0.4);
-    return {fmt::format("{}", spec.type == ParamType::integer ? std::round(between) : between),
-            fmt::format("{}", high), fmt::format("{}", low)};
+    std::vector<std::string> moves;
+    for (const double share : {0.4, 0.75, 1.0, 0.0}) {
+        const double value = std::lerp(low, high, share);
+        moves.push_back(fmt::format("{}", spec.type == ParamType::integer ? std::round(value) : value));
+    }
+    return moves;
 }
 
 /// Nothing; one input moved; or that and a picture for each image input.
@@ -74,7 +77,7 @@ enum class Help { none, moved, furnished };
 
 class Survey {
 public:
-    explicit Survey(const fs::path& output) : picture_((output / "second.png").string()) {
+    explicit Survey(const fs::path& output) : picture_((output / ".second.png").string()) {
         save_png(painted({.size = size},
                          [](int x, int y) {
                              return Rgba{static_cast<std::uint8_t>(x),
@@ -139,7 +142,7 @@ void survey(const fs::path& folder, const fs::path& output) {
     for (const fs::path& file : files) {
         try {
             const auto [frame, help] = shaders.attempt(file.string());
-            save_png(frame, (output / (file.stem().string() + ".shader.png")).string());
+            save_png(frame, (output / (file.stem().string() + ".png")).string());
             ++counts.at(static_cast<int>(help));
             if (help == Help::furnished)
                 fmt::print("{}: it needs a picture as well as an input moved\n", file.filename().string());
