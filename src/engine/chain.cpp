@@ -27,6 +27,16 @@ bool is_same(const EffectType& a, const EffectType& b) {
     return &a == &b || (a.source && b.source && *a.source == *b.source);
 }
 
+/// A shader takes new values without losing its buffers or its clock, once a fresh one has shown that they
+/// work.
+bool carries_on(Stage& old, const Stage& next) try {
+    if (!next.effect || !next.type->precompile || !is_same(*old.type, *next.type)) return false;
+    old.effect->configure(next.values);
+    return true;
+} catch (const Error&) {
+    return false;
+}
+
 void end_events(Stage& stage) {
     bool fired = false;
     for (std::size_t i = 0; i < stage.values.size(); ++i) {
@@ -100,6 +110,7 @@ void Chain::replace(std::span<const EffectRequest> effects, std::span<const std:
     });
 
     for (std::size_t i = 0; i < stages.size(); ++i) {
+        if (i < stages_.size() && carries_on(stages_[i], stages[i])) stages[i].effect.reset();
         if (!stages[i].effect) stages[i].effect = std::move(stages_[i].effect);
         if (gpu_ && !gpu_->timers.empty()) gpu_->timers[i] = {};
     }

@@ -42,7 +42,7 @@ Texture::Texture(Size size, GLenum format)
 }
 
 void Texture::bind_image(int unit, GLenum access) const {
-    glBindImageTexture(unit, name(), 0, GL_FALSE, 0, access, GL_RGBA8);
+    glBindImageTexture(unit, name(), 0, GL_FALSE, 0, access, format_);
 }
 
 void Texture::write(const void* texels, GLenum type, int row_length) const {

@@ -68,6 +68,8 @@ struct Document {
     enum class Alpha { own, of_input, none };
     /// Where the result's alpha comes from, which says whether it can have any.
     Alpha alpha = Alpha::own;
+    /// The video's colours and the result's are multiplied by their alpha.
+    bool premultiplied = false;
     bool is_shadertoy = false;
 };
 

@@ -86,17 +86,17 @@ Glsl translate(const Document& document, std::size_t pass, std::string_view vers
     const std::string prelude =
         fmt::format("{}const int PASSINDEX = {};\n{}", embedded::prelude_glsl, pass, declarations(document));
     const ShaderText& code = document.code;
+    const bool divides = document.premultiplied && pass + 1 == document.passes.size();
     const bool has_main = has_word(code.fragment, "main") && !document.is_shadertoy;
     const bool calls_image = !has_main && has_word(code.fragment, "mainImage");
-    return {
-        assemble(code.vertex_path.empty() ? "void main() {}" : code.vertex, version,
-                 "#define ISF_VERTEX\n" + prelude,
-                 "void main() { isf_vertShaderInit(); isf_main(); gl_Position.y = -gl_Position.y; }\n"),
-        assemble(
-            code.fragment, version, prelude,
-            fmt::format(
-                "void main() {{ isf_FragColor = vec4(0.0); {}; if (isf_opaque) isf_FragColor.w = 1.0; }}\n",
-                calls_image ? "mainImage(isf_FragColor, isf_place().xy)" : "isf_main()"))};
+    return {assemble(code.vertex_path.empty() ? "void main() {}" : code.vertex, version,
+                     "#define ISF_VERTEX\n" + prelude,
+                     "void main() { isf_vertShaderInit(); isf_main(); gl_Position.y = -gl_Position.y; }\n"),
+            assemble(code.fragment, version, prelude,
+                     fmt::format("void main() {{ isf_FragColor = vec4(0.0); {}; if (isf_opaque) "
+                                 "isf_FragColor.w = 1.0; {} }}\n",
+                                 calls_image ? "mainImage(isf_FragColor, isf_place().xy)" : "isf_main()",
+                                 divides ? "isf_FragColor.xyz /= max(isf_FragColor.w, 1e-6);" : ""))};
 }
 
 }  // namespace gobo::isf

@@ -6,6 +6,7 @@
 #include "expression.hpp"
 #include "fail.hpp"
 #include "isf_json.hpp"
+#include "isf_mend.hpp"
 #include "text.hpp"
 
 namespace gobo::isf {
@@ -23,6 +24,7 @@ public:
         document_.description =
             printable(header.text("DESCRIPTION").substr(0, header.text("DESCRIPTION").find_first_of("\r\n")));
         if (header.flag("GOBO_KEEPS_ALPHA")) document_.alpha = Document::Alpha::of_input;
+        document_.premultiplied = header.flag("GOBO_PREMULTIPLIED");
         if (header.list("INPUTS").size() > max_inputs) fail("it is past the limit of {} inputs", max_inputs);
         if (header.list("PASSES").size() > max_passes) fail("it is past the limit of {} passes", max_passes);
 
@@ -169,7 +171,9 @@ Document read_document(const ShaderText& text) {
     const auto [code, header] = split_comments(text.fragment, text.path);
     Document document{
         {text.path, code, text.vertex_path, split_comments(text.vertex, text.vertex_path).code}};
-    if (header.line > 0) {
+    // A Shadertoy file's title may be in braces.
+    const bool is_title = header.text.find('"') == std::string::npos && !has_word(code, "main");
+    if (header.line > 0 && !(is_title && has_word(code, "mainImage"))) {
         const Json json = parse_header(header, text.path);
         at_origin(text.path, [&] { HeaderReader(document).read(Entry(json)); });
     } else if (has_word(code, "mainImage")) {
@@ -178,6 +182,8 @@ Document read_document(const ShaderText& text) {
         fail("{}:1: it has no ISF header, which is JSON in /*{{ }}*/ at the top, nor Shadertoy's mainImage",
              text.path);
     }
+    document.code.fragment = mend(code, document, true);
+    document.code.vertex = mend(document.code.vertex, document, false);
     return document;
 }
 

@@ -6,6 +6,7 @@
 
 #include "audio.hpp"
 #include "fail.hpp"
+#include "premultiply_comp.hpp"
 
 namespace gobo::isf {
 namespace {
@@ -32,7 +33,11 @@ float peak_of(std::span<const float> values, std::size_t column, std::size_t col
 }  // namespace
 
 Images::Images(const Document& document, Host& host)
-    : document_(document), host_(host), context_(host.gl()), slots_(document.images.size()) {
+    : document_(document),
+      host_(host),
+      context_(host.gl()),
+      slots_(document.images.size()),
+      premultiply_("premultiply", {embedded::premultiply_comp}) {
     blank_.write(Channels{}.data(), GL_UNSIGNED_BYTE, 1);
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document.images[i];
@@ -117,11 +122,24 @@ void Images::hear(const Image& image, Slot& slot, const Audio& audio) {
     slot.texture->write(texels_.data(), GL_FLOAT, slot.size.width);
 }
 
+/// In floats, so that dividing again gives back the colours of what is nearly clear.
+Texture Images::premultiplied(const gl::Texture& video) {
+    if (!premultiplied_ || premultiplied_->size() != video.size())
+        premultiplied_ = std::make_shared<gl::Texture>(video.size(), GL_RGBA32F);
+    premultiply_.use();
+    video.bind_image(0, GL_READ_ONLY);
+    premultiplied_->bind_image(1, GL_WRITE_ONLY);
+    premultiply_.dispatch(video.size(), {32, 8});
+    return premultiplied_;
+}
+
 void Images::begin_frame(const Frame& video, const Audio* audio) {
     static const Audio silence{{{}}};
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document_.images[i];
-        if (image.kind == Kind::video) slots_[i].texture = video.texture;
+        if (image.kind == Kind::video)
+            slots_[i].texture =
+                document_.premultiplied && video.format.alpha ? premultiplied(*video.texture) : video.texture;
         if (image.kind == Kind::wave || image.kind == Kind::spectrum)
             hear(image, slots_[i], audio != nullptr ? *audio : silence);
     }

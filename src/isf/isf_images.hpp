@@ -6,6 +6,7 @@
 #include "expression.hpp"
 #include "gl_canvas.hpp"
 #include "gl_context.hpp"
+#include "gl_program.hpp"
 #include "isf_document.hpp"
 
 namespace gobo::isf {
@@ -49,6 +50,7 @@ private:
     };
 
     Texture load(const Image& image, const std::string& path) const;
+    Texture premultiplied(const gl::Texture& video);
     void hear(const Image& image, Slot& slot, const Audio& audio);
 
     const Document& document_;
@@ -56,6 +58,8 @@ private:
     gl::Context& context_;
     std::vector<Slot> slots_;
     gl::Texture blank_{{1, 1}};
+    gl::Kernel premultiply_;
+    Texture premultiplied_;
     Size sized_for_;
     std::vector<gl::Vec4> texels_;
 };

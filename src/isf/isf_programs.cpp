@@ -31,6 +31,7 @@ Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
     std::regex_search(first, parts, form);
     const long line = parts[1].matched ? std::stol(parts[1]) : 0;
     std::string cause = parts.suffix();
+    cause = cause.substr(0, cause.find("; candidates are"));
     for (const auto& [ours, theirs] : {std::pair("isf_main", "main"),
                                        {"isf_sample", "texture"},
                                        {"isf_FragColor", "gl_FragColor"},

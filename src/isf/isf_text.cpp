@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::string_view blanks = " \t\n\f\v";
 
-bool is_word_letter(char letter) {
-    return letter == '_' || (letter >= '0' && letter <= '9') ||
-           ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
-
 std::string with_plain_line_ends(std::string_view text) {
     std::string plain;
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -41,7 +36,9 @@ SplitText split_comments(std::string_view text, const std::string& path) {
         } else if (rest.starts_with("/*")) {
             end = code.find("*/", at + 2);
             if (end == std::string::npos) fail("{}:{}: this comment has no closing */", path, line);
-            const std::string inside = code.substr(at + 2, end - at - 2);
+            std::string inside = code.substr(at + 2, end - at - 2);
+            // As in /** and **/.
+            inside.erase(inside.find_last_not_of('*') + 1).erase(0, inside.find_first_not_of('*'));
             const std::size_t first = inside.find_first_not_of(blanks);
             if (!code_has_begun && split.header.line == 0 && first != std::string::npos &&
                 inside[first] == '{')
@@ -61,6 +58,11 @@ SplitText split_comments(std::string_view text, const std::string& path) {
         for (std::size_t i = at; i < end; ++i) code[i] == '\n' ? void(++line) : void(code[i] = ' ');
     }
     return split;
+}
+
+bool is_word_letter(char letter) {
+    return letter == '_' || (letter >= '0' && letter <= '9') ||
+           ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
 }
 
 bool is_identifier(std::string_view name) {

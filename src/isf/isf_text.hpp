@@ -21,6 +21,7 @@ struct SplitText {
 /// Takes a file as any editor saves it. Throws, naming the path and line, for what no driver would take.
 SplitText split_comments(std::string_view text, const std::string& path);
 
+bool is_word_letter(char letter);
 bool is_identifier(std::string_view name);
 
 /// Whether the code has this word, and not merely a longer one, with `next` after it and any blanks.

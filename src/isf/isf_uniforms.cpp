@@ -32,6 +32,12 @@ void Uniforms::configure(const Values& values) {
 }
 
 void Uniforms::begin_frame(Size frame, const Moment& moment) {
+    for (std::size_t i = 0; i < held_.size(); ++i) {
+        const auto* speed = std::get_if<double>(&held_[i].value);
+        if (speed == nullptr || document_.controls[i].spec.name != "speed") continue;
+        if (index_ >= 0) lead_ += (speed_ - *speed) * to_seconds(moment_.pts);
+        speed_ = *speed;
+    }
     frame_ = frame;
     moment_ = moment;
     if (++index_ == 0) moment_.dt = {};
@@ -89,6 +95,7 @@ void Uniforms::send(GLuint program, Size target) const {
     glUniform1f(at("TIME"), time);
     glUniform1f(at("TIMEDELTA"), delta);
     glUniform4fv(at("DATE"), 1, today.data());
+    glUniform1f(at("GOBO_CLOCK"), floats({speed_ * to_seconds(moment_.pts) + lead_})[0]);
     glUniform1i(at("FRAMEINDEX"), index_);
     glUniform1i(at("GOBO_SEED"), static_cast<int>((moment_.seed ^ moment_.seed >> 32) & INT32_MAX));
     if (document_.is_shadertoy) {

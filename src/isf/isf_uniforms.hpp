@@ -40,6 +40,9 @@ private:
     Moment moment_;
     /// Counted from this effect's own first frame, where shaders fill their persistent buffers.
     int index_ = -1;
+    /// GOBO_CLOCK is speed_ × TIME + lead_.
+    double speed_ = 1;
+    double lead_ = 0;
     std::optional<Pointer> pointer_;
     gl::Vec4 mouse_{};
 };

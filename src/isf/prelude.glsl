@@ -12,6 +12,7 @@ uniform float TIMEDELTA;
 uniform vec4 DATE;
 uniform int FRAMEINDEX;
 uniform int GOBO_SEED;
+uniform float GOBO_CLOCK;
 
 vec2 isf_size(sampler2D image) { return vec2(textureSize(image, 0)); }
 vec2 isf_up(vec2 at) { return vec2(at.x, 1.0 - at.y); }

@@ -62,6 +62,9 @@ std::string text_for(const ParamSpec& spec, std::span<const Argument> arguments)
             return fmt::to_string(std::clamp(plain, spec.min, spec.max));
         }
         case ParamType::choice:
+            if (const auto listed = std::ranges::find(spec.aliases, fmt::format("{:g}", *number));
+                listed != spec.aliases.end())
+                return spec.choices[listed - spec.aliases.begin()];
             return spec
                 .choices[std::lround(std::clamp(*number, 0.0, static_cast<double>(spec.choices.size() - 1)))];
         default: fail("send a string");

@@ -17,10 +17,15 @@ PresetWatcher::PresetWatcher(std::string path, std::string text, std::size_t tai
 
 void PresetWatcher::watch(std::string text, const std::stop_token& stop) {
     SavedFile<std::string> file(std::move(text), [this] { return read_preset_file(path_); });
-    while (!stop.stop_requested()) {
+    for (std::int64_t look = 0; !stop.stop_requested(); ++look) {
         std::this_thread::sleep_for(look_interval);
         try {
-            const std::optional<std::string> saved = file.look();
+            std::optional<std::string> saved = file.look();
+            {
+                const std::scoped_lock lock(mutex_);
+                if (saved) fault_.clear();
+                if (!saved && !fault_.empty() && look % looks_between_tries == 0) saved = file.last();
+            }
             if (!saved) continue;
             Preset preset = parse_preset(*saved, path_);
             for (const EffectRequest& effect : preset.effects)
@@ -42,7 +47,11 @@ void PresetWatcher::precompile(const EffectType& type) {
     });
 }
 
-void PresetWatcher::complain(const std::string& cause) const {
+void PresetWatcher::complain(const std::string& cause) {
+    {
+        const std::scoped_lock lock(mutex_);
+        if (std::exchange(fault_, cause) == cause) return;
+    }
     warn_(cause + "; the last good chain goes on");
 }
 
@@ -61,6 +70,9 @@ bool PresetWatcher::apply(Chain& chain) {
         complain(error.what());
         return false;
     }
+    lock.lock();
+    fault_.clear();
+    lock.unlock();
     inform_("applied " + path_);
     return true;
 }

@@ -22,7 +22,7 @@ public:
 private:
     void watch(std::string text, const std::stop_token& stop);
     void precompile(const EffectType& type);
-    void complain(const std::string& cause) const;
+    void complain(const std::string& cause);
 
     std::string path_;
     std::size_t tail_;
@@ -31,6 +31,9 @@ private:
     Warn inform_;
     std::mutex mutex_;
     std::optional<Preset> saved_;
+    /// Why the last save is not running. It is tried again, since a shader or font that it names may be
+    /// mended.
+    std::string fault_;
     /// Kept until the chain has them, and dropped on the render thread.
     std::vector<std::shared_ptr<const void>> compiled_;
     std::jthread thread_;

@@ -11,6 +11,7 @@
 namespace gobo {
 
 inline constexpr std::chrono::milliseconds look_interval{100};
+inline constexpr int looks_between_tries = 15;
 
 /// Tells when something on disk has been saved. Comparing what it holds sees a save by any means, on any
 /// file system. A change counts once it has been seen twice, since editors empty or remove a file on the
@@ -33,6 +34,11 @@ public:
             return std::nullopt;
         if (!sight.error.empty()) throw Error(sight.error);
         return sight.contents;
+    }
+
+    /// What was last saved, for another try when its fault may lie in some other file.
+    std::optional<Contents> last() const {
+        return handled_.error.empty() ? std::optional(handled_.contents) : std::nullopt;
     }
 
 private:

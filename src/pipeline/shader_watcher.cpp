@@ -40,23 +40,35 @@ void ShaderWatcher::complain(const std::string& cause) const {
     warn_(cause + "; the last good shader goes on");
 }
 
+bool ShaderWatcher::attempt(Saved& shader, Chain& chain) const {
+    if (Clock::now() < shader.next_try) return false;
+    try {
+        chain.reload(shader.type);
+    } catch (const std::exception& error) {
+        if (std::exchange(shader.fault, error.what()) != error.what()) complain(shader.fault);
+        shader.next_try = Clock::now() + looks_between_tries * look_interval;
+        return false;
+    }
+    inform_("applied " + shader.type->source->path);
+    return true;
+}
+
 bool ShaderWatcher::apply(Chain& chain) {
     std::unique_lock lock(mutex_);
     running_.clear();
     for (const Stage& stage : chain.stages()) {
         if (stage.type->source) running_.push_back(stage.type->source);
     }
-    const std::vector<Saved> saved = std::exchange(saved_, {});
+    for (Saved& shader : std::exchange(saved_, {})) {
+        const std::string path = shader.type->source->path;
+        waiting_[path] = std::move(shader);
+    }
     lock.unlock();
     bool changed = false;
-    for (const Saved& shader : saved) {
-        try {
-            chain.reload(shader.type);
-            inform_("applied " + shader.type->source->path);
-            changed = true;
-        } catch (const std::exception& error) {
-            complain(error.what());
-        }
+    for (auto entry = waiting_.begin(); entry != waiting_.end();) {
+        const bool applied = attempt(entry->second, chain);
+        entry = applied ? waiting_.erase(entry) : std::next(entry);
+        changed |= applied;
     }
     return changed;
 }

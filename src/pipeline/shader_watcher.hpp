@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "chain.hpp"
+#include "clock.hpp"
 #include "saved_file.hpp"
 #include "stream.hpp"
 
@@ -24,10 +25,14 @@ private:
     struct Saved {
         std::shared_ptr<const EffectType> type;
         std::shared_ptr<const void> compiled;
+        /// Why the chain has refused it. It is tried again, since a picture that it imports may yet come.
+        std::string fault;
+        Clock::time_point next_try;
     };
 
     void watch(const std::stop_token& stop);
     void look_at(SavedFile<ShaderText>& file);
+    bool attempt(Saved& shader, Chain& chain) const;
     void complain(const std::string& cause) const;
 
     Host& host_;
@@ -36,6 +41,8 @@ private:
     std::mutex mutex_;
     std::vector<std::shared_ptr<const ShaderText>> running_;
     std::vector<Saved> saved_;
+    /// The render thread's own: the newest save of each file that is not running yet.
+    std::map<std::string, Saved> waiting_;
     std::jthread thread_;
 };
 

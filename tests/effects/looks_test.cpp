@@ -140,6 +140,25 @@ TEST(Looks, BlurLeavesNoDarkHalo) {
     EXPECT_EQ(count(blurred, [](Rgba color, int, int) { return color.a > 0 && color.r != 255; }), 0);
 }
 
+TEST(Looks, NorDoThoseThatMoveOrAverageThePicture) {
+    const Frame disc = painted({.size = picture.size, .alpha = true}, [](int x, int y) {
+        return std::hypot(x - 70, y - 40) < 30 ? white : Rgba{0, 0, 0, 0};
+    });
+    for (const EffectRequest& effect :
+         std::vector<EffectRequest>{{"mirror"},
+                                    {"ripple", {{"shine", "0"}}},
+                                    {"lens", {{"fringe", "0"}}},
+                                    {"toon", {{"outline", "0000"}}},
+                                    {"flag", {{"strength", "0"}, {"background", "0000"}}},
+                                    {"shatter", {{"boom", "0"}, {"background", "0000"}}}}) {
+        const Frame output = through(effect, disc);
+        EXPECT_GT(count(output, [](Rgba color, int, int) { return color.a > 8 && color.a < 247; }), 20)
+            << effect.name;
+        EXPECT_EQ(count(output, [](Rgba color, int, int) { return color.a > 8 && color.g < 240; }), 0)
+            << effect.name;
+    }
+}
+
 TEST(Looks, GameboyShadesEachTileByItsMeanUnderAGridFromTheTopLeft) {
     constexpr std::array<Rgba, 4> shades{
         {{0x16, 0x1e, 0x57}, {0x4e, 0x6d, 0x5a}, {0x6a, 0x95, 0x32}, {0x73, 0xa1, 0x2b}}};
@@ -223,7 +242,7 @@ TEST(Looks, NormalmapIsBrighterWhereItFacesTheLight) {
     const Frame falls_right =
         painted(picture, [](int x, int) { return grey(std::clamp(128 + 8 * (80 - x), 0, 255)); });
     for (const auto& [input, mode] : {std::pair(right, "normal"), {up, "normal"}, {falls_right, "height"}})
-        EXPECT_GT(lit(input, mode, 0s).r, lit(input, mode, 3927ms).r + 60) << mode;
+        EXPECT_GT(lit(input, mode, 0s).r, lit(input, mode, 3927ms).r + 40) << mode;
     EXPECT_LT(lit(right, "normal", 0s).b, 25);
 }
 

@@ -150,6 +150,34 @@ TEST_F(Shader, OldAndNewGlslBothCompile) {
     EXPECT_THAT(render(), ElementsAre(green, nothing, green, nothing));
 }
 
+TEST_F(Shader, CodeMeansWhatItDidInWebGl) {
+    for (const char* text :
+         {"void mainImage(out vec4 O, vec2 U) { O += .4; }",
+          "void mainImage(out vec4 O, vec2 U) { for (float i; i++ < 4.;) O += .1; }",
+          "struct S { float a, b; }; float g; float f(float);\nfloat f(float x) { return x + g; }\n#define Z "
+          "float z; z\n"
+          "void mainImage(out vec4 O, vec2 U) { highp vec3 a = max(vec3(0), U.x * 0.), c, d[2]; struct { int "
+          "n; } s; c += f(.4); O.rgb = a + c; }",
+          "/* {Title} by me */ uniform vec3 iResolution; uniform float iChannelTime[4]; const float TIME = "
+          ".4;\n"
+          "#define DATE TIME\nvoid mainImage(out vec4 O, vec2 U) { O = vec4(DATE); }",
+          "/**{}**/ layout(location = 0) out vec4 color; void main() { color = vec4(.4, .4, .4, 1); }",
+          "/*{}*/ uniform float TIME; void main() { vec4 sum; sum.rgb += .4; sum.a += 1.; gl_FragData[0] = "
+          "sum; }"}) {
+        load_text(text);
+        EXPECT_THAT(render(), Each(Rgba{102, 102, 102})) << text;
+    }
+}
+
+TEST_F(Shader, TheClockDoesNotJumpWhenItsSpeedChanges) {
+    load_probe(R"({"NAME": "speed", "TYPE": "float", "DEFAULT": 2})", "GOBO_CLOCK");
+    EXPECT_EQ(probe({.pts = 10s}).r, 20);
+    chain->set(0, "speed", "0");
+    EXPECT_EQ(probe({.pts = 11s}).r, 20);
+    chain->replace(std::vector<EffectRequest>{{path, {{"speed", "5"}}}});
+    EXPECT_EQ(probe({.pts = 13s}).r, 30);
+}
+
 TEST_F(Shader, APowerOfANegativeNumberIsANumber) {
     load_probe(R"({"NAME": "x", "TYPE": "float", "DEFAULT": -2})",
                "40.0 + pow(x, 5.0), pow(vec2(x), vec2(6, 0.5)), pow(-x, 3.0)");

@@ -64,6 +64,28 @@ TEST_F(UserShader, APresetBringsOneInAndOscSetsItsPointAndFiresItsEvent) {
     stats_of(show);
 }
 
+TEST_F(UserShader, ASaveThatFailedForAnotherFileIsAppliedOnceThatIsMended) {
+    const std::string port = free_port(SOCK_DGRAM);
+    const std::string menu = R"({"NAME": "m", "TYPE": "long", "VALUES": [50, 100, 200]})";
+    save(menu, "oops");
+    write_file(folder / "a.toml", "version = 1\neffect = []\n");
+    const Running show =
+        start("run --size 32x32 --duration 200 --preset a.toml -o tap.y4m --stats - --osc " + port);
+    ASSERT_TRUE(tap_goes_on());
+    write_file(folder / "a.toml", "version = 1\n[[effect]]\nname = 'a.fs'\n");
+    ASSERT_EVENTUALLY(has_said(show, "a.fs:3: "));
+    save(menu, "m, 0, 0, 255");
+    ASSERT_TRUE(comes({50, 0, 0})) << show->errors();
+    tool("oscsend 127.0.0.1 " + port + " /gobo/a/m i 100");
+    ASSERT_TRUE(comes({100, 0, 0}));
+
+    save(menu, "m, m, 0, 255", R"(, "IMPORTED": {"f": {"PATH": "f.png"}})");
+    ASSERT_EVENTUALLY(has_said(show, "f.png"));
+    ok("run demo --size 16x16 -o f.png");
+    EXPECT_TRUE(comes({100, 100, 0})) << show->errors();
+    stats_of(show);
+}
+
 TEST_F(UserShader, ASecondImageIsAnyPictureFileUprightAndNothingElse) {
     save(R"({"NAME": "other", "TYPE": "image"})", "IMG_THIS_PIXEL(other) * 255.0");
     draw_f();

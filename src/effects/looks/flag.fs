@@ -2,6 +2,7 @@
     "ISFVSN": "2",
     "DESCRIPTION": "The picture on a waving flag",
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_PREMULTIPLIED": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "strength", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 2,
@@ -13,7 +14,7 @@
         {"NAME": "shine", "TYPE": "float", "DEFAULT": 0.4, "MIN": 0, "MAX": 2,
          "DESCRIPTION": "Strength of the highlights"},
         {"NAME": "background", "TYPE": "color", "DEFAULT": [0, 0, 0, 1],
-         "DESCRIPTION": "Behind it; 00000000 is transparent"},
+         "DESCRIPTION": "Fills what the triangles leave; 00000000 is transparent"},
         {"NAME": "speed", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 8,
          "DESCRIPTION": "How fast it moves; 0 holds it still"}
     ],
@@ -26,11 +27,9 @@ in vec2 lighting;
 
 void main() {
     vec4 color = IMG_THIS_PIXEL(inputImage);
-    color.rgb = color.rgb * lighting.x + lighting.y;
+    color.rgb = color.rgb * lighting.x + lighting.y * color.a;
     // The outermost pixel fades into the background, which smooths the hem.
     vec2 inside = min(isf_FragNormCoord, 1.0 - isf_FragNormCoord) / fwidth(isf_FragNormCoord);
     float covered = clamp(min(inside.x, inside.y) + 0.5, 0.0, 1.0);
-    float behind = background.a * (1.0 - covered);
-    float alpha = color.a * covered + behind;
-    gl_FragColor = vec4(mix(color.rgb, background.rgb, behind / max(alpha, 1e-6)), alpha);
+    gl_FragColor = mix(vec4(background.rgb * background.a, background.a), color, covered);
 }

@@ -7,7 +7,7 @@ const float eye = 1.6;
 
 // The flag is about 1 long, and is held at its left.
 vec3 cloth(vec2 at, vec2 sides) {
-    float time = 2.6 * speed * TIME;
+    float time = 2.6 * GOBO_CLOCK;
     float phase = 6.2831853 * waves * (at.x - 0.22 * at.y) - time;
     float swell = 0.2 * strength / sqrt(waves) * (0.15 + 0.85 * at.x);
     float depth = swell * (sin(phase) + 0.25 * sin(1.9 * phase + 5.0 * at.y + 0.4 * time));

@@ -31,8 +31,8 @@ float chance(uint bits) { return float(int(scramble(bits) >> 8)) / 16777216.0; }
 
 void main() {
     // The margin keeps a frame that falls exactly on a step from rounding to either side.
-    float tick = floor(TIME * speed * steps + 0.01);
-    uint reel = scramble(uint(tick) + scramble(uint(GOBO_SEED) + 1u));
+    float tick = floor(GOBO_CLOCK * steps + 0.01);
+    uint reel = scramble(uint(int(tick)) + scramble(uint(GOBO_SEED) + 1u));
 
     vec4 color = texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0);
     vec3 rgb = clamp(mix(vec3(dot(color.rgb, luma_weights)), color.rgb, saturation), 0.0, 1.0);

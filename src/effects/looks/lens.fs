@@ -2,6 +2,7 @@
     "ISFVSN": "2",
     "DESCRIPTION": "A bulging lens that splits colours",
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_PREMULTIPLIED": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "strength", "TYPE": "float", "DEFAULT": 0.45, "MIN": -1, "MAX": 2,

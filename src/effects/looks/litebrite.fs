@@ -5,7 +5,7 @@
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "rows", "TYPE": "long", "DEFAULT": 60, "MIN": 4, "MAX": 240,
-         "DESCRIPTION": "About how many rows of pegs a 16:9 picture has; other shapes get as many pegs"},
+         "DESCRIPTION": "About how many rows a 16:9 picture has; a peg is an even number of pixels, from 4"},
         {"NAME": "boost", "TYPE": "float", "DEFAULT": 0.4, "MIN": 0, "MAX": 1,
          "DESCRIPTION": "Makes the colours brighter and purer, as lit plastic is; 0 is the true colour"},
         {"NAME": "rim", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 1,

@@ -2,6 +2,7 @@
     "ISFVSN": "2",
     "DESCRIPTION": "A fun-house mirror",
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_PREMULTIPLIED": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "strength", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 2,
@@ -17,7 +18,7 @@ void main() {
     vec2 sides = RENDERSIZE / min(RENDERSIZE.x, RENDERSIZE.y);
     float turn = 6.2831853 * waves;
     vec2 phase = (isf_FragNormCoord - 0.5) * sides * turn;
-    float time = speed * TIME;
+    float time = GOBO_CLOCK;
     // Each axis stretches along itself and sways with the other, at rates that never fall into step.
     vec2 offset = sin(phase + time * vec2(1.1, 0.83) + vec2(2.6, 3.4)) + 0.5 * sin(phase.yx * 0.7 - time * vec2(0.67, 1.27));
     // The border stays put, so that nothing is taken from beyond it.

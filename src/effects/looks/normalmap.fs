@@ -32,7 +32,7 @@ void main() {
     vec3 coded = vec3(2.0 * color.rg - 256.0 / 255.0, max(2.0 * color.b - 1.0, 0.0) * 0.6 + 0.4);
     vec3 normal = normalize((mode == 0 ? coded : vec3(9.0 * fall, 1.0)) * vec3(depth, depth, 1.0));
 
-    float angle = 0.9 + 0.8 * speed * TIME;
+    float angle = 0.9 + 0.8 * GOBO_CLOCK;
     vec2 place = (isf_FragNormCoord - 0.5) * RENDERSIZE / max(RENDERSIZE.x, RENDERSIZE.y);
     vec3 light = normalize(vec3(0.55 * vec2(cos(angle), sin(angle)) - place, 0.6));
     float diffuse = max(dot(normal, light), 0.0);

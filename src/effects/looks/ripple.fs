@@ -2,6 +2,7 @@
     "ISFVSN": "2",
     "DESCRIPTION": "Rings on water, spreading from the pointer",
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_PREMULTIPLIED": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "center", "TYPE": "point2D", "DEFAULT": [0.5, 0.5], "MIN": [0, 0], "MAX": [1, 1], "GOBO_POINTER": true,
@@ -26,10 +27,11 @@ void main() {
     float turn = 6.2831853 * waves;
     // The water's slope, which is level at the very centre.
     float height = strength * exp(-decay * distance) * min(1.0, 0.4 * turn * distance);
-    vec2 slope = height * sin(turn * distance - 5.0 * speed * TIME) * from_centre / max(distance, 1e-6);
+    vec2 slope = height * sin(turn * distance - 5.0 * GOBO_CLOCK) * from_centre / max(distance, 1e-6);
 
     vec4 color = IMG_NORM_PIXEL(inputImage, isf_FragNormCoord + 1.5 * slope / turn / sides);
     float facing = dot(slope, vec2(-0.6, 0.8));
     float glint = max(facing, 0.0);
-    gl_FragColor = vec4(color.rgb * (1.0 + 0.5 * shine * facing) + 1.5 * shine * glint * glint * glint, color.a);
+    vec3 lit = color.rgb * (1.0 + 0.5 * shine * facing) + 1.5 * shine * glint * glint * glint * color.a;
+    gl_FragColor = vec4(lit, color.a);
 }

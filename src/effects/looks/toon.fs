@@ -2,6 +2,7 @@
     "ISFVSN": "2",
     "DESCRIPTION": "Flat colours with black outlines",
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_PREMULTIPLIED": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "levels", "TYPE": "long", "DEFAULT": 5, "MIN": 2, "MAX": 16,
@@ -40,6 +41,11 @@ vec4 boxes(sampler2D image, vec2 along) {
     return sum / exp2(float(passes));
 }
 
+float luma_at(vec2 at) {
+    vec4 color = IMG_NORM_PIXEL(calm, at);
+    return color.r / max(color.a, 1e-3);
+}
+
 float level_of(float luma) { return min(floor(luma * float(levels)), float(levels - 1)); }
 
 void main() {
@@ -51,19 +57,20 @@ void main() {
         gl_FragColor = vec4(luma, 0.5 * saturation * (color.rb - luma) + 128.0 / 255.0, color.a);
     } else {
         vec4 here = IMG_THIS_PIXEL(calm);
+        vec3 plain = (here.rgb - vec3(0.0, vec2(128.0 / 255.0))) / max(here.a, 1e-3);
         // An outline is two thirds of a texel of the reduced picture wide.
         vec2 texel = 0.67 / IMG_SIZE(calm);
-        float left = IMG_NORM_PIXEL(calm, isf_FragNormCoord - vec2(texel.x, 0.0)).r;
-        float below = IMG_NORM_PIXEL(calm, isf_FragNormCoord - vec2(0.0, texel.y)).r;
-        float level = level_of(here.r);
+        float left = luma_at(isf_FragNormCoord - vec2(texel.x, 0.0));
+        float below = luma_at(isf_FragNormCoord - vec2(0.0, texel.y));
+        float level = level_of(plain.r);
         bool changes = level != level_of(left) || level != level_of(below);
-        float steepness = length(vec2(left, below) - here.r);
+        float steepness = length(vec2(left, below) - plain.r);
         float ink = changes && steepness >= threshold ? outline.a : 0.0;
 
         float luma = (level + 0.6) / (float(levels) - 0.3);
         float step = 0.4 / float(levels);
-        vec2 apart = floor(2.0 * (here.gb - 128.0 / 255.0) / step + 0.5) * step;
+        vec2 apart = floor(2.0 * plain.gb / step + 0.5) * step;
         vec3 rgb = luma + vec3(apart.x, -dot(apart, luma_weights.rb) / luma_weights.g, apart.y);
-        gl_FragColor = vec4(mix(rgb, outline.rgb, ink), here.a);
+        gl_FragColor = vec4(mix(rgb, outline.rgb, ink), 1.0) * here.a;
     }
 }

@@ -185,9 +185,13 @@ public:
         packer_.reset(allocated(sws_getCachedContext(packer_.release(), ready->width, ready->height,
                                                      pixel_format(planar), ready->width, ready->height,
                                                      pixels, SWS_POINT, nullptr, nullptr, nullptr)));
+        // libswscale stores whole vectors, which may run past the end of the last row.
+        const bool overruns = raw_.size.width % 64 != 0;
+        if (overruns) padded_.resize(planes_.size + 4 * FramePool::padding);
         check(sws_scale(packer_.get(), ready->data, ready->linesize, 0, ready->height,
-                        planes_.in(bytes.data()).data(), planes_.strides.data()),
+                        planes_.in(overruns ? padded_.data() : bytes.data()).data(), planes_.strides.data()),
               "pack a frame");
+        if (overruns) std::copy_n(padded_.begin(), planes_.size, bytes.begin());
     }
 
 private:
@@ -195,6 +199,7 @@ private:
     Planes planes_;
     Conformer conform_{make_conversion, Conformer::Fit::letterbox};
     Owner<SwsContext, sws_freeContext> packer_;
+    std::vector<std::uint8_t> padded_;
 };
 
 RawWriter::RawWriter(const RawFormat& format) : state_(std::make_unique<State>(format)) {}

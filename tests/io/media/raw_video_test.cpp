@@ -95,5 +95,19 @@ TEST_F(RawVideo, AnotherShapeIsLetterboxedAndAnOddSizeCropped) {
     EXPECT_EQ(rgba_at(written(stripes, {Packing::rgba, size}), 64, 33, 9), bars[1]);
 }
 
+TEST(RawWriter, WritesNothingPastTheEndOfItsBuffer) {
+    for (const auto& [packing, name] : ffmpeg_names) {
+        for (const int width : {2, 30, 64, 66, 322}) {
+            for (const Layout layout : {Layout::yuv420, Layout::rgb}) {
+                const RawFormat format{.packing = packing, .size = {width, 6}};
+                std::vector<std::uint8_t> bytes(size_of(format) + 256, 0xa5);
+                RawWriter{format}(colour_bars({.size = format.size, .layout = layout}),
+                                  std::span(bytes).first(size_of(format)));
+                EXPECT_EQ(std::ranges::count(std::span(bytes).last(256), 0xa5), 256) << name << " " << width;
+            }
+        }
+    }
+}
+
 }  // namespace
 }  // namespace gobo::test
