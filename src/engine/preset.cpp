@@ -208,7 +208,7 @@ std::string format_preset(std::span<const Stage> stages, const fs::path& path) {
         const auto& type = stage.type;
         std::string name = effect.name;
         if (is_shader_path(name)) name = path_from(folder, type->source->path);
-        if (is_shader_path(effect.name) && !is_shader_path(name)) name = "./" + name;
+        if (is_shader_path(effect.name) && !is_shader_path(name)) name.insert(0, "./");
         text += fmt::format("\n[[effect]]\nname = {}\n{}", in_quotes(name),
                             effect.enabled ? "" : "enabled = false\n");
         if (!effect.params.empty()) text += "\n[effect.params]\n";

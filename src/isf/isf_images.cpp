@@ -111,9 +111,10 @@ void Images::hear(const Image& image, Slot& slot, const Audio& audio) {
         slot.texture = std::make_shared<gl::Texture>(slot.size, GL_RGBA32F);
     texels_.clear();
     // The first channel is the bottom row.
-    for (auto channel = audio.channels.rbegin(); channel != audio.channels.rend(); ++channel) {
+    for (int row = 0; row < slot.size.height; ++row) {
+        const Audio::Channel& channel = audio.channels[slot.size.height - 1 - row];
         for (int column = 0; column < slot.size.width; ++column) {
-            const float peak = peak_of(wave ? channel->wave : channel->spectrum, column, slot.size.width);
+            const float peak = peak_of(wave ? channel.wave : channel.spectrum, column, slot.size.width);
             // The root lifts speech and music, whose bins are far below full scale, into view.
             const float level = wave ? 0.5F + peak / 2 : std::sqrt(peak);
             texels_.push_back({level, level, level, 1});

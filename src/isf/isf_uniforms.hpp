@@ -30,7 +30,7 @@ private:
         bool at_pointer = false;
     };
 
-    gl::Vec4 numbers_of(std::size_t control) const;
+    gl::Vec4 numbers_of(std::size_t index) const;
     gl::Vec4 date() const;
     void follow(const Pointer& pointer);
 
