@@ -8,6 +8,11 @@
 #include "random_frames.hpp"
 #include "rig.hpp"
 
+/// Mesa 22.3's software renderer loses a fragment shader of its own after a mesh that covers no pixel.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(bugprone-reserved-identifier)
+    return "leak:swrast_dri.so";
+}
+
 namespace gobo::test {
 namespace {
 

@@ -30,6 +30,13 @@ Muxer::Muxer(const std::string& url, const char* format, const StopFlag& stop)
                              options.address()));
 }
 
+// RTSP frees its sockets and its inner muxers only in the trailer.
+Muxer::~Muxer() {
+    if (!under_way_ || context_->pb != nullptr) return;
+    patience_->give_up();
+    av_write_trailer(context_.get());
+}
+
 void Muxer::allocate(const std::string& url, const char* format) {
     AVFormatContext* context = nullptr;
     check_written(avformat_alloc_output_context2(&context, nullptr, format, url.c_str()));
@@ -80,6 +87,7 @@ void Muxer::begin() {
     Dictionary options(settings);
     listen_to_log();
     const int code = avformat_write_header(context_.get(), options.address());
+    under_way_ = code >= 0;
     check_written(patience_ ? code : 0);
     if (code < 0) fail("cannot write {}: {}", name_, logged_reason(code));
 }
@@ -95,6 +103,7 @@ void Muxer::write(AVPacket& packet, const AVStream& stream, AVRational time_base
 
 void Muxer::finish() {
     if (patience_) patience_->transferring();
+    under_way_ = false;
     check_written(av_write_trailer(context_.get()));
     if (context_->pb != nullptr) avio_flush(context_->pb);
     check_written(0);

@@ -15,6 +15,7 @@ public:
 
     /// To a live URL.
     Muxer(const std::string& url, const char* format, const StopFlag& stop);
+    ~Muxer();
 
     AVFormatContext& context() const { return *context_; }
     AVStream& add_stream(const AVCodecParameters& parameters, AVRational time_base);
@@ -41,6 +42,8 @@ private:
     std::optional<OutputFile> file_;
     std::optional<Patience> patience_;
     Owner<AVFormatContext, free_context> context_;
+    /// Between the header and the trailer.
+    bool under_way_ = false;
 };
 
 }  // namespace gobo::media

@@ -79,11 +79,11 @@ std::string stream_options(const std::string& url, bool writing) {
 }
 
 AVIOInterruptCB Patience::callback() {
-    const auto give_up = [](void* opaque) -> int {
+    const auto is_over = [](void* opaque) -> int {
         const Patience& self = *static_cast<Patience*>(opaque);
         return self.has_run_out() || (self.stop_ && Clock::now() - self.began_.load() >= self.grace_);
     };
-    return {give_up, this};
+    return {is_over, this};
 }
 
 void Patience::connecting(const std::string& url) {
@@ -92,6 +92,10 @@ void Patience::connecting(const std::string& url) {
 
 void Patience::transferring() {
     allow(5s);
+}
+
+void Patience::give_up() {
+    allow(-1s);
 }
 
 void Patience::allow(std::chrono::seconds limit) {

@@ -28,6 +28,8 @@ public:
     /// connecting, if the URL asks to listen.
     void connecting(const std::string& url);
     void transferring();
+    /// Allows no more waiting.
+    void give_up();
 
     /// The cause of a failure, in words.
     std::string explain(int code) const;
