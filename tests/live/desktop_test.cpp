@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/file.h>
 
 #include "on_air.hpp"
 
@@ -11,6 +12,8 @@ using testing::HasSubstr;
 class Desktop : public OnAir {
 protected:
     void SetUp() override {
+        // One at a time, or another test's server would take the number of one that has been stopped.
+        ASSERT_EQ(flock(fileno(turn.get()), LOCK_EX), 0);
         set_variable("WAYLAND_DISPLAY", nullptr);
         // GLFW unloads Mesa, and what that still holds then looks like a leak from nowhere.
         set_variable("LSAN_OPTIONS", "detect_leaks=0");
@@ -52,6 +55,7 @@ protected:
 
     void press(const std::string& key) { tool("xdotool windowfocus --sync " + window + " key " + key); }
 
+    std::unique_ptr<FILE, int (*)(FILE*)> turn{std::fopen(GOBO_PROGRAM, "re"), std::fclose};
     Running server;
     Running manager;
     std::string display;
