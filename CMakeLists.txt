@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Gobo VERSION 0.1.0 DESCRIPTION "Real-time video effects engine" LANGUAGES C CXX)
 
+option(GOBO_ENGINE "Build more than the halftone library" ON)
 option(GOBO_MEDIA "Build the gobo program and everything else that needs FFmpeg" ON)
 option(GOBO_TESTS "Build the tests" OFF)
 option(GOBO_BENCH "Build the benchmarks; needs GOBO_TESTS" OFF)
@@ -11,6 +12,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Layer.cmake)
+add_subdirectory(src/halftone)
+if(NOT GOBO_ENGINE)
+    return()
+endif()
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -21,7 +27,7 @@ set(folders src/core src/gl src/isf src/effects src/engine src/io/port src/io/eg
 if(GOBO_MEDIA)
     list(APPEND folders
         src/io/posix src/io/demo src/io/text src/io/media src/io/v4l2 src/io/pipewire src/io/screen src/io/window
-        src/io/native src/pipeline apps/cli)
+        src/io/scatter src/io/native src/pipeline apps/cli)
 endif()
 foreach(folder IN LISTS folders)
     add_subdirectory(${folder})

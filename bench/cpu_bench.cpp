@@ -4,13 +4,9 @@
 #include <caca.h>
 #include <fmt/core.h>
 
-#include <map>
-
-#include "chain.hpp"
+#include "dither_bench.hpp"
 #include "kernel/simd_target.hpp"
 #include "media.hpp"
-#include "native_host.hpp"
-#include "process.hpp"
 #include "pty.hpp"
 
 namespace gobo::test {
@@ -21,22 +17,6 @@ constexpr int look_frames = 150;
 constexpr int chafa_frames = 30;
 constexpr Size terminal{200, 100};
 
-using Figures = std::map<std::string, double>;
-
-/// Runs `measure` five times, in random order among the other benchmarks, so that a slow spell of the
-/// machine falls on Gobo and its peers alike.
-void add(const std::string& name, const std::function<Figures()>& measure) {
-    benchmark::RegisterBenchmark(name.c_str(),
-                                 [measure](benchmark::State& state) {
-                                     while (state.KeepRunning()) {
-                                         for (const auto& [figure, value] : measure())
-                                             state.counters[figure] = value;
-                                     }
-                                 })
-        ->Iterations(1)
-        ->Repetitions(5);
-}
-
 /// Far more frames than fit in cache, as a video is.
 std::vector<Frame> load_frames(const std::string& clip) {
     const StopFlag never = false;
@@ -44,24 +24,6 @@ std::vector<Frame> load_frames(const std::string& clip) {
     std::vector<Frame> frames;
     while (const auto item = source->read()) frames.push_back(std::get<Frame>(*item));
     return frames;
-}
-
-template <class Work>
-Figures cpu_time_of(const std::vector<Frame>& frames, int passes, Work work) {
-    work(frames.back());
-    const std::clock_t began = std::clock();
-    for (int pass = 0; pass < passes; ++pass) {
-        for (const Frame& frame : frames) work(frame);
-    }
-    return {{"cpu_ms", 1000.0 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC / passes /
-                           static_cast<double>(frames.size())}};
-}
-
-Figures in_process(const std::string& effect, const std::vector<Frame>& frames) {
-    NativeHost host;
-    Chain chain(std::vector<EffectRequest>{{effect}}, {}, host);
-    return cpu_time_of(frames, 5,
-                       [&](const Frame& frame) { benchmark::DoNotOptimize(chain.start(frame, {})()); });
 }
 
 /// libcaca's defaults, choosing glyphs and colours from RGBA that is ready for it, and drawing nothing.
@@ -95,12 +57,6 @@ Figures into_pty(const Command& command, int frames) {
     return figures;
 }
 
-/// By way of GNU time, because a child's own count starts from its parent's size.
-Figures peak_memory(Command command) {
-    command.insert(command.begin(), {"time", "-f", "%M"});
-    return {{"MB", std::stod(run(command).err) * 1024 / 1e6}};
-}
-
 class Table final : public benchmark::BenchmarkReporter {
 public:
     bool ReportContext(const Context& context) override {
@@ -120,14 +76,15 @@ public:
     void Finalize() override {
         fmt::print("{:<34}{:>8}   {:<34}{:>8}{:>8}{:>8}\n", "CPU ms a frame", "Gobo", "Peer", "ms", "Ratio",
                    "Target");
-        versus("ascii in process", "libcaca 240x135", 6);
-        versus("ascii whole process", "ffmpeg sobel=planes=1", 2.5);
-        versus("sobel whole process", "ffmpeg sobel=planes=1", 3);
-        versus("edges whole process", "ffmpeg edgedetect", 10);
+        versus(medians_, "ascii in process", "libcaca 240x135", 6);
+        versus(medians_, "ascii whole process", "ffmpeg sobel=planes=1", 2.5);
+        versus(medians_, "sobel whole process", "ffmpeg sobel=planes=1", 3);
+        versus(medians_, "edges whole process", "ffmpeg edgedetect", 10);
         for (const char* name : {"sobel in process", "edges in process", "ascii in process from rgba",
                                  "no effect whole process"}) {
             if (medians_.contains(name)) fmt::print("{:<34}{:8.2f}\n", name, medians_[name]["cpu_ms"]);
         }
+        print_dither(medians_);
         print_looks();
         fmt::print("\n200x100 cells into a drained pty (target: 240 frames a second)\n");
         for (const char* name : {"term", "chafa"}) {
@@ -153,19 +110,7 @@ private:
         }
     }
 
-    void versus(const std::string& ours, const std::string& peer, double target) {
-        if (!medians_.contains(ours)) return;
-        const double time = medians_[ours]["cpu_ms"];
-        fmt::print("{:<34}{:8.2f}", ours, time);
-        if (medians_.contains(peer)) {
-            const double theirs = medians_[peer]["cpu_ms"];
-            fmt::print("   {:<34}{:8.2f}{:7.1f}x{:7g}x  {}", peer, theirs, theirs / time, target,
-                       theirs / time >= target ? "met" : "MISSED");
-        }
-        fmt::print("\n");
-    }
-
-    std::map<std::string, Figures> medians_;
+    Medians medians_;
 };
 
 void run_benchmarks(const std::string& gobo, const std::string& folder) {
@@ -176,11 +121,11 @@ void run_benchmarks(const std::string& gobo, const std::string& folder) {
                            make_conversion(frames[0].format, {.size = frames[0].format.size}));
 
     add("libcaca 240x135", [&] { return libcaca(rgba); });
-    add("ascii in process from rgba", [&] { return in_process("ascii", rgba); });
+    add("ascii in process from rgba", [&] { return in_process({"ascii"}, rgba); });
     add("no effect whole process",
         [&] { return whole_process({gobo, "run", clip, "-o", "null"}, clip_frames); });
     for (const std::string effect : {"ascii", "sobel", "edges"}) {
-        add(effect + " in process", [&, effect] { return in_process(effect, frames); });
+        add(effect + " in process", [&, effect] { return in_process({effect}, frames); });
         add(effect + " whole process", [&, effect] {
             return whole_process({gobo, "run", clip, "-e", effect, "-o", "null"}, clip_frames);
         });
@@ -191,6 +136,8 @@ void run_benchmarks(const std::string& gobo, const std::string& folder) {
                                  clip_frames);
         });
     }
+
+    add_dither(gobo, folder, frames, rgba);
 
     const std::string small = folder + "/small.y4m";
     for (const EffectType& type : builtin_effects()) {

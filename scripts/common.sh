@@ -16,7 +16,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     )
     program_packages=(
         "${engine_packages[@]}" libcli11-dev libfontconfig-dev fonts-unifont
-        libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+        libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev libpng-dev
         libpipewire-0.3-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
@@ -25,9 +25,9 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     test_packages=(
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
         xvfb xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
-        qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
+        tiled qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
     )
-    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev chafa time frei0r-plugins)
+    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins)
 }
 
 die() {

@@ -7,6 +7,7 @@
 #include "fail.hpp"
 #include "mistakes.hpp"
 #include "option_values.hpp"
+#include "scatter_arguments.hpp"
 #include "text.hpp"
 
 namespace gobo::cli {
@@ -17,6 +18,8 @@ constexpr const char* examples = R"(Examples:
   gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt
   gobo run camera -e ascii -o vcam
   gobo run demo --preset matrix
+  gobo run clip.mov -e dither kernel=atkinson palette=pico-8 -o out.gif
+  gobo scatter forest.png --count 5000 -o trees.csv
   gobo effects ascii)";
 
 /// Takes each effect with its parameters out of the arguments. They end at the first argument that is not
@@ -159,6 +162,23 @@ private:
     EncodeOptions encoding_;
 };
 
+/// The name of each option that is typed is added to `given`.
+void add_options(CLI::App& app, const std::vector<OptionRow>& rows, std::set<std::string>& given) {
+    for (const OptionRow& row : rows) {
+        const auto take = [row, &given](const std::string& text) {
+            given.insert(row.name);
+            row.take(text);
+        };
+        if (row.kind.empty()) {
+            app.add_flag_callback(row.name, [take] { take(""); }, row.help);
+        } else {
+            app.add_option_function<std::string>(row.name, take, row.help)
+                ->type_name(row.kind)
+                ->trigger_on_parse(row.name.starts_with('-'));
+        }
+    }
+}
+
 void refuse_extras(const CLI::App& app, const std::vector<EffectRequest>& effects) {
     std::vector<std::string> extras = app.remaining();
     std::erase(extras, "--");
@@ -185,6 +205,12 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     RunCommand run;
     CLI::App& run_app = *app.add_subcommand("run", "Render an input through effects to one or more outputs");
     RunOptionsParser run_options(run_app, run);
+
+    ScatterCommand scatter;
+    CLI::App& scatter_app =
+        *app.add_subcommand("scatter", "Place objects, tiles or jigsaw pieces evenly, by a density map");
+    std::set<std::string> given;
+    add_options(scatter_app, scatter_options(scatter), given);
 
     EffectsCommand effects;
     CLI::App& effects_app = *app.add_subcommand("effects", "List the effects, or one effect's parameters");
@@ -216,8 +242,12 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
         fail<UsageError>("{}; see --help", error.what());
     }
 
-    for (const CLI::App* parsed : {&app, &run_app, &effects_app, &devices_app, &doctor_app})
+    for (const CLI::App* parsed : {&app, &run_app, &scatter_app, &effects_app, &devices_app, &doctor_app})
         refuse_extras(*parsed, run.effects);
+    if (scatter_app.parsed()) {
+        check_scatter_options(scatter, given);
+        return scatter;
+    }
     if (effects_app.parsed()) return effects;
     if (devices_app.parsed()) return devices;
     if (doctor_app.parsed()) return DoctorCommand{};

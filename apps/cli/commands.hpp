@@ -7,6 +7,7 @@
 
 #include "chain.hpp"
 #include "console.hpp"
+#include "gobo/halftone.hpp"
 #include "option_values.hpp"
 #include "outputs.hpp"
 
@@ -35,6 +36,19 @@ struct RunCommand {
     Verbosity verbosity = Verbosity::normal;
 };
 
+struct ScatterCommand {
+    std::optional<std::string> map;
+    std::optional<Size> size;
+    halftone::ScatterOptions options;
+    std::optional<int> levels;
+    std::optional<Size> jigsaw;
+    bool invert = false;
+    bool normalize = false;
+    std::vector<std::string> outputs;
+    bool overwrite = false;
+    bool quiet = false;
+};
+
 struct DevicesCommand {
     bool json = false;
 };
@@ -53,12 +67,14 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<RunCommand, EffectsCommand, DevicesCommand, DoctorCommand, PrintCommand>;
+using Command =
+    std::variant<RunCommand, ScatterCommand, EffectsCommand, DevicesCommand, DoctorCommand, PrintCommand>;
 
 /// Takes the arguments after the program's name. Throws a UsageError.
 Command parse_arguments(const std::vector<std::string>& arguments);
 
 void execute(const RunCommand& command);
+void execute(const ScatterCommand& command);
 void execute(const EffectsCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const DoctorCommand& command);

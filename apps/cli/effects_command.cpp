@@ -58,7 +58,9 @@ std::string accepted(const ParamSpec& spec) {
     if (spec.is_number())
         text +=
             fmt::format(", {:g} to {:g}{}{}", spec.min, spec.max, spec.unit.empty() ? "" : " ", spec.unit);
-    if (!spec.choices.empty()) text = fmt::format("{}", fmt::join(spec.choices, ", "));
+    if (!spec.choices.empty())
+        text = fmt::format("{}{}", spec.type == ParamType::choice ? "" : text + ", or ",
+                           fmt::join(spec.choices, ", "));
     if (spec.initial_for_text)
         text += fmt::format("; {} when text is the only output", *spec.initial_for_text);
     return text;

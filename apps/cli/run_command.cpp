@@ -30,10 +30,6 @@ struct MediaLogRoute {
     MediaLogRoute& operator=(const MediaLogRoute&) = delete;
 };
 
-Endpoint file_named(const std::string& path) {
-    return {Kind::file, path, path};
-}
-
 class Run {
 public:
     explicit Run(const RunCommand& command) : command_(command), requests_(command.outputs) {
@@ -50,7 +46,7 @@ public:
         const MediaLogRoute log_route(console);
 
         // Everything is checked before the input is opened or an output touched.
-        NativeHost host;
+        NativeHost host(console.warner());
         std::vector<std::unique_ptr<Sink>> sinks;
         sinks.reserve(requests_.size());
         for (const auto& [output, encoding] : requests_) {
@@ -110,8 +106,8 @@ private:
         }
         std::vector<Endpoint> written = outputs_;
         if (command_.stats)
-            written.push_back(command_.stats == "-" ? parse_output("-") : file_named(*command_.stats));
-        if (command_.save_preset) written.push_back(file_named(*command_.save_preset));
+            written.push_back(command_.stats == "-" ? parse_output("-") : Endpoint::of_file(*command_.stats));
+        if (command_.save_preset) written.push_back(Endpoint::of_file(*command_.save_preset));
         check_no_clash(command_.input, written);
     }
 

@@ -45,6 +45,7 @@ struct Moment {
 struct Needs {
     bool pixels = true;
     bool cells = false;
+    bool indices = false;
 };
 
 /// What an effect may use for as long as it lives.

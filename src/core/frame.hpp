@@ -101,6 +101,19 @@ struct CellGrid {
     const Cell& at(int column, int row) const { return cells[row * columns + column]; }
 };
 
+/// The palette that a frame was drawn from.
+struct Indexed {
+    /// What GIF and PNG allow.
+    static constexpr int most = 256;
+
+    bool fits() const { return count <= most; }
+
+    int count = 0;
+    /// Only if it fits: the colours, and an index for each pixel, row by row. Alpha is in the frame.
+    std::vector<Rgba> palette;
+    std::vector<std::uint8_t> indices;
+};
+
 /// One picture. Copies share the pixels, which nobody changes once the frame has been passed on.
 /// The pixels are in `planes` or in `texture`; a frame made only for text outputs has neither.
 struct Frame {
@@ -110,6 +123,7 @@ struct Frame {
     std::shared_ptr<const void> storage;
     std::shared_ptr<gl::Texture> texture;
     std::shared_ptr<const CellGrid> cells;
+    std::shared_ptr<const Indexed> indexed;
     Ticks pts{};
     Ticks duration{};
     /// From a source that was asked to listen, and has sound.

@@ -39,6 +39,9 @@ public:
     /// objects with gl(). It does nothing if there is no such context yet.
     virtual void in_shared_gl(const std::function<void(gl::Context&)>& /*work*/) {}
 
+    /// Tells the user of something that is wrong but does not stop the run.
+    virtual void warn(const std::string& /*message*/) {}
+
     /// The bytes of a regular file.
     virtual Bytes asset(const std::string& name) = 0;
 

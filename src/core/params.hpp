@@ -40,11 +40,18 @@ struct ParamSpec {
     std::optional<std::string> initial_for_text;
     double min = 0;
     double max = 0;
+    /// For text and files, these are names that are known beside whatever else it takes.
     std::vector<std::string> choices;
     /// Other words for the choices, in their order; or none.
     std::vector<std::string> aliases;
     std::string unit;
     std::string help;
+    /// For a file that may be given in other ways too: whether this text is its path.
+    bool (*is_path)(std::string_view text) = nullptr;
+
+    bool names_file(std::string_view text) const {
+        return type == ParamType::file && !text.empty() && (is_path == nullptr || is_path(text));
+    }
 
     bool is_number() const { return type == ParamType::integer || type == ParamType::real; }
 

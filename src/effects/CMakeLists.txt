@@ -4,6 +4,7 @@ find_package(Freetype REQUIRED)
 set(simd_sources
     kernel/row_writer.cpp kernel/simd_target.cpp
     ascii/ascii_choose.cpp ascii/ascii_draw.cpp ascii/ascii_means.cpp ascii/ascii_votes.cpp
+    dither/dots_paint.cpp dither/dots_read.cpp
     edges/edges_cpu.cpp
     sobel/sobel_cpu.cpp)
 
@@ -29,10 +30,11 @@ gobo_layer(effects
         kernel/gaussian.cpp
         ascii/ascii.cpp ascii/ascii_cpu.cpp ascii/ascii_gl.cpp ascii/ascii_plan.cpp ascii/ascii_settings.cpp
         ascii/builtin_font.cpp ascii/font_face.cpp ascii/glyph_set.cpp
+        dither/dither.cpp dither/dither_settings.cpp dither/palette_source.cpp dither/shot_palette.cpp
         edges/edges.cpp edges/edges_gl.cpp
         ${CMAKE_CURRENT_BINARY_DIR}/looks.cpp
         sobel/sobel.cpp sobel/sobel_gl.cpp
-    PUBLIC gobo_core
+    PUBLIC gobo_core gobo_halftone
     PRIVATE gobo_gl hwy::hwy Freetype::Freetype)
 
 gobo_embed(gobo_effects

@@ -142,8 +142,7 @@ private:
     /// As it would be typed on the command line.
     std::string text_of(const toml::node& node, const ParamSpec& spec) const {
         if (const auto text = node.value_exact<std::string>()) {
-            return spec.type == ParamType::file && !text->empty() ? (path_.parent_path() / *text).string()
-                                                                  : *text;
+            return spec.names_file(*text) ? (path_.parent_path() / *text).string() : *text;
         }
         if (const toml::array* pair = node.as_array(); pair != nullptr && spec.type == ParamType::point) {
             if (pair->size() != 2 || !(*pair)[0].is_number() || !(*pair)[1].is_number())
@@ -185,7 +184,11 @@ std::string toml_of(const ParamSpec& spec, const std::string& text, const fs::pa
         case ParamType::integer: return fmt::to_string(std::get<int>(value));
         case ParamType::real: return fmt::to_string(std::get<double>(value));
         case ParamType::choice: return in_quotes(spec.choices[std::get<int>(value)]);
-        case ParamType::file: return in_quotes(text.empty() ? text : path_from(folder, text));
+        case ParamType::file: {
+            if (!spec.names_file(text)) break;
+            const std::string path = path_from(folder, text);
+            return in_quotes(spec.names_file(path) ? path : "./" + path);
+        }
         case ParamType::point:
             return fmt::format("[{}, {}]", std::get<Point>(value).x, std::get<Point>(value).y);
         case ParamType::color:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ascii/ascii.hpp"
+#include "dither/dither.hpp"
 #include "edges/edges.hpp"
 #include "fail.hpp"
 #include "isf.hpp"
@@ -40,7 +41,7 @@ std::string find_shader(Registry registry, const std::string& name) {
 
 Registry builtin_effects() {
     static const std::vector<EffectType> types = [] {
-        std::vector all{ascii_effect(), edges_effect(), sobel_effect()};
+        std::vector all{ascii_effect(), edges_effect(), sobel_effect(), dither_effect()};
         std::ranges::transform(builtin_looks(), std::back_inserter(all), isf_effect);
         return all;
     }();

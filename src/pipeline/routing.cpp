@@ -9,7 +9,9 @@ Needs Router::needs(std::int64_t index, const Chain& chain) const {
     for (const auto& sink : sinks_) {
         if (const auto limit = sink->frame_limit(); limit && index >= *limit) continue;
         const Needs needs = sink->needs(chain.cell_size().has_value());
-        all = {.pixels = all.pixels || needs.pixels, .cells = all.cells || needs.cells};
+        all = {.pixels = all.pixels || needs.pixels,
+               .cells = all.cells || needs.cells,
+               .indices = all.indices || needs.indices};
     }
     return all;
 }

@@ -1,5 +1,6 @@
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
     libavformat>=59.27 libavcodec libavfilter libavutil libswresample libswscale)
+find_package(PNG REQUIRED)
 
 gobo_layer(io_media
     SOURCES
@@ -7,7 +8,7 @@ gobo_layer(io_media
         container.cpp decoder.cpp demuxer.cpp listener.cpp media_source.cpp normalizer.cpp picture_reader.cpp
         pipe_reader_posix.cpp
         encoder.cpp muxer.cpp packer.cpp sound_transcoder.cpp sound_writer.cpp video_codec.cpp
-        gif_sink.cpp picture_sink.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
+        gif_sink.cpp indexed.cpp picture_sink.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
     PUBLIC gobo_io_port
-    PRIVATE PkgConfig::ffmpeg)
+    PRIVATE PkgConfig::ffmpeg PNG::PNG)
 gobo_vectorise(rematrix.cpp)

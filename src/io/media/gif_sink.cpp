@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <utility>
 
 #include "fail.hpp"
+#include "indexed.hpp"
 #include "muxer.hpp"
 #include "packer.hpp"
 #include "sinks.hpp"
@@ -27,29 +29,66 @@ void clear_after_showing(AVPacket& packet) {
     if (flags != bytes.end()) *flags = (*flags & ~0x1c) | 2 << 2;
 }
 
-/// Each frame has a palette of its own, so that memory stays flat however long the clip is.
+/// The encoder takes it from the first frame alone, and palettegen puts it here.
+constexpr std::uint8_t clear_index = 255;
+
+bool has_holes(const Frame& frame) {
+    for (int y = 0; y < frame.format.size.height; ++y) {
+        const auto [alphas, step] = alpha_row(frame, y);
+        for (int x = 0; x < frame.format.size.width; ++x) {
+            if (alphas[x * step] < 128) return true;
+        }
+    }
+    return false;
+}
+
+/// A frame that has indices, as it is.
+AvFrame with_own_palette(const Frame& frame, bool holes) {
+    const auto [width, height] = frame.format.size;
+    AvFrame picture = new_frame();
+    picture->format = AV_PIX_FMT_PAL8;
+    picture->width = width;
+    picture->height = height;
+    check(av_frame_get_buffer(picture.get(), 0), "hold a GIF frame");
+    std::array<std::uint32_t, AVPALETTE_COUNT> entries{};
+    entries.fill(0xff000000);
+    if (holes) entries[clear_index] = 0;
+    std::ranges::transform(frame.indexed->palette, entries.begin(),
+                           [](Rgba color) { return 0xff000000 | color.r << 16 | color.g << 8 | color.b; });
+    std::memcpy(picture->data[1], entries.data(), AVPALETTE_SIZE);
+    for (int y = 0; y < height; ++y) {
+        std::uint8_t* row = picture->data[0] + y * picture->linesize[0];
+        std::copy_n(&frame.indexed->indices[y * width], width, row);
+        if (!holes) continue;
+        const auto [alphas, step] = alpha_row(frame, y);
+        for (int x = 0; x < width; ++x) row[x] = alphas[x * step] < 128 ? clear_index : row[x];
+    }
+    return picture;
+}
+
+/// A frame that brings no palette gets one of its own, so that memory stays flat however long the clip is.
 class GifSink final : public Sink {
 public:
-    GifSink(std::string path, bool overwrite)
-        : path_(std::move(path)), overwrite_(overwrite), encoder_(require_encoder("gif")) {
+    GifSink(std::string path, bool overwrite, Warn warn)
+        : path_(std::move(path)),
+          overwrite_(overwrite),
+          warn_(std::move(warn)),
+          encoder_(require_encoder("gif")) {
         check_output_path(path_, overwrite_);
     }
 
+    Needs needs(bool /*chain_has_cells*/) const override { return {.indices = true}; }
+
     void open(const StreamInfo& info) override {
         alpha_ = info.format.alpha;
+        still_ = info.still;
         grid_ = info.rate.fps() * least_delay > centiseconds.den ? least_delay : 1;
         packer_.emplace(info.format, AV_PIX_FMT_RGB32, alpha_);
-        palette_.emplace(
-            packer_->model(),
-            fmt::format("split[a][b];[a]palettegen=stats_mode=single:reserve_transparent={:d}[p];"
-                        "[b][p]paletteuse=new=1:dither=none",
-                        alpha_),
-            1);
         encoder_.expect(packer_->model());
         encoder_.context().pix_fmt = AV_PIX_FMT_PAL8;
         encoder_.context().time_base = centiseconds;
-        // To store only what has changed, the encoder would take equal indices for equal colours.
-        encoder_.open("gifflags=0,global_palette=0");
+        // A frame with holes replaces the last one whole. Any other holds only what has changed.
+        encoder_.open(alpha_ ? "gifflags=0" : "");
         muxer_.emplace(path_, "gif", overwrite_, info.live);
         stream_ = &muxer_->add_stream(encoder_.context());
         muxer_->begin();
@@ -64,16 +103,35 @@ public:
         end_ = from_ticks(frame.pts + frame.duration - *first_, centiseconds);
         const std::int64_t time = from_ticks(frame.pts - *first_, {grid_, centiseconds.den}) * grid_;
         if (time < last_ + least_delay) return;
-        times_.push_back(last_ = time);
+        last_ = time;
+        const bool holes = alpha_ && (!still_ || has_holes(frame));
+        if (has_indices(frame) && frame.indexed->count + (holes ? 1 : 0) <= Indexed::most) {
+            flush();
+            return encode(with_own_palette(frame, holes), time);
+        }
+        if (frame.indexed && warn_) {
+            std::exchange(warn_, {})(
+                fmt::format("{} colours{} are more than the 256 entries of a GIF, so '{}' is quantised; use "
+                            "fewer, or write PNG",
+                            frame.indexed->count, holes ? " and transparency" : "", path_));
+        }
+        if (!palette_) {
+            palette_.emplace(
+                packer_->model(),
+                fmt::format("split[a][b];[a]palettegen=stats_mode=single:reserve_transparent={:d}[p];"
+                            "[b][p]paletteuse=new=1:dither=none",
+                            alpha_),
+                1);
+        }
+        times_.push_back(time);
         palette_->push((*packer_)(frame));
         drain();
     }
 
     void finish() override {
         if (!first_) fail("cannot write '{}': there was no frame to put in it", path_);
-        palette_->push(nullptr);
-        drain();
-        encode(nullptr);
+        flush();
+        send(nullptr);
         const std::int64_t delay = std::clamp<std::int64_t>(end_ - last_, least_delay, UINT16_MAX);
         av_opt_set_int(muxer_->context().priv_data, "final_delay", delay, 0);
         muxer_->finish();
@@ -84,15 +142,33 @@ public:
 private:
     void drain() {
         while (!times_.empty()) {
-            const AvFrame indexed = palette_->pull();
+            AvFrame indexed = palette_->pull();
             if (!indexed) break;
-            indexed->pts = times_.front();
+            encode(std::move(indexed), times_.front());
             times_.erase(times_.begin());
-            encode(indexed.get());
         }
     }
 
-    void encode(AVFrame* indexed) {
+    void flush() {
+        if (!palette_) return;
+        palette_->push(nullptr);
+        drain();
+        palette_.reset();
+    }
+
+    /// The encoder compares a frame's indices with the last one's whenever its palette is the first
+    /// frame's, whatever came between. So once the palette has changed, it is marked, in an alpha that
+    /// GIF has no place for, to be never quite the same again.
+    void encode(AvFrame indexed, std::int64_t time) {
+        const std::span entries(indexed->data[1], AVPALETTE_SIZE);
+        if (first_palette_.empty()) first_palette_.assign(entries.begin(), entries.end());
+        palette_changed_ = palette_changed_ || !std::ranges::equal(entries, first_palette_);
+        if (palette_changed_) *reinterpret_cast<std::uint32_t*>(entries.data()) ^= 1 << 24;
+        indexed->pts = time;
+        send(indexed.get());
+    }
+
+    void send(AVFrame* indexed) {
         encoder_.encode(indexed, [&](AVPacket& packet) {
             if (alpha_) clear_after_showing(packet);
             packet.duration = 0;
@@ -102,8 +178,13 @@ private:
 
     std::string path_;
     bool overwrite_;
+    /// Emptied once it has been used.
+    Warn warn_;
     Encoder encoder_;
     bool alpha_ = false;
+    bool still_ = false;
+    Bytes first_palette_;
+    bool palette_changed_ = false;
     std::optional<Packer> packer_;
     std::optional<FilterGraph> palette_;
     std::optional<Muxer> muxer_;
@@ -119,8 +200,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sink> make_gif_sink(const std::string& path, bool overwrite) {
-    return std::make_unique<GifSink>(path, overwrite);
+std::unique_ptr<Sink> make_gif_sink(const std::string& path, bool overwrite, Warn warn) {
+    return std::make_unique<GifSink>(path, overwrite, std::move(warn));
 }
 
 }  // namespace gobo::media

@@ -19,6 +19,9 @@ std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions
 /// As Host::decode_picture() promises.
 Frame decode_picture(const Bytes& bytes);
 
+/// An indexed PNG, with as few bits a pixel as its palette needs.
+std::string encode_png(const Indexed& picture, Size size);
+
 struct EncodeOptions {
     /// The name of an encoder (libx265) or of a codec (hevc).
     std::optional<std::string> codec;

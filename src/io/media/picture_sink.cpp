@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "indexed.hpp"
 #include "output_file.hpp"
 #include "packer.hpp"
 #include "sinks.hpp"
@@ -17,6 +18,8 @@ public:
 
     std::optional<std::int64_t> frame_limit() const override { return files_.frame_limit(); }
 
+    Needs needs(bool /*chain_has_cells*/) const override { return {.indices = !jpeg_}; }
+
     void open(const StreamInfo& info) override {
         const bool alpha = info.format.alpha && !jpeg_;
         const AVPixelFormat png = alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
@@ -33,6 +36,7 @@ public:
     }
 
     void write(const Frame& frame) override {
+        if (const auto png = jpeg_ ? std::nullopt : indexed_png(frame)) return files_.write(*png);
         const AvFrame picture = (*packer_)(frame);
         picture->pts = written_++;
         // Video's usual tags would become a gamma chunk, and browsers would shift every colour.

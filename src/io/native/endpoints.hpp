@@ -33,6 +33,8 @@ struct Endpoint {
     /// What follows a device's colon; for a file, its path or its URL.
     std::string detail;
 
+    static Endpoint of_file(const std::string& path) { return {Kind::file, path, path}; }
+
     /// Whether it runs by the clock, and so makes the whole run do so.
     bool is_live() const;
     /// An input that has no end of its own.

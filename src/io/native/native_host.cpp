@@ -45,7 +45,7 @@ private:
     std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)> fonts_{nullptr, FcFontSetDestroy};
 };
 
-NativeHost::NativeHost() = default;
+NativeHost::NativeHost(Warn warn) : warn_(std::move(warn)) {}
 NativeHost::~NativeHost() = default;
 
 gl::Context& NativeHost::gl() {
@@ -56,6 +56,10 @@ gl::Context& NativeHost::gl() {
 
 void NativeHost::in_shared_gl(const std::function<void(gl::Context&)>& work) {
     if (has_gl_) gl_->in_shared(work);
+}
+
+void NativeHost::warn(const std::string& message) {
+    if (warn_) warn_(message);
 }
 
 Frame NativeHost::decode_picture(const Bytes& bytes) {

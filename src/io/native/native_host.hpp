@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "basic_host.hpp"
+#include "stream.hpp"
 
 namespace gobo {
 
@@ -13,11 +14,12 @@ class HeadlessGl;
 /// FFmpeg. Nothing is loaded until it is asked for.
 class NativeHost final : public BasicHost {
 public:
-    NativeHost();
+    explicit NativeHost(Warn warn = {});
     ~NativeHost() override;
 
     gl::Context& gl() override;
     void in_shared_gl(const std::function<void(gl::Context&)>& work) override;
+    void warn(const std::string& message) override;
     Frame decode_picture(const Bytes& bytes) override;
     std::optional<FontFile> find_font(char32_t glyph) override;
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
@@ -25,6 +27,7 @@ public:
 private:
     class InstalledFonts;
 
+    Warn warn_;
     std::unique_ptr<HeadlessGl> gl_;
     std::atomic<bool> has_gl_ = false;
     std::unique_ptr<InstalledFonts> fonts_;

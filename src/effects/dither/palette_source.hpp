@@ -1,0 +1,22 @@
+#pragma once
+
+#include "gobo/halftone.hpp"
+#include "host.hpp"
+
+namespace gobo {
+
+/// What palette= stands for.
+struct PaletteSource {
+    halftone::Palette colors;
+    /// Or, how many to take from the picture.
+    int automatic = 0;
+
+    bool is_set() const { return !colors.empty() || automatic > 0; }
+};
+
+/// False for a built-in name, a list of colours and auto:N.
+bool is_palette_path(std::string_view text);
+
+PaletteSource load_palette(const std::string& text, Host& host);
+
+}  // namespace gobo

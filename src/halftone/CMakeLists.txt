@@ -1,0 +1,16 @@
+find_package(hwy REQUIRED)
+
+gobo_layer(halftone
+    SOURCES
+        kernel.cpp threshold_map.cpp tiles.cpp words.cpp
+        color_space.cpp palette_choice.cpp palette_files.cpp palette_names.cpp palette_text.cpp
+        ditherer.cpp hold.cpp ladder.cpp ordered.cpp palette_map.cpp serpentine.cpp sub_block.cpp tone.cpp
+        wavefront.cpp
+        density_grid.cpp exact_count.cpp jigsaw.cpp scatter.cpp spacing.cpp
+    PRIVATE hwy::hwy)
+# Its own headers are for its tests alone.
+set_target_properties(gobo_halftone PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(gobo_halftone PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(gobo_halftone PUBLIC cxx_std_20)
+add_library(Gobo::halftone ALIAS gobo_halftone)
+gobo_vectorise(color_space.cpp density_grid.cpp exact_count.cpp serpentine.cpp wavefront.cpp)

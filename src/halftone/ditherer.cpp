@@ -1,0 +1,121 @@
+#include "hold.hpp"
+#include "method.hpp"
+
+namespace gobo::halftone {
+namespace {
+
+constexpr const char* tiles_need_two_levels =
+    "tiles are made of two levels; leave out the palette, or use one of two colours with color=mono";
+
+Tone tone_for(const Options& options) {
+    check_range("black", options.black, 0, 254);
+    check_range("white", options.white, options.black + 1, 255);
+    return Tone::between(options.black, options.white, options.linear);
+}
+
+/// One ditherer's tables, and its memory of the last frame.
+template <class Quantiser>
+class Sequence {
+public:
+    using Index = typename Quantiser::Index;
+
+    template <class... Args>
+    explicit Sequence(const Options& options, const Args&... args)
+        : method_(options), tone_(tone_for(options)), quantiser_(args..., options.linear) {}
+
+    void next(const std::array<Shades, Quantiser::channels>& input, Grid<Index> output,
+              const Workers& workers) {
+        check_grid(output);
+        for (const Shades& channel : input) {
+            check_grid(channel);
+            if (channel.width != output.width || channel.height != output.height)
+                refuse("the grids differ in size");
+        }
+        const Options& options = method_.options();
+        Pass<Quantiser> pass{.quantiser = quantiser_, .tone = tone_, .input = input, .output = output};
+        if (options.noise > 0) {
+            if (noise_.resize(output.width, output.height)) {
+                for (int y = 0; y < output.height; ++y)
+                    fill_noise(options.seed, y, output.width, noise_.row(y));
+            }
+            pass.nudge = noise_.view();
+            pass.nudge_gain = static_cast<int>(options.noise * std::max(quantiser_.step() / 2 - 1, 0));
+        }
+        const bool carries_on = options.stable && hold_.update(input);
+        if (carries_on) {
+            for (int c = 0; c < Quantiser::channels; ++c) pass.input[c] = hold_.held(c);
+            pass.pull = hold_.pulls();
+            pass.last = last_.view();
+        }
+        method_.run(pass, workers);
+        if (options.stable && method_.diffuses()) last_.assign(output);
+    }
+
+private:
+    Method method_;
+    Tone tone_;
+    Quantiser quantiser_;
+    Plane<std::uint8_t> noise_;
+    Hold hold_;
+    Plane<Index> last_;
+};
+
+std::vector<std::uint8_t> even_shades(int levels) {
+    check_range("levels", levels, 2, 256);
+    std::vector<std::uint8_t> shades(levels);
+    for (int i = 0; i < levels; ++i)
+        shades[i] = static_cast<std::uint8_t>((510 * i + levels - 1) / (2 * (levels - 1)));
+    return shades;
+}
+
+}  // namespace
+
+struct Ditherer::State {
+    State(const Options& options, std::span<const std::uint8_t> given)
+        : shades(given.begin(), given.end()), sequence(options, given) {}
+
+    std::vector<std::uint8_t> shades;
+    Sequence<Ladder> sequence;
+};
+
+Ditherer::Ditherer(const Options& options, int levels) : Ditherer(options, even_shades(levels)) {}
+
+Ditherer::Ditherer(const Options& options, std::span<const std::uint8_t> shades) {
+    check_range("the number of shades", static_cast<double>(shades.size()), 1, 256);
+    if (!options.tiles.empty() && shades.size() != 2)
+        refuse("tiles are made of two levels, not ", shades.size());
+    state_ = std::make_unique<State>(options, shades);
+}
+
+Ditherer::~Ditherer() = default;
+Ditherer::Ditherer(Ditherer&&) noexcept = default;
+Ditherer& Ditherer::operator=(Ditherer&&) noexcept = default;
+
+std::span<const std::uint8_t> Ditherer::shades() const {
+    return state_->shades;
+}
+
+void Ditherer::operator()(Shades input, Grid<std::uint8_t> levels, const Workers& workers) {
+    state_->sequence.next({input}, levels, workers);
+}
+
+struct PaletteDitherer::State : Sequence<PaletteMap> {
+    using Sequence::Sequence;
+};
+
+PaletteDitherer::PaletteDitherer(const Options& options, const Palette& palette, Space space) {
+    check_range("the number of colours", static_cast<double>(palette.size()), 1, max_colors);
+    if (!options.tiles.empty()) refuse(tiles_need_two_levels);
+    state_ = std::make_unique<State>(options, palette, space);
+}
+
+PaletteDitherer::~PaletteDitherer() = default;
+PaletteDitherer::PaletteDitherer(PaletteDitherer&&) noexcept = default;
+PaletteDitherer& PaletteDitherer::operator=(PaletteDitherer&&) noexcept = default;
+
+void PaletteDitherer::operator()(const std::array<Shades, 3>& input, Grid<std::uint16_t> indices,
+                                 const Workers& workers) {
+    state_->next(input, indices, workers);
+}
+
+}  // namespace gobo::halftone

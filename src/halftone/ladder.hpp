@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "tone.hpp"
+
+namespace gobo::halftone {
+
+/// The levels that one channel may take. With PaletteMap, one of the two quantisers.
+class Ladder {
+public:
+    static constexpr int channels = 1;
+    using Index = std::uint8_t;
+    using Value = std::array<int, channels>;
+
+    /// The rungs on each side of a signal, and its way from the one to the other, from 0 to 1.
+    struct Bracket {
+        Index below;
+        Index above;
+        double way;
+    };
+
+    Ladder(std::span<const std::uint8_t> shades, bool linear);
+
+    /// Whether level 0 is black and level 1 white, so that nearest() is one comparison.
+    bool is_binary() const { return values_ == std::vector<Signal>{0, full}; }
+    int size() const { return static_cast<int>(values_.size()); }
+
+    /// The usual distance between neighbours.
+    int step() const { return step_; }
+
+    /// The darker one, at a tie.
+    Index nearest(Value wanted) const { return nearest_[std::clamp(wanted[0], 0, full)]; }
+    Value value(Index index) const { return {values_[index]}; }
+    Bracket bracket(int signal) const;
+
+    /// What a pixel with its error is held within, so that a tone that cannot be reached piles up no debt.
+    Value least() const { return {least_}; }
+    Value most() const { return {most_}; }
+
+private:
+    std::vector<Signal> values_;
+    /// The levels from dark to light, without repeats.
+    std::vector<Index> order_;
+    std::vector<Index> nearest_;
+    int step_;
+    int least_;
+    int most_;
+};
+
+}  // namespace gobo::halftone

@@ -1,0 +1,114 @@
+#include <cmath>
+
+#include "exact_count.hpp"
+#include "spacing.hpp"
+
+namespace gobo::halftone {
+namespace {
+
+/// Puts a point in a cell of a grid that covers the map.
+class Placer {
+public:
+    Placer(Shades map, int columns, int rows, const ScatterOptions& options)
+        : map_(map),
+          width_(static_cast<double>(map.width) / columns),
+          height_(static_cast<double>(map.height) / rows),
+          jitter_(options.jitter * 0.99 * 0x1p-32),
+          seed_(hashed(options.seed, UINT32_MAX)) {}
+
+    Point operator()(int column, int row) const {
+        const std::uint64_t bits = hashed(seed_, row * max_side + column);
+        const Point point{
+            static_cast<float>((column + 0.5 + jitter_ * static_cast<std::int32_t>(bits)) * width_),
+            static_cast<float>((row + 0.5 + jitter_ * static_cast<std::int32_t>(bits >> 32)) * height_)};
+        return is_lit(map_, point) ? point : on_lit_pixel(column, row, bits);
+    }
+
+private:
+    /// For a cell that is partly black: picks one of its pixels by shade.
+    Point on_lit_pixel(int column, int row, std::uint64_t bits) const {
+        const auto overlap = [](int pixel, int cell, double size) {
+            return std::pair(std::max<double>(pixel, cell * size),
+                             std::min<double>(pixel + 1, (cell + 1) * size));
+        };
+        Point chosen;
+        double total = 0;
+        for (auto y = static_cast<int>(row * height_); y < std::min<double>((row + 1) * height_, map_.height);
+             ++y) {
+            for (auto x = static_cast<int>(column * width_);
+                 x < std::min<double>((column + 1) * width_, map_.width); ++x) {
+                const auto [left, right] = overlap(x, column, width_);
+                const auto [top, bottom] = overlap(y, row, height_);
+                const double weight = map_.row(y)[x] * (right - left) * (bottom - top);
+                total += weight;
+                bits = hashed(bits, 0);
+                if (weight <= 0 || static_cast<double>(bits >> 32) * 0x1p-32 * total > weight) continue;
+                const auto inside = [](double place, int pixel) {
+                    return std::min(static_cast<float>(place),
+                                    std::nextafter(static_cast<float>(pixel + 1), 0.0F));
+                };
+                chosen = {inside((left + right) / 2, x), inside((top + bottom) / 2, y)};
+            }
+        }
+        return chosen;
+    }
+
+    Shades map_;
+    double width_;
+    double height_;
+    double jitter_;
+    std::uint64_t seed_;
+};
+
+bool is_black(Shades map) {
+    for (int y = 0; y < map.height; ++y) {
+        if (std::any_of(map.row(y), map.row(y) + map.width, std::identity())) return false;
+    }
+    return true;
+}
+
+std::vector<Point> by_count(Shades map, int count, const ScatterOptions& options) {
+    const DensityGrid grid = DensityGrid::for_count(map, count);
+    const Placer place(map, grid.columns, grid.rows, options);
+    std::vector<Point> points(count);
+    Marks(grid, count, options).for_each([&place, next = points.data()](int column, int row) mutable {
+        *next++ = place(column, row);
+    });
+    return points;
+}
+
+std::vector<Point> by_shade(Shades map, const ScatterOptions& options) {
+    Plane<std::uint8_t> levels(map.width, map.height);
+    Ditherer({.kernel = options.kernel, .noise = options.noise, .seed = options.seed})(map, levels.grid());
+    const Placer place(map, map.width, map.height, options);
+    std::vector<Point> points;
+    for (int y = 0; y < map.height; ++y) {
+        for (int x = 0; x < map.width; ++x) {
+            if (levels.row(y)[x] > 0 && map.row(y)[x] > 0) points.push_back(place(x, y));
+        }
+        if (points.size() > max_points)
+            refuse<Error>("this map's shades come to more than the limit of 10 million points; give a count");
+    }
+    return points;
+}
+
+}  // namespace
+
+std::vector<Point> scatter(Shades map, const ScatterOptions& options) {
+    check_grid(map);
+    check_range("jitter", options.jitter, 0, 1);
+    check_range("the least distance", options.min_distance, 0, 2 * max_side);
+    if (options.count && (*options.count < 0 || *options.count > max_points))
+        refuse("a count of ", *options.count, " is not from 0 to the limit of 10 million points");
+    if (is_black(map)) refuse<Error>("the map is all black, so there is nowhere to put a point");
+    if (options.count == 0) return {};
+
+    const double distance = options.min_distance;
+    if (distance > 0 && options.count) check_room(map, *options.count, distance);
+    std::vector<Point> points =
+        options.count ? by_count(map, *options.count, options) : by_shade(map, options);
+    if (distance > 0) (options.count ? push_apart : thin_out)(points, map, distance, options.seed);
+    return points;
+}
+
+}  // namespace gobo::halftone
