@@ -124,6 +124,11 @@ struct Workers {
     std::function<void(const std::function<void()>& work)> run;
 };
 
+/// Is given each row of a result while it is still in the cache. With workers, it is called from their
+/// threads, in any order.
+template <class T>
+using RowSink = std::function<void(int y, std::span<const T> row)>;
+
 /// Shades in, levels out. It keeps its tables and buffers between calls, and is for one thread at a time.
 class Ditherer {
 public:
@@ -138,8 +143,9 @@ public:
     /// The shade, from 0 to 255, of each level.
     std::span<const std::uint8_t> shades() const;
 
-    /// The grids have one size, and do not overlap.
+    /// The grids have one size, and may be the same one.
     void operator()(Shades input, Grid<std::uint8_t> levels, const Workers& workers = {});
+    void operator()(Shades input, const RowSink<std::uint8_t>& levels, const Workers& workers = {});
 
 private:
     struct State;
@@ -155,6 +161,8 @@ public:
     PaletteDitherer& operator=(PaletteDitherer&&) noexcept;
 
     void operator()(const std::array<Shades, 3>& input, Grid<std::uint16_t> indices,
+                    const Workers& workers = {});
+    void operator()(const std::array<Shades, 3>& input, const RowSink<std::uint16_t>& indices,
                     const Workers& workers = {});
 
 private:

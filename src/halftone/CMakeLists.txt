@@ -13,4 +13,4 @@ set_target_properties(gobo_halftone PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${P
 target_include_directories(gobo_halftone PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(gobo_halftone PUBLIC cxx_std_20)
 add_library(Gobo::halftone ALIAS gobo_halftone)
-gobo_vectorise(color_space.cpp density_grid.cpp exact_count.cpp serpentine.cpp wavefront.cpp)
+gobo_vectorise(color_space.cpp hold.cpp ordered.cpp density_grid.cpp exact_count.cpp serpentine.cpp wavefront.cpp)

@@ -13,6 +13,18 @@ Tone tone_for(const Options& options) {
     return Tone::between(options.black, options.white, options.linear);
 }
 
+template <class T>
+void check_same_size(Grid<T> grid, Shades other) {
+    if (grid.width != other.width || grid.height != other.height) refuse("the grids differ in size");
+}
+
+template <class T>
+RowSink<T> into(Grid<T> output, Shades input) {
+    check_grid(output);
+    check_same_size(output, input);
+    return [output](int y, std::span<const T> row) { std::copy_n(row.data(), row.size(), output.row(y)); };
+}
+
 /// One ditherer's tables, and its memory of the last frame.
 template <class Quantiser>
 class Sequence {
@@ -23,39 +35,35 @@ public:
     explicit Sequence(const Options& options, const Args&... args)
         : method_(options), tone_(tone_for(options)), quantiser_(args..., options.linear) {}
 
-    void next(const std::array<Shades, Quantiser::channels>& input, Grid<Index> output,
+    void next(const std::array<Shades, Quantiser::channels>& input, const RowSink<Index>& sink,
               const Workers& workers) {
-        check_grid(output);
         for (const Shades& channel : input) {
             check_grid(channel);
-            if (channel.width != output.width || channel.height != output.height)
-                refuse("the grids differ in size");
+            check_same_size(channel, input[0]);
         }
         const Options& options = method_.options();
-        Pass<Quantiser> pass{.quantiser = quantiser_, .tone = tone_, .input = input, .output = output};
+        Pass<Quantiser> pass{.quantiser = quantiser_, .tone = tone_, .input = input, .emit = std::cref(sink)};
         if (options.noise > 0) {
-            if (noise_.resize(output.width, output.height)) {
-                for (int y = 0; y < output.height; ++y)
-                    fill_noise(options.seed, y, output.width, noise_.row(y));
-            }
-            pass.nudge = noise_.view();
+            pass.nudges = [&](int y, std::uint8_t* row) { fill_noise(options.seed, y, pass.width(), row); };
             pass.nudge_gain = static_cast<int>(options.noise * std::max(quantiser_.step() / 2 - 1, 0));
         }
-        const bool carries_on = options.stable && hold_.update(input);
-        if (carries_on) {
+        if (options.stable && hold_.update(input, last_)) {
             for (int c = 0; c < Quantiser::channels; ++c) pass.input[c] = hold_.held(c);
-            pass.pull = hold_.pulls();
             pass.last = last_.view();
         }
+        if (options.stable && method_.diffuses()) {
+            pass.emit = [&](int y, std::span<const Index> row) {
+                std::copy_n(row.data(), row.size(), last_.row(y));
+                sink(y, row);
+            };
+        }
         method_.run(pass, workers);
-        if (options.stable && method_.diffuses()) last_.assign(output);
     }
 
 private:
     Method method_;
     Tone tone_;
     Quantiser quantiser_;
-    Plane<std::uint8_t> noise_;
     Hold hold_;
     Plane<Index> last_;
 };
@@ -96,6 +104,10 @@ std::span<const std::uint8_t> Ditherer::shades() const {
 }
 
 void Ditherer::operator()(Shades input, Grid<std::uint8_t> levels, const Workers& workers) {
+    (*this)(input, into(levels, input), workers);
+}
+
+void Ditherer::operator()(Shades input, const RowSink<std::uint8_t>& levels, const Workers& workers) {
     state_->sequence.next({input}, levels, workers);
 }
 
@@ -114,6 +126,11 @@ PaletteDitherer::PaletteDitherer(PaletteDitherer&&) noexcept = default;
 PaletteDitherer& PaletteDitherer::operator=(PaletteDitherer&&) noexcept = default;
 
 void PaletteDitherer::operator()(const std::array<Shades, 3>& input, Grid<std::uint16_t> indices,
+                                 const Workers& workers) {
+    (*this)(input, into(indices, input[0]), workers);
+}
+
+void PaletteDitherer::operator()(const std::array<Shades, 3>& input, const RowSink<std::uint16_t>& indices,
                                  const Workers& workers) {
     state_->next(input, indices, workers);
 }

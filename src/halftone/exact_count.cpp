@@ -13,8 +13,7 @@ constexpr int nudge_gain = full * 3 / 4;
 /// one half, thin parts of a map soak up points from the thick parts before them.
 double balanced_threshold(double density) {
     const double rarer = std::clamp(std::min(density, 1 - density), 0.0, 0.5);
-    static const double power = atof(getenv("POWER") ? getenv("POWER") : "0.4");
-    const double threshold = 0.5 * std::pow(2 * rarer, power);
+    const double threshold = 0.09 + 0.41 * std::pow(2 * rarer, 0.42);
     return density < 0.5 ? threshold : 1 - threshold;
 }
 
@@ -52,38 +51,54 @@ private:
     std::array<std::uint16_t, 256> swings_{};
 };
 
-/// Dithers into `levels`, and counts the marks.
+/// 64 levels of 0 or 1, as bits.
+std::uint64_t packed(const std::uint8_t* levels) {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t bits = 0;
+    for (int i = 0; i < 64; i += 8) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, levels + i, sizeof word);
+        bits |= (word * 0x0102040810204080 >> 56) << i;
+    }
+    return bits;
+}
+
+/// Dithers into `bits`, and counts the marks.
 std::int64_t mark(const DensityGrid& grid, Method& method, int gain, std::uint64_t seed,
-                  Plane<std::uint8_t>& levels) {
+                  Grid<std::uint64_t> bits) {
+    constexpr int margin = DensityGrid::margin;
+    static const Ladder binary(std::array<std::uint8_t, 2>{0, 255}, false);
     const Shades shades = grid.shades.view();
     const Tone tone = Tone::ramp(0, 255, gain);
     const Thresholds thresholds(tone, method.options().noise);
-    for (int y = 0; y < shades.height; ++y) {
-        fill_noise(seed, y, shades.width, levels.row(y));
-        if (method.diffuses()) thresholds.apply(shades.row(y), shades.width, levels.row(y));
-    }
-    static const Ladder binary(std::array<std::uint8_t, 2>{0, 255}, false);
-    // Every method reads a cell's nudge before it writes its level, so they can share a plane.
-    method.run(Pass<Ladder>{binary, tone, {shades}, levels.grid(), levels.view(), nudge_gain});
-
+    std::vector<std::uint8_t> marks(bits.width * 64);
     std::int64_t marked = 0;
-    for (int y = DensityGrid::margin; y < shades.height; ++y) {
-        const std::uint8_t* __restrict shade = shades.row(y) + DensityGrid::margin;
-        std::uint8_t* __restrict level = levels.row(y) + DensityGrid::margin;
+    const auto keep = [&](int y, std::span<const std::uint8_t> levels) {
+        if (y < margin) return;
+        const std::uint8_t* __restrict shade = shades.row(y) + margin;
+        const std::uint8_t* __restrict level = &levels[margin];
+        std::uint8_t* __restrict to = marks.data();
         std::uint16_t in_row = 0;
         for (int x = 0, end = grid.columns; x < end; ++x) {
-            level[x] = std::min(level[x], shade[x]);
-            in_row += level[x];
+            to[x] = std::min(level[x], shade[x]);
+            in_row += to[x];
         }
         marked += in_row;
-    }
+        for (int i = 0; i < bits.width; ++i) bits.row(y - margin)[i] = packed(to + 64 * i);
+    };
+    const auto nudges = [&](int y, std::uint8_t* row) {
+        fill_noise(seed, y, shades.width, row);
+        if (method.diffuses()) thresholds.apply(shades.row(y), shades.width, row);
+    };
+    method.run(Pass<Ladder>{binary, tone, {shades}, keep, nudges, nudge_gain});
     return marked;
 }
 
 }  // namespace
 
 Marks::Marks(const DensityGrid& grid, int count, const ScatterOptions& options)
-    : columns_(grid.columns), rows_(grid.rows), levels_(grid.shades.view().width, grid.shades.view().height) {
+    : words_((grid.columns + 63) / 64), bits_(words_ * grid.rows) {
+    const Grid<std::uint64_t> bits{bits_.data(), words_, grid.rows};
     Method method({.kernel = options.kernel, .noise = options.noise});
     struct Attempt {
         int gain;
@@ -97,7 +112,7 @@ Marks::Marks(const DensityGrid& grid, int count, const ScatterOptions& options)
     for (int number = 0; number < 200 && !(best && number >= patience); ++number) {
         gain = std::clamp(gain, 1.0, 32767.0);
         Attempt attempt{static_cast<int>(std::lround(gain)), hashed(options.seed, number)};
-        marked_ = attempt.marked = mark(grid, method, attempt.gain, attempt.seed, levels_);
+        marked_ = attempt.marked = mark(grid, method, attempt.gain, attempt.seed, bits);
         if (marked_ >= count && (!best || marked_ < best->marked)) best = attempt;
         if (best && best->marked <= count + count / 200) break;
         if (!best && attempt.gain == 32767 && number >= patience) break;
@@ -106,7 +121,7 @@ Marks::Marks(const DensityGrid& grid, int count, const ScatterOptions& options)
         gain *= std::clamp(std::pow(aim / (static_cast<double>(marked_) + 0.3), haste), 0.7, 1.5);
     }
     if (!best) refuse<Error>("this kernel cannot place ", count, " points on this map; choose another");
-    if (best->marked != marked_) marked_ = mark(grid, method, best->gain, best->seed, levels_);
+    if (best->marked != marked_) marked_ = mark(grid, method, best->gain, best->seed, bits);
     surplus_ = marked_ - count;
     phase_ = static_cast<std::int64_t>(hashed(options.seed, marked_) % marked_);
 }

@@ -16,12 +16,10 @@ public:
     void for_each(Visit visit) const {
         // The dither has a few too many, which are left out at even intervals.
         std::int64_t debt = phase_;
-        for (int y = 0; y < rows_; ++y) {
-            const std::uint8_t* row = levels_.view().row(DensityGrid::margin + y) + DensityGrid::margin;
-            for (int x = 0; x < columns_; x += 64) {
-                std::uint64_t bits = packed(row + x);
-                if (columns_ - x < 64) bits &= (std::uint64_t{1} << (columns_ - x)) - 1;
-                for (; bits != 0; bits &= bits - 1) {
+        const std::uint64_t* word = bits_.data();
+        for (int y = 0; word != bits_.data() + bits_.size(); ++y) {
+            for (int x = 0; x < 64 * words_; x += 64) {
+                for (std::uint64_t bits = *word++; bits != 0; bits &= bits - 1) {
                     debt += surplus_;
                     if (debt < marked_) {
                         visit(x + std::countr_zero(bits), y);
@@ -34,21 +32,9 @@ public:
     }
 
 private:
-    /// 64 levels of 0 or 1, as bits.
-    static std::uint64_t packed(const std::uint8_t* levels) {
-        static_assert(std::endian::native == std::endian::little);
-        std::uint64_t bits = 0;
-        for (int i = 0; i < 64; i += 8) {
-            std::uint64_t word = 0;
-            std::memcpy(&word, levels + i, sizeof word);
-            bits |= ((word & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
-        }
-        return bits;
-    }
-
-    int columns_;
-    int rows_;
-    Plane<std::uint8_t> levels_;
+    /// In a row.
+    int words_;
+    std::vector<std::uint64_t> bits_;
     std::int64_t marked_ = 0;
     std::int64_t surplus_ = 0;
     std::int64_t phase_ = 0;

@@ -4,26 +4,11 @@
 #define HWY_TARGET_INCLUDE "hold.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
-#include <hwy/highway.h>
+#include "signals-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace gobo::halftone::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<Signal, 32> d;
-constexpr hn::Rebind<std::uint8_t, decltype(d)> d8;
-using V = hn::Vec<decltype(d)>;
-constexpr int lanes = static_cast<int>(hn::MaxLanes(d));
-
-HWY_INLINE V splat(int value) {
-    return hn::Set(d, static_cast<Signal>(value));
-}
-
-HWY_INLINE V load_bytes(const std::uint8_t* from) {
-    return hn::PromoteTo(d, hn::LoadU(d8, from));
-}
 
 /// One channel's input less what is held, for the latest five rows, and their sums by column.
 struct Window {
@@ -39,11 +24,15 @@ struct Window {
         const int row = std::clamp(y, 0, input.height - 1);
         const std::uint8_t* now = input.row(row);
         const std::uint8_t* before = held.row(row);
+        const std::uint8_t* later = input.row(std::min(row + 2, input.height - 1));
+        const std::uint8_t* held_later = held.row(std::min(row + 2, input.height - 1));
         Signal* const own = differences(y);
         Signal* const total = sums();
         const int width = input.width;
         int x = 0;
         for (; x + lanes <= width; x += lanes) {
+            hwy::Prefetch(later + x);
+            hwy::Prefetch(held_later + x);
             const V difference = load_bytes(now + x) - load_bytes(before + x);
             hn::StoreU(hn::LoadU(d, total + x) + difference - hn::LoadU(d, own + x), d, total + x);
             hn::StoreU(difference, d, own + x);
@@ -58,8 +47,8 @@ struct Window {
 };
 
 /// Gives the number of pixels that have moved.
-template <int Channels>
-int follow_row(const Window* windows, int y, std::uint8_t* pulls) {
+template <int Channels, class Index>
+int follow_row(const Window* windows, int y, Index* last) {
     const int width = windows[0].input.width;
     std::array<const Signal*, Channels> differences{};
     std::array<const Signal*, Channels> sums{};
@@ -69,7 +58,7 @@ int follow_row(const Window* windows, int y, std::uint8_t* pulls) {
         sums[c] = windows[c].sums();
         held[c] = windows[c].held.row(y);
     }
-    const V pull = splat(Hold::pull);
+    const hn::Rebind<Index, decltype(d)> di;
     int count = 0;
     for (int x = 0; x < width; x += lanes) {
         V difference[Channels];
@@ -89,31 +78,47 @@ int follow_row(const Window* windows, int y, std::uint8_t* pulls) {
             const V next = load_bytes(held[c] + x) + hn::IfThenElse(moved, difference[c], drift);
             hn::StoreU(hn::DemoteTo(d8, next), d8, held[c] + x);
         }
-        hn::StoreU(hn::DemoteTo(d8, hn::IfThenZeroElse(moved, pull)), d8, pulls + x);
+        if constexpr (sizeof(Index) == 1) {
+            hn::StoreU(hn::DemoteTo(di, hn::IfThenElse(moved, splat(255), load_bytes(last + x))), di,
+                       last + x);
+        } else {
+            hn::StoreU(hn::Or(hn::BitCast(di, hn::VecFromMask(d, moved)), hn::LoadU(di, last + x)), di,
+                       last + x);
+        }
         if (x + lanes > width) moved = hn::And(moved, hn::FirstN(d, width - x));
         count += static_cast<int>(hn::CountTrue(d, moved));
     }
     return count;
 }
 
-}  // namespace
-
-std::int64_t follow(std::span<const Shades> input, std::span<Plane<std::uint8_t>> held,
-                    Plane<Signal>& scratch, Grid<std::uint8_t> pulls) {
-    const int channels = static_cast<int>(input.size());
-    std::array<Window, 3> windows{};
-    scratch.resize(pulls.width + 64, 6 * channels);
-    for (int c = 0; c < channels; ++c) {
-        windows[c] = {input[c], held[c].grid(), {scratch.row(6 * c), pulls.width, 6, scratch.grid().stride}};
+template <int Channels, class Index>
+std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
+                    Grid<Index> last) {
+    std::array<Window, Channels> windows{};
+    scratch.resize(last.width + 64, 6 * Channels);
+    for (int c = 0; c < Channels; ++c) {
+        windows[c] = {input[c], held[c].grid(), {scratch.row(6 * c), last.width, 6, scratch.grid().stride}};
         std::fill_n(scratch.row(6 * c), 6 * scratch.grid().stride, 0);
         for (int y = -2; y < 2; ++y) windows[c].advance(y);
     }
     std::int64_t moved = 0;
-    for (int y = 0; y < pulls.height; ++y) {
-        for (int c = 0; c < channels; ++c) windows[c].advance(y + 2);
-        moved += (channels == 1 ? follow_row<1> : follow_row<3>)(windows.data(), y, pulls.row(y));
+    for (int y = 0; y < last.height; ++y) {
+        for (const Window& window : windows) window.advance(y + 2);
+        moved += follow_row<Channels>(windows.data(), y, last.row(y));
     }
     return moved;
+}
+
+}  // namespace
+
+std::int64_t follow_grey(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
+                         Grid<std::uint8_t> last) {
+    return follow<1>(input, held, scratch, last);
+}
+
+std::int64_t follow_color(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
+                          Grid<std::uint16_t> last) {
+    return follow<3>(input, held, scratch, last);
 }
 
 }  // namespace gobo::halftone::HWY_NAMESPACE
@@ -122,15 +127,24 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gobo::halftone {
 
-HWY_EXPORT(follow);
+HWY_EXPORT(follow_grey);
+HWY_EXPORT(follow_color);
 
-bool Hold::update(std::span<const Shades> input) {
-    const Shades first = input.front();
-    if (!pulls_.resize(first.width, first.height)) {
-        const std::int64_t moved = HWY_DYNAMIC_DISPATCH(follow)(input, held_, scratch_, pulls_.grid());
-        // After a cut, a pixel that has kept its shade has done so by chance.
-        if (moved * 3 < std::int64_t{first.width} * first.height * 2) return true;
-    }
+bool Hold::update(const std::array<Shades, 1>& input, Plane<std::uint8_t>& last) {
+    if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
+    return carries_on(input,
+                      HWY_DYNAMIC_DISPATCH(follow_grey)(input.data(), held_.data(), scratch_, last.grid()));
+}
+
+bool Hold::update(const std::array<Shades, 3>& input, Plane<std::uint16_t>& last) {
+    if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
+    return carries_on(input,
+                      HWY_DYNAMIC_DISPATCH(follow_color)(input.data(), held_.data(), scratch_, last.grid()));
+}
+
+// After a cut, a pixel that has kept its shade has done so by chance.
+bool Hold::carries_on(std::span<const Shades> input, std::int64_t moved) {
+    if (moved * 3 < std::int64_t{input[0].width} * input[0].height * 2) return true;
     for (std::size_t c = 0; c < input.size(); ++c) held_.at(c).assign(input[c]);
     return false;
 }

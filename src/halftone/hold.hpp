@@ -13,20 +13,18 @@ public:
     /// From these distances a held pixel follows by one level a frame, so that fades come through.
     static constexpr int mean_drift = 1;
     static constexpr int pixel_drift = 8;
-    /// In 256ths. A still pixel's last output keeps it until the error is 1 / (1 − pull) times the usual.
-    static inline int pull = 128;
 
-    /// Takes the channels of the next frame. False if it starts afresh: at first, or after a cut.
-    bool update(std::span<const Shades> input);
+    /// Takes the channels of the next frame, and sets every bit of `last` where a pixel has moved. False if
+    /// it starts afresh: at first, or after a cut.
+    bool update(const std::array<Shades, 1>& input, Plane<std::uint8_t>& last);
+    bool update(const std::array<Shades, 3>& input, Plane<std::uint16_t>& last);
 
     Shades held(int channel) const { return held_[channel].view(); }
 
-    /// `pull` where the pixel is still, and 0 where it has moved.
-    Shades pulls() const { return pulls_.view(); }
-
 private:
+    bool carries_on(std::span<const Shades> input, std::int64_t moved);
+
     std::array<Plane<std::uint8_t>, 3> held_;
-    Plane<std::uint8_t> pulls_;
     Plane<Signal> scratch_;
 };
 

@@ -35,8 +35,8 @@ constexpr Named named_kernels[]{
     {"bayer-16", "", Kernel::Kind::bayer, 16},
     {"blue-noise", "", Kernel::Kind::blue_noise},
     {"threshold", "", Kernel::Kind::threshold},
-    {"maze", "X 1"},
-    {"circuit", "X 1"},
+    {"maze", "X -1 / 2 -1 2 : 4"},
+    {"circuit", "X -1 -1 / 3 -1 3 / -1 : 5"},
 };
 
 constexpr std::string_view example = "such as 'X 7 / 3 5 1 : 16'";
@@ -149,9 +149,10 @@ void check_taps(std::span<const Tap> taps) {
 std::vector<FixedTap> fixed_taps(std::span<const Tap> taps, double strength) {
     std::vector<FixedTap> fixed;
     for (const Tap& tap : taps) {
-        long rest = std::lround(tap.weight * strength * 32768);
-        // A weight of 1 or more is several taps. What is left of exactly 1 would always round to nothing.
-        for (bool first = true; std::abs(rest) > (first ? 0 : max_weight); first = false) {
+        // A hair under its true size, so that products round toward zero at a tie and black stays black.
+        long rest = static_cast<long>(tap.weight * strength * 32767.999);
+        // A weight of more than 1 is several taps.
+        while (rest != 0) {
             const auto part = static_cast<Signal>(std::clamp(rest, -32767L, 32767L));
             fixed.push_back({tap.dx, tap.dy, part});
             rest -= part;

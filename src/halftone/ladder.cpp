@@ -8,6 +8,8 @@ Ladder::Ladder(std::span<const std::uint8_t> shades, bool linear) : nearest_(ful
         order_.push_back(static_cast<Index>(values_.size()));
         values_.push_back(tone.table[shade]);
     }
+    binary_ = values_ == std::vector<Signal>{0, full};
+    values_.resize(256);
     const auto value_of = [&](Index index) { return values_[index]; };
     std::ranges::stable_sort(order_, {}, value_of);
     order_.erase(std::ranges::unique(order_, {}, value_of).begin(), order_.end());

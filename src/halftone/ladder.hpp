@@ -24,8 +24,7 @@ public:
     Ladder(std::span<const std::uint8_t> shades, bool linear);
 
     /// Whether level 0 is black and level 1 white, so that nearest() is one comparison.
-    bool is_binary() const { return values_ == std::vector<Signal>{0, full}; }
-    int size() const { return static_cast<int>(values_.size()); }
+    bool is_binary() const { return binary_; }
 
     /// The usual distance between neighbours.
     int step() const { return step_; }
@@ -34,6 +33,10 @@ public:
     Index nearest(Value wanted) const { return nearest_[std::clamp(wanted[0], 0, full)]; }
     Value value(Index index) const { return {values_[index]}; }
     Bracket bracket(int signal) const;
+
+    /// The tables behind nearest() and value(). There is a value for every index, used or not.
+    const Index* nearest_table() const { return nearest_.data(); }
+    const Signal* value_table() const { return values_.data(); }
 
     /// What a pixel with its error is held within, so that a tone that cannot be reached piles up no debt.
     Value least() const { return {least_}; }
@@ -44,6 +47,7 @@ private:
     /// The levels from dark to light, without repeats.
     std::vector<Index> order_;
     std::vector<Index> nearest_;
+    bool binary_;
     int step_;
     int least_;
     int most_;

@@ -19,13 +19,12 @@ Ordered::Ordered(const Kernel& kernel, double strength, double noise)
 }
 
 // Noise wraps round, so that thresholds stay evenly spread and the tone stays true.
-void Ordered::thresholds_of(Shades nudge, int y, std::span<std::uint16_t> row) const {
+void Ordered::thresholds_of(const std::uint8_t* noise, int y, std::span<std::uint16_t> row) const {
     const int width = static_cast<int>(row.size());
     std::copy_n(&thresholds_[y % size_ * size_], std::min(size_, width), row.begin());
     for (int done = size_; done < width; done *= 2)
         std::copy_n(row.begin(), std::min(done, width - done), &row[done]);
-    if (nudge.data == nullptr) return;
-    const std::uint8_t* noise = nudge.row(y);
+    if (noise_gain_ == 0) return;
     for (int x = 0; x < width; ++x)
         row[x] = static_cast<std::uint16_t>(row[x] + (noise[x] - 128) * noise_gain_);
 }
@@ -40,15 +39,18 @@ void Ordered::run(const Pass<Ladder>& pass) const {
         const auto [below, above, way] = pass.quantiser.bracket(pass.tone.table[code]);
         rungs[code] = {{below, above}, static_cast<std::uint16_t>(way * 65536)};
     }
-    std::vector<std::uint16_t> row(pass.output.width);
-    for (int y = 0; y < pass.output.height; ++y) {
-        thresholds_of(pass.nudge, y, row);
+    PassRow here(pass);
+    std::vector<std::uint16_t> row(pass.width());
+    for (int y = 0; y < pass.height(); ++y) {
+        here.begin(y);
+        thresholds_of(here.nudges(), y, row);
         const std::uint8_t* code = pass.input[0].row(y);
-        std::uint8_t* level = pass.output.row(y);
+        std::uint8_t* level = here.output();
         for (const std::uint16_t threshold : row) {
             const Rung& rung = rungs[*code++];
             *level++ = rung.levels[rung.way > threshold ? 1 : 0];
         }
+        here.finish();
     }
 }
 
@@ -73,16 +75,18 @@ std::uint32_t Ordered::add_mix(const PaletteMap& map, Color color) {
 
 void Ordered::run(const Pass<PaletteMap>& pass) {
     const PaletteMap& map = pass.quantiser;
-    const bool flat = size_ == 1 && pass.nudge.data == nullptr;
+    const bool flat = size_ == 1 && noise_gain_ == 0;
     if (!flat) mix_ends_.resize(PaletteMap::cells);
     std::array<std::uint8_t, 256> codes{};
     for (int code = 0; code < 256; ++code) codes[code] = map.color_of({pass.tone.table[code]}).r;
 
-    std::vector<std::uint16_t> row(pass.output.width);
-    for (int y = 0; y < pass.output.height; ++y) {
-        thresholds_of(pass.nudge, y, row);
+    PassRow here(pass);
+    std::vector<std::uint16_t> row(pass.width());
+    for (int y = 0; y < pass.height(); ++y) {
+        here.begin(y);
+        thresholds_of(here.nudges(), y, row);
         const std::array in{pass.input[0].row(y), pass.input[1].row(y), pass.input[2].row(y)};
-        for (int x = 0; x < pass.output.width; ++x) {
+        for (int x = 0; x < pass.width(); ++x) {
             const Color color{codes[in[0][x]], codes[in[1][x]], codes[in[2][x]]};
             std::uint32_t end = 0;
             if (!flat) {
@@ -90,9 +94,10 @@ void Ordered::run(const Pass<PaletteMap>& pass) {
                 if (known == 0) known = add_mix(map, color);
                 end = known;
             }
-            pass.output.row(y)[x] =
+            here.output()[x] =
                 end == 0 ? map.exactly_nearest(color) : mixes_[end - 1 - row[x] / (65536 / mix_size)];
         }
+        here.finish();
     }
 }
 

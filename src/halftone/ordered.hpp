@@ -18,7 +18,7 @@ private:
     /// A mix is this many palette colours, dark to light, whose mean is near the colour that it is for.
     static constexpr int mix_size = 32;
 
-    void thresholds_of(Shades nudge, int y, std::span<std::uint16_t> row) const;
+    void thresholds_of(const std::uint8_t* noise, int y, std::span<std::uint16_t> row) const;
     std::uint32_t add_mix(const PaletteMap& map, Color color);
 
     int size_ = 1;

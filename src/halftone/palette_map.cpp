@@ -17,9 +17,10 @@ PaletteMap::PaletteMap(const Palette& palette, Space space, bool linear)
       coarse_(cells),
       fine_(cells) {
     for (const Color color : palette) {
-        values_.push_back({tone_.table[color.r], tone_.table[color.g], tone_.table[color.b]});
+        entries_.push_back({tone_.table[color.r], tone_.table[color.g], tone_.table[color.b],
+                            static_cast<Signal>(entries_.size() - 1)});
         std::int16_t& resident = residents_[cell_of(color)];
-        if (resident == 0) resident = static_cast<std::int16_t>(values_.size());
+        if (resident == 0) resident = static_cast<std::int16_t>(entries_.size() - 1);
         if (resident > 0 && palette[resident - 1] != color) resident = crowded;
     }
     for (int signal = 0, at = 0; signal <= full; ++signal) {
@@ -31,22 +32,23 @@ PaletteMap::PaletteMap(const Palette& palette, Space space, bool linear)
 
 // A value may leave the palette's box by as much as dithering inside the box can need.
 void PaletteMap::measure_reach() {
+    const std::span values = std::span(entries_).subspan(1);
+    const int size = static_cast<int>(values.size());
     double total = 0;
-    const int stride = (size() + 255) / 256;
-    for (int i = 0; i < size(); i += stride) {
+    const int stride = (size + 255) / 256;
+    for (int i = 0; i < size; i += stride) {
         int nearest = 0;
-        for (const auto& other : values_) {
+        for (const auto& other : values) {
             int distance = 0;
             for (int c = 0; c < channels; ++c)
-                distance = std::max(distance, std::abs(other[c] - values_[i][c]));
+                distance = std::max(distance, std::abs(other[c] - values[i][c]));
             if (distance > 0 && (nearest == 0 || distance < nearest)) nearest = distance;
         }
         total += nearest;
     }
-    step_ = static_cast<int>(total / ((size() + stride - 1) / stride));
+    step_ = static_cast<int>(total / ((size + stride - 1) / stride));
     for (int c = 0; c < channels; ++c) {
-        const auto [low, high] =
-            std::ranges::minmax(values_, {}, [&](const auto& value) { return value[c]; });
+        const auto [low, high] = std::ranges::minmax(values, {}, [&](const auto& value) { return value[c]; });
         const int margin = std::min(step_, high[c] - low[c]);
         least_[c] = low[c] - margin;
         most_[c] = high[c] + margin;
@@ -63,7 +65,8 @@ std::optional<Color> PaletteMap::sample_of(Color color) const {
     return Color{middle(color.r), middle(color.g), middle(color.b)};
 }
 
-PaletteMap::Index PaletteMap::learn(Color color) const {
+PaletteMap::Index PaletteMap::learn(Value wanted) const {
+    const Color color = color_of(wanted);
     const std::optional<Color> sample = sample_of(color);
     if (!sample) return exactly_nearest(color);
     const int index = search_.nearest(*sample);

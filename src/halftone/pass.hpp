@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "gobo/halftone.hpp"
 #include "ladder.hpp"
 #include "palette_map.hpp"
@@ -21,53 +23,100 @@ void check_taps(std::span<const Tap> taps);
 /// In the order in which a pixel adds them up: from the oldest error to the newest.
 std::vector<FixedTap> fixed_taps(std::span<const Tap> taps, double strength);
 
+/// A still pixel keeps its last output until its error is 1 / (1 − pull) times the usual. 15 fraction bits.
+inline constexpr int pull = 32768 * 2 / 5;
+/// Between black and white, how far a still pixel's last output moves its threshold.
+inline constexpr int binary_pull = full / 4;
+
 /// One grid's worth of work. For each pixel and channel, with every sum saturating:
 ///
 ///     value  = clamp(tone[input] + Σ mul_q15(error of an earlier pixel, weight), least, most)
-///     wanted = value + mul_q15(last output − value, pull · 128) + mul_q15((nudge − 128) · 256, nudge_gain)
+///     wanted = value + mul_q15(last output − value, pull) + mul_q15((nudge − 128) · 256, nudge_gain)
 ///     output = nearest(wanted)
 ///     error  = value − output
 ///
-/// So the pull and the nudge move the threshold, and never the tone.
+/// So the pull and the nudge move the threshold, and never the tone. Between black and white the pull is
+/// simply ± binary_pull.
 template <class Quantiser>
 struct Pass {
     using Index = typename Quantiser::Index;
     using Value = typename Quantiser::Value;
     static constexpr int channels = Quantiser::channels;
+    /// In `last`, for a pixel that has moved and so has no pull.
+    static constexpr Index moved = std::numeric_limits<Index>::max();
 
     const Quantiser& quantiser;
     const Tone& tone;
     std::array<Shades, channels> input;
-    Grid<Index> output;
-    /// These may be empty.
-    Shades nudge;
+    /// No row is read again once it has been given out.
+    RowSink<Index> emit;
+    /// These may be empty. A row of nudges has 64 spare bytes after it.
+    std::function<void(int y, std::uint8_t* row)> nudges;
     int nudge_gain = 0;
-    Shades pull;
     Grid<const Index> last;
 
-    bool moves_threshold() const { return nudge.data != nullptr || pull.data != nullptr; }
+    int width() const { return input[0].width; }
+    int height() const { return input[0].height; }
+    bool moves_threshold() const { return nudges || last.data != nullptr; }
+};
 
-    int nudge_at(int x, int y) const {
-        return nudge.data != nullptr ? mul_q15((nudge.row(y)[x] - 128) * 256, nudge_gain) : 0;
+/// One row of a pass, for the methods that go a pixel at a time.
+template <class Quantiser>
+class PassRow {
+public:
+    using Index = typename Quantiser::Index;
+    using Value = typename Quantiser::Value;
+
+    explicit PassRow(const Pass<Quantiser>& pass)
+        : pass_(pass), nudges_(pass.width() + 64, 128), output_(pass.width() + 64) {}
+
+    void begin(int y) {
+        y_ = y;
+        if (pass_.nudges) pass_.nudges(y, nudges_.data());
+        if (pass_.last.data != nullptr) last_ = pass_.last.row(y);
     }
 
-    Value limited(Value value) const {
-        for (int c = 0; c < channels; ++c)
-            value[c] = std::clamp(value[c], quantiser.least()[c], quantiser.most()[c]);
-        return value;
-    }
+    void finish() const { pass_.emit(y_, {output_.data(), static_cast<std::size_t>(pass_.width())}); }
 
-    template <bool Saturating = true>
-    Value wanted(Value value, int x, int y) const {
-        const auto sum = [](int a, int b) { return Saturating ? saturated(a + b) : a + b; };
-        if (pull.data != nullptr) {
-            const Value before = quantiser.value(last.row(y)[x]);
-            for (int c = 0; c < channels; ++c)
-                value[c] = sum(value[c], mul_q15(sum(before[c], -value[c]), pull.row(y)[x] * 128));
+    const std::uint8_t* nudges() const { return nudges_.data(); }
+    const Index* last() const { return last_; }
+    Index* output() { return output_.data(); }
+
+    Value wanted(Value value, int x) const {
+        if (last_ != nullptr && last_[x] != Pass<Quantiser>::moved) {
+            const Value before = pass_.quantiser.value(last_[x]);
+            for (int c = 0; c < Quantiser::channels; ++c) {
+                const int toward = pass_.quantiser.is_binary()
+                                       ? (2 * last_[x] - 1) * binary_pull
+                                       : mul_q15(saturated(before[c] - value[c]), pull);
+                value[c] = saturated(value[c] + toward);
+            }
         }
-        for (int c = 0; c < channels; ++c) value[c] = sum(value[c], nudge_at(x, y));
+        if (pass_.nudges) {
+            for (int& channel : value)
+                channel = saturated(channel + mul_q15((nudges_[x] - 128) * 256, pass_.nudge_gain));
+        }
         return value;
     }
+
+    /// Decides one pixel, and gives its error.
+    Value settle(Value value, int x) {
+        const Quantiser& quantiser = pass_.quantiser;
+        for (int c = 0; c < Quantiser::channels; ++c)
+            value[c] = std::clamp(value[c], quantiser.least()[c], quantiser.most()[c]);
+        const Index index = quantiser.nearest(wanted(value, x));
+        const Value chosen = quantiser.value(index);
+        output_[x] = index;
+        for (int c = 0; c < Quantiser::channels; ++c) value[c] = saturated(value[c] - chosen[c]);
+        return value;
+    }
+
+private:
+    const Pass<Quantiser>& pass_;
+    int y_ = 0;
+    std::vector<std::uint8_t> nudges_;
+    const Index* last_ = nullptr;
+    std::vector<Index> output_;
 };
 
 // The ways to make a pass. Each is there for Ladder and, but for sub-blocks, for PaletteMap.

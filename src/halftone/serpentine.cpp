@@ -10,19 +10,44 @@
 #define HWY_TARGET_INCLUDE "serpentine.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
-#include <hwy/highway.h>
+#include "signals-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace gobo::halftone::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
+void read_signals(const Tone& tone, const std::uint8_t* codes, int count, Signal* signals) {
+    const Ramp ramp(tone);
+    int x = 0;
+    for (; tone.gain > 0 && x + lanes <= count; x += lanes) hn::StoreU(ramp(codes + x), d, signals + x);
+    for (; x < count; ++x) signals[x] = tone.table[codes[x]];
+}
 
 void add_errors(const Signal* errors, Signal weight, int count, Signal* sums) {
-    const hn::CappedTag<Signal, max_reach> d;
-    for (int x = 0; x < count; x += static_cast<int>(hn::Lanes(d))) {
-        const auto share = hn::MulFixedPoint15(hn::LoadU(d, errors + x), hn::Set(d, weight));
+    for (int x = 0; x < count; x += lanes) {
+        const V share = hn::MulFixedPoint15(hn::LoadU(d, errors + x), splat(weight));
         hn::StoreU(hn::SaturatedAdd(hn::LoadU(d, sums + x), share), d, sums + x);
     }
+}
+
+/// The most that each pixel may be and stay black, if nothing saturates.
+void find_thresholds(const Pass<Ladder>& pass, const PassRow<Ladder>& row, Signal* thresholds) {
+    const V gain = splat(pass.nudge_gain);
+    for (int x = 0; x < pass.width(); x += lanes) {
+        V threshold = splat(full / 2) - nudge_of(row.nudges() + x, gain);
+        if (row.last() != nullptr) threshold = threshold - binary_pull_of(row.last() + x);
+        hn::StoreU(threshold, d, thresholds + x);
+    }
+}
+
+/// Turns values into errors and levels.
+void split_values(const Signal* thresholds, int count, Signal* values, std::uint8_t* levels) {
+    for (int x = 0; x < count; x += lanes) {
+        const V value = hn::LoadU(d, values + x);
+        const auto white = value > hn::LoadU(d, thresholds + x);
+        hn::StoreU(hn::IfThenElse(white, value - splat(full), value), d, values + x);
+        hn::StoreU(hn::DemoteTo(d8, hn::IfThenElseZero(white, splat(1))), d8, levels + x);
+    }
+    std::fill_n(values + count, lanes, 0);
 }
 
 }  // namespace gobo::halftone::HWY_NAMESPACE
@@ -32,7 +57,10 @@ HWY_AFTER_NAMESPACE();
 namespace gobo::halftone {
 namespace {
 
+HWY_EXPORT(read_signals);
 HWY_EXPORT(add_errors);
+HWY_EXPORT(find_thresholds);
+HWY_EXPORT(split_values);
 
 /// The latest few rows, for each channel, with zeros on both sides.
 class RowRing {
@@ -54,22 +82,10 @@ constexpr int direction_of(int y) {
     return y % 2 == 0 ? 1 : -1;
 }
 
-/// Decides one pixel, and gives its error.
-template <class Quantiser, class Value = typename Quantiser::Value>
-HWY_INLINE Value settle(const Pass<Quantiser>& pass, Value value, int x, int y) {
-    value = pass.limited(value);
-    const auto index = pass.quantiser.nearest(pass.moves_threshold() ? pass.wanted(value, x, y) : value);
-    pass.output.row(y)[x] = index;
-    const Value chosen = pass.quantiser.value(index);
-    for (int c = 0; c < Quantiser::channels; ++c) value[c] = saturated(value[c] - chosen[c]);
-    return value;
-}
-
 template <class Quantiser>
-void run_row(const Pass<Quantiser>& pass, std::span<const FixedTap> along, RowRing& sums, RowRing& errors,
-             int y) {
+void run_row(PassRow<Quantiser>& row, int width, std::span<const FixedTap> along, RowRing& sums,
+             RowRing& errors, int y) {
     const int direction = direction_of(y);
-    const int width = pass.output.width;
     std::array<Signal*, Quantiser::channels> own{};
     for (int c = 0; c < Quantiser::channels; ++c) own[c] = errors.at(y, c);
     for (int x = direction > 0 ? 0 : width - 1; x >= 0 && x < width; x += direction) {
@@ -79,7 +95,7 @@ void run_row(const Pass<Quantiser>& pass, std::span<const FixedTap> along, RowRi
             for (const FixedTap& tap : along)
                 value[c] = saturated(value[c] + mul_q15(own[c][x - tap.dx * direction], tap.weight));
         }
-        value = settle(pass, value, x, y);
+        value = row.settle(value, x);
         for (int c = 0; c < Quantiser::channels; ++c) own[c][x] = static_cast<Signal>(value[c]);
     }
 }
@@ -94,35 +110,36 @@ bool is_plain(const Pass<Ladder>& pass, std::span<const FixedTap> taps) {
     return pass.quantiser.is_binary() && total <= 32768;
 }
 
-/// The common case. Each pixel waits for the one before it, so the product for the next is begun before
-/// this one's level is known, and mended after.
-template <bool Moved>
-void run_binary_row(const Pass<Ladder>& shared, std::span<const FixedTap> along, const Signal* sums,
-                    Signal* errors, int y) {
-    const Pass<Ladder> pass = shared;
-    std::array<int, 3> weights{};
-    for (const FixedTap& tap : along) weights.at(tap.dx) += tap.weight;
-    const int direction = direction_of(y);
-    const int next = weights[1];
-    const int after_next = weights[2];
-    std::uint8_t* const levels = pass.output.row(y);
-    int x = direction > 0 ? 0 : pass.output.width - 1;
+/// Each pixel waits for the one before it, so the
+/// product for the next is begun before this one's level is known, and mended after.
+template <int Direction, bool TwoTaps>
+void find_values(const Signal* sums, const Signal* thresholds, int next, int after_next, int width,
+                 Signal* values) {
+    const std::ptrdiff_t end = Direction > 0 ? width : -1;
+    std::ptrdiff_t x = Direction > 0 ? 0 : width - 1;
     int value = sums[x];
     int error = 0;
-    for (int count = pass.output.width; count > 0; --count, x += direction) {
-        const int if_black = (sums[x + direction] + mul_q15(error, after_next)) * 32768 + 0x4000;
-        const int white = (full / 2 - (Moved ? pass.template wanted<false>({value}, x, y)[0] : value)) >> 31;
+#pragma GCC unroll 4
+    for (; x != end; x += Direction) {
+        const int if_black =
+            (sums[x + Direction] + (TwoTaps ? mul_q15(error, after_next) : 0)) * 32768 + 0x4000;
+        const int white = (thresholds[x] - value) >> 31;
+        values[x] = static_cast<Signal>(value);
         error = value - (white & full);
-        errors[x] = static_cast<Signal>(error);
-        levels[x] = static_cast<std::uint8_t>(-white);
         value = (value * next + (if_black - (white & full * next))) >> 15;
     }
 }
 
-template <class Quantiser>
-void read_row(const Pass<Quantiser>& pass, int channel, int y, Signal* to) {
-    std::ranges::transform(std::span(pass.input[channel].row(y), pass.output.width), to,
-                           [&](std::uint8_t code) { return pass.tone.table[code]; });
+void run_binary_row(const Pass<Ladder>& pass, PassRow<Ladder>& row, std::span<const FixedTap> along,
+                    const Signal* sums, Signal* thresholds, Signal* errors, int y) {
+    std::array<int, 3> weights{};
+    for (const FixedTap& tap : along) weights.at(tap.dx) += tap.weight;
+    if (y == 0 || pass.moves_threshold()) HWY_DYNAMIC_DISPATCH(find_thresholds)(pass, row, thresholds);
+    constexpr std::array runs{find_values<1, false>, find_values<-1, false>, find_values<1, true>,
+                              find_values<-1, true>};
+    runs.at(y % 2 + (weights[2] != 0 ? 2 : 0))(sums, thresholds, weights[1], weights[2], pass.width(),
+                                               errors);
+    HWY_DYNAMIC_DISPATCH(split_values)(thresholds, pass.width(), errors, row.output());
 }
 
 /// Ostromoukhov's three weights for each code of the input.
@@ -145,14 +162,17 @@ std::array<std::array<int, 3>, 256> weights_by_code(const Pass<Quantiser>& pass,
 
 template <class Quantiser>
 void diffuse_serpentine(const Pass<Quantiser>& pass, std::span<const FixedTap> taps) {
-    const int width = pass.output.width;
+    const int width = pass.width();
     const auto down = taps.first(std::ranges::count_if(taps, [](FixedTap tap) { return tap.dy > 0; }));
     const auto along = taps.subspan(down.size());
     RowRing sums(width, 1, Quantiser::channels);
     RowRing errors(width, taps.empty() ? 1 : taps.front().dy + 1, Quantiser::channels);
-    for (int y = 0; y < pass.output.height; ++y) {
+    RowRing thresholds(width, 1, 1);
+    PassRow row(pass);
+    for (int y = 0; y < pass.height(); ++y, row.finish()) {
+        row.begin(y);
         for (int c = 0; c < Quantiser::channels; ++c) {
-            read_row(pass, c, y, sums.at(0, c));
+            HWY_DYNAMIC_DISPATCH(read_signals)(pass.tone, pass.input[c].row(y), width, sums.at(0, c));
             for (const FixedTap& tap : down) {
                 if (tap.dy > y) continue;
                 const Signal* from = errors.at(y - tap.dy, c) - tap.dx * direction_of(y - tap.dy);
@@ -161,12 +181,11 @@ void diffuse_serpentine(const Pass<Quantiser>& pass, std::span<const FixedTap> t
         }
         if constexpr (Quantiser::channels == 1) {
             if (is_plain(pass, taps)) {
-                const auto run = pass.moves_threshold() ? run_binary_row<true> : run_binary_row<false>;
-                run(pass, along, sums.at(0, 0), errors.at(y, 0), y);
+                run_binary_row(pass, row, along, sums.at(0, 0), thresholds.at(0, 0), errors.at(y, 0), y);
                 continue;
             }
         }
-        run_row(pass, along, sums, errors, y);
+        run_row(row, width, along, sums, errors, y);
     }
 }
 
@@ -175,16 +194,18 @@ template <class Quantiser>
 void diffuse_ostromoukhov(const Pass<Quantiser>& pass, double strength) {
     constexpr int channels = Quantiser::channels;
     const auto weights = weights_by_code(pass, strength);
-    const int width = pass.output.width;
+    const int width = pass.width();
     std::vector<typename Quantiser::Value> above(width + 2);
     std::vector<typename Quantiser::Value> below(width + 2);
-    for (int y = 0; y < pass.output.height; ++y, std::swap(above, below)) {
+    PassRow row(pass);
+    for (int y = 0; y < pass.height(); ++y, std::swap(above, below)) {
+        row.begin(y);
         const int direction = direction_of(y);
         typename Quantiser::Value carried{};
         for (int x = direction > 0 ? 0 : width - 1; x >= 0 && x < width; x += direction) {
             for (int c = 0; c < channels; ++c)
                 carried[c] += pass.tone.table[pass.input[c].row(y)[x]] + above[x + 1][c];
-            const auto error = settle(pass, carried, x, y);
+            const auto error = row.settle(carried, x);
             for (int c = 0; c < channels; ++c) {
                 const auto& [ahead, behind, under] = weights[pass.input[c].row(y)[x]];
                 carried[c] = mul_q15(error[c], ahead);
@@ -193,6 +214,7 @@ void diffuse_ostromoukhov(const Pass<Quantiser>& pass, double strength) {
             }
         }
         below.front() = below.back() = {};
+        row.finish();
     }
 }
 

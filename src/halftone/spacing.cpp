@@ -63,7 +63,7 @@ private:
 [[noreturn]] void refuse_distance(Shades map, std::size_t count, double distance) {
     double lit = 0;
     for (int y = 0; y < map.height; ++y) lit += map.width - std::count(map.row(y), map.row(y) + map.width, 0);
-    const double fitting = std::min(0.85 * std::sqrt(lit / static_cast<double>(count)), 0.9 * distance);
+    const double fitting = std::min(0.95 * std::sqrt(lit / static_cast<double>(count)), 0.9 * distance);
     const double digit = std::pow(10, std::floor(std::log10(fitting)) - 1);
     refuse<Error>(count, " points cannot fit on this map at a distance of ", distance,
                   "; ask for fewer, or for a distance of about ", std::floor(fitting / digit) * digit);

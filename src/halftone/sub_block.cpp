@@ -40,10 +40,11 @@ public:
     SubBlocks(const Pass<Ladder>& pass, std::span<const Tap> taps, double strength,
               std::span<const std::uint8_t> tiles)
         : pass_(pass),
+          rows_{PassRow(pass), PassRow(pass)},
           tiles_(tiles),
           inks_{static_cast<float>(pass.quantiser.value(0)[0]),
                 static_cast<float>(pass.quantiser.value(1)[0])},
-          stride_(pass.output.width + 2 * margin) {
+          stride_(pass.width() + 2 * margin) {
         int rows = 2;
         for (int pixel = 0; pixel < 4; ++pixel) {
             taps_[pixel] = outward_taps(taps, strength, pixel % 2, pixel / 2);
@@ -53,8 +54,11 @@ public:
     }
 
     void run_row(int y, bool backward) {
-        const int count = (pass_.output.width + 1) / 2;
+        const int count = (pass_.width() + 1) / 2;
+        const int rows = std::min(2, pass_.height() - y);
+        for (int i = 0; i < rows; ++i) rows_[i].begin(y + i);
         for (int i = 0; i < count; ++i) settle(2 * (backward ? count - 1 - i : i), y, backward);
+        for (int i = 0; i < rows; ++i) rows_[i].finish();
         std::fill(std::shift_left(errors_.begin(), errors_.end(), 2 * stride_), errors_.end(), 0);
     }
 
@@ -86,18 +90,18 @@ private:
         std::array<float, 4> values{};
         std::array<float, 4> wanted{};
         for (int pixel = 0; pixel < 4; ++pixel) {
-            const int x = std::min(left + pixel % 2, pass_.output.width - 1);
-            const int y = std::min(top + pixel / 2, pass_.output.height - 1);
+            const int x = std::min(left + pixel % 2, pass_.width() - 1);
+            const int y = std::min(top + pixel / 2, pass_.height() - 1);
             const float value = pass_.tone.table[pass_.input[0].row(y)[x]] + error_at(x, y - top);
             values[pixel] = std::clamp<float>(value, pass_.quantiser.least()[0], pass_.quantiser.most()[0]);
-            wanted[pixel] = pass_.wanted({static_cast<int>(values[pixel])}, x, y)[0];
+            wanted[pixel] = rows_[y - top].wanted({static_cast<int>(values[pixel])}, x)[0];
         }
         const std::uint8_t tile = best_tile(wanted);
         for (int pixel = 0; pixel < 4; ++pixel) {
             const int x = left + pixel % 2;
             const int y = top + pixel / 2;
-            if (x >= pass_.output.width || y >= pass_.output.height) continue;
-            pass_.output.row(y)[x] = static_cast<std::uint8_t>(level_in(tile, pixel));
+            if (x >= pass_.width() || y >= pass_.height()) continue;
+            rows_[y - top].output()[x] = static_cast<std::uint8_t>(level_in(tile, pixel));
             const float error = values[pixel] - inks_[level_in(tile, pixel)];
             for (const Tap& tap : taps_[backward ? pixel ^ 1 : pixel])
                 error_at(backward ? left + 1 - tap.dx : left + tap.dx, tap.dy) +=
@@ -106,6 +110,7 @@ private:
     }
 
     const Pass<Ladder>& pass_;
+    std::array<PassRow<Ladder>, 2> rows_;
     std::span<const std::uint8_t> tiles_;
     std::array<float, 2> inks_;
     int stride_;
@@ -119,7 +124,7 @@ private:
 void diffuse_sub_blocks(const Pass<Ladder>& pass, std::span<const Tap> taps, double strength,
                         std::span<const std::uint8_t> tiles, bool serpentine) {
     SubBlocks blocks(pass, taps, strength, tiles);
-    for (int y = 0; y < pass.output.height; y += 2) blocks.run_row(y, serpentine && y % 4 == 2);
+    for (int y = 0; y < pass.height(); y += 2) blocks.run_row(y, serpentine && y % 4 == 2);
 }
 
 }  // namespace gobo::halftone

@@ -2,8 +2,8 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
 
 gobo_test(cli
-    SOURCES interrupt_test.cpp run_test.cpp usage_test.cpp
-    LINK nlohmann_json::nlohmann_json PkgConfig::vterm)
+    SOURCES dither_test.cpp interrupt_test.cpp run_test.cpp scatter_test.cpp usage_test.cpp
+    LINK gobo_test_tone nlohmann_json::nlohmann_json PkgConfig::vterm)
 target_compile_definitions(test_cli PRIVATE
     GOBO_PROGRAM="$<TARGET_FILE:gobo>"
     GOBO_AWKWARD_DIR="${PROJECT_BINARY_DIR}/awkward"

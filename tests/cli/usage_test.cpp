@@ -64,6 +64,21 @@ TEST_F(Cli, ARefusalIsOneLineThatNamesTheCauseAndTouchesNothing) {
         {"run in.mp4 -o a.mp4 -o no/b.mp4", 1, "does not exist"},
         {"run missing\x1b.mp4 -y -o old.mp4 --stats s.json", 1, "missing\\x1b.mp4"},
         {"run in.mp4 --start 5 -y -o old.mp4", 1, "--start"},
+        {"run in.mp4 -e dither kernel=atkinsen -o a.gif", 2, "did you mean 'atkinson'?"},
+        {"run in.mp4 -e dither palette=gamboy -o a.gif", 2, "did you mean 'gameboy'?"},
+        {"run in.mp4 -e dither palette=ff0000,00ff0 -o a.gif", 2, "'00ff0' is not a hex colour"},
+        {"run in.mp4 -e dither palette=auto:4097 -o a.gif", 2, "from 2 to 4096"},
+        {"run in.mp4 -e dither palette=in.mp4 -o a.gif", 1, "it is not a palette"},
+        {"run in.mp4 -e dither palette=auto:4 tiles=lines -o a.gif", 2, "two levels"},
+        {"scatter", 2, "give a picture"},
+        {"scatter --size 9x9 -o a.csv", 2, "needs --count"},
+        {"scatter --size 9x9 --count 10000001 -o a.csv", 2, "to 10000000"},
+        {"scatter --size 9x9 --count 9 -o a.cvs", 2, "did you mean '.csv'?"},
+        {"scatter --size 9x9 --cuont 9", 2, "did you mean '--count'?"},
+        {"scatter --size 9x9 --count 99 --min-distance 3 -o a.csv", 1, "cannot fit"},
+        {"scatter --jigsaw 1x4 -o a.csv", 2, "at least 2x2"},
+        {"scatter --jigsaw 4x4 --count 3 -o a.csv", 2, "--count means nothing"},
+        {"scatter in.mp4 -o a.csv", 1, "not a picture"},
         {"run in.mp4 -e ascii font=in.mp4 -y -o old.mp4", 1, "not a font"},
     };
     for (const Refusal& refusal : refusals) {
@@ -98,7 +113,7 @@ TEST_F(Cli, TimesRatesAndSizesTakeTheirUsualForms) {
 
 TEST_F(Cli, EffectsAreListedAsTypedJson) {
     const auto list = nlohmann::json::parse(ok("effects --json"));
-    ASSERT_EQ(list.size(), 16);
+    ASSERT_EQ(list.size(), 17);
     EXPECT_EQ(list[0]["name"], "ascii");
     EXPECT_EQ(list[0]["params"][0].at("name"), "cell");
     EXPECT_EQ(list[0]["params"][0].at("type"), "int");
@@ -123,8 +138,9 @@ TEST_F(Cli, StatsHoldTheCountsAndEachEffect) {
 
 TEST_F(Cli, TheManualMatchesTheProgram) {
     EXPECT_EQ(read_file(GOBO_DOCS_DIR "/effects.md"), ok("effects --markdown")) << "run scripts/docs";
-    const std::string manual = read_file(GOBO_DOCS_DIR "/command-line.md");
-    const std::string help = ok("run --help");
+    const std::string manual =
+        read_file(GOBO_DOCS_DIR "/command-line.md") + read_file(GOBO_DOCS_DIR "/scatter.md");
+    const std::string help = ok("run --help") + ok("scatter --help");
     ASSERT_THAT(help, HasSubstr("--explain"));
     for (std::size_t at = help.find("--"); at != std::string::npos; at = help.find("--", at + 2)) {
         EXPECT_THAT(manual, HasSubstr(help.substr(at, help.find(' ', at) - at)));

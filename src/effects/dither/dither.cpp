@@ -11,7 +11,6 @@
 namespace gobo {
 namespace {
 
-using halftone::Grid;
 using halftone::Palette;
 
 /// The shade that each colour stands for with color=mono. A palette that someone chose is stretched from
@@ -35,6 +34,15 @@ Palette greys_of(std::span<const std::uint8_t> shades) {
     return greys;
 }
 
+/// Every mix of the shades, with blue changing fastest; or nothing, if a file could not index them.
+Palette cube_of(std::span<const std::uint8_t> shades) {
+    const std::size_t count = shades.size();
+    Palette cube(count * count * count <= Indexed::most ? count * count * count : 0);
+    for (std::size_t i = 0; i < cube.size(); ++i)
+        cube[i] = {shades[i / count / count], shades[i / count % count], shades[i % count]};
+    return cube;
+}
+
 /// The ditherers for one set of options: one for luma, three for levels of colour, or one for a palette.
 struct Ditherers {
     Ditherers(const DitherSettings& settings, const halftone::Options& given, Palette colors, bool chosen)
@@ -42,7 +50,7 @@ struct Ditherers {
         if (palette.empty()) {
             while (levels.size() < (settings.in_color() ? 3 : 1))
                 levels.emplace_back(options, settings.levels);
-            if (!settings.in_color()) palette = greys_of(levels[0].shades());
+            palette = (settings.in_color() ? cube_of : greys_of)(levels[0].shades());
         } else if (settings.in_color()) {
             nearest.emplace(options, palette, settings.space);
         } else {
@@ -81,8 +89,24 @@ public:
 
     Frame render(const Frame& input, const Moment& moment, Needs needs) override {
         fit(input, moment);
-        if (ditherers_->nearest) return by_palette(input, needs);
-        return settings_.in_color() ? by_channel(input, needs) : by_luma(input, needs);
+        const int levels = settings_.levels;
+        const Palette& palette = ditherers_->palette;
+        const std::shared_ptr<Indexed> indexed = needs.indices ? indexed_.lend() : nullptr;
+        if (indexed)
+            indexed->count = palette.empty() ? levels * levels * levels : static_cast<int>(palette.size());
+        canvas_.begin(input, settings_.scale, palette, indexed);
+
+        const Size size = dots_in(input.format.size, settings_.scale);
+        const auto paint = [this](int y, auto row) { canvas_.paint(y, row); };
+        if (ditherers_->nearest) {
+            (*ditherers_->nearest)(reader_.colors(input, settings_.scale), paint, workers(size, 8));
+        } else if (settings_.in_color()) {
+            dither_channels(input, size);
+        } else {
+            halftone::Ditherer& dither = ditherers_->levels[0];
+            dither(reader_.luma(input, settings_.scale), paint, workers(size, palette.size() == 2 ? 1 : 3));
+        }
+        return canvas_.finish();
     }
 
 private:
@@ -108,72 +132,22 @@ private:
                 }};
     }
 
-    Frame by_luma(const Frame& input, Needs needs) {
-        const int scale = settings_.scale;
-        const Size size = dots_in(input.format.size, scale);
-        halftone::Ditherer& dither = ditherers_->levels[0];
-        Frame output = input.format.is_rgb() ? Frame() : painter_.blank_grey(input);
-        const Plane luma = output.planes[0];
-        const auto levels = luma.data != nullptr && scale == 1
-                                ? Grid<std::uint8_t>{luma.data, size.width, size.height, luma.stride}
-                                : levels_[0].resized(size);
-        dither(reader_.luma(input, scale), levels, workers(size, dither.shades().size() == 2 ? 1 : 3));
-        auto indexed = needs.indices ? index<std::uint8_t>(input, levels, ditherers_->palette) : nullptr;
-        if (input.format.is_rgb()) {
-            output = painter_.paint<std::uint8_t>(input, levels, scale, ditherers_->palette);
-        } else {
-            DotPainter::paint_grey(output, levels, scale, dither.shades());
-        }
-        output.indexed = std::move(indexed);
-        return output;
-    }
-
-    Frame by_channel(const Frame& input, Needs needs) {
-        const Size size = dots_in(input.format.size, settings_.scale);
+    void dither_channels(const Frame& input, Size size) {
         const auto channels = reader_.colors(input, settings_.scale);
-        const std::array levels{levels_[0].resized(size), levels_[1].resized(size), levels_[2].resized(size)};
-        for (int c = 0; c < 3; ++c) ditherers_->levels[c](channels[c], levels[c], workers(size, 3));
-        const auto shades = ditherers_->levels[0].shades();
-        Frame output = painter_.paint(input, {levels[0], levels[1], levels[2]}, settings_.scale, shades);
-        if (!needs.indices) return output;
-
-        const int count = settings_.levels;
-        if (count * count * count > Indexed::most) {
-            output.indexed = std::make_shared<Indexed>(Indexed{.count = count * count * count});
-            return output;
-        }
-        Palette cube(count * count * count);
-        for (int i = 0; i < std::ssize(cube); ++i)
-            cube[i] = {shades[i / count / count], shades[i / count % count], shades[i % count]};
-        for (int y = 0; y < size.height; ++y) {
-            const std::array rows{levels[0].row(y), levels[1].row(y), levels[2].row(y)};
-            for (int x = 0; x < size.width; ++x)
-                rows[0][x] = (rows[0][x] * count + rows[1][x]) * count + rows[2][x];
-        }
-        output.indexed = index<std::uint8_t>(input, levels[0], cube);
-        return output;
-    }
-
-    Frame by_palette(const Frame& input, Needs needs) {
-        const Size size = dots_in(input.format.size, settings_.scale);
-        const auto indices = indices_.resized(size);
-        (*ditherers_->nearest)(reader_.colors(input, settings_.scale), indices, workers(size, 8));
-        Frame output = painter_.paint<std::uint16_t>(input, indices, settings_.scale, ditherers_->palette);
-        if (needs.indices) output.indexed = index<std::uint16_t>(input, indices, ditherers_->palette);
-        return output;
-    }
-
-    template <class Index>
-    std::shared_ptr<const Indexed> index(const Frame& input, Grid<const Index> dots, const Palette& palette) {
-        const std::shared_ptr<Indexed> indexed = indexed_.lend();
-        indexed->count = static_cast<int>(palette.size());
-        indexed->palette.clear();
-        if (!indexed->fits()) return indexed;
-        for (const halftone::Color color : palette) indexed->palette.push_back({color.r, color.g, color.b});
-        const auto [width, height] = input.format.size;
-        indexed->indices.resize(width * height);
-        spread_indices(dots, settings_.scale, {indexed->indices.data(), width, height});
-        return indexed;
+        const std::array levels{levels_[0].resized(size), levels_[1].resized(size)};
+        std::vector<halftone::Ditherer>& dither = ditherers_->levels;
+        for (int c = 0; c < 2; ++c) dither[c](channels[c], levels[c], workers(size, 3));
+        const auto paint = [&](int y, std::span<const std::uint8_t> blue) {
+            std::uint8_t* const red = levels[0].row(y);
+            const std::uint8_t* const green = levels[1].row(y);
+            if (ditherers_->palette.empty())
+                return canvas_.paint(y, {red, green, blue.data()}, dither[0].shades());
+            const int count = settings_.levels;
+            for (std::size_t x = 0; x < blue.size(); ++x)
+                red[x] = (red[x] * count + green[x]) * count + blue[x];
+            canvas_.paint(y, std::span<const std::uint8_t>(red, blue.size()));
+        };
+        dither[2](channels[2], paint, workers(size, 3));
     }
 
     Host& host_;
@@ -186,9 +160,8 @@ private:
     bool fitted_ = false;
 
     DotReader reader_;
-    DotPainter painter_;
-    std::array<Dots<std::uint8_t>, 3> levels_;
-    Dots<std::uint16_t> indices_;
+    DotCanvas canvas_;
+    std::array<Dots<std::uint8_t>, 2> levels_;
     Pool<Indexed> indexed_;
 };
 

@@ -43,32 +43,37 @@ private:
     std::vector<std::uint16_t> sums_;
 };
 
-/// Each output has the format and the alpha of its input.
-class DotPainter {
+/// Makes a frame in the format, and with the alpha, of an input. Its rows of dots may be painted in any
+/// order, from any threads.
+class DotCanvas {
 public:
-    /// For an RGB frame.
-    template <class Index>
-    Frame paint(const Frame& input, halftone::Grid<const Index> indices, int scale,
-                const halftone::Palette& palette);
+    /// For YUV, the colours must be greys. If `indexed` is given, it is filled in too.
+    void begin(const Frame& input, int scale, const halftone::Palette& palette,
+               std::shared_ptr<Indexed> indexed);
 
-    /// For an RGB frame, from a level in each channel.
-    Frame paint(const Frame& input, const std::array<halftone::Shades, 3>& levels, int scale,
-                std::span<const std::uint8_t> shades);
+    void paint(int y, std::span<const std::uint8_t> indices) const;
+    void paint(int y, std::span<const std::uint16_t> indices) const;
 
-    /// For a YUV frame: makes it, so that at scale 1 the levels can be written straight to its luma...
-    Frame blank_grey(const Frame& input);
-    /// ...and then gives them their shades.
-    static void paint_grey(const Frame& output, halftone::Shades levels, int scale,
-                           std::span<const std::uint8_t> shades);
+    /// For RGB, from a level of `shades` in each channel.
+    void paint(int y, const std::array<const std::uint8_t*, 3>& levels,
+               std::span<const std::uint8_t> shades) const;
+
+    Frame finish();
 
 private:
+    template <class Index>
+    void paint_indices(int y, const Index* indices) const;
+    void keep_alpha(int y) const;
+
     FramePool frames_;
     /// Its chroma planes serve every grey frame.
     Frame neutral_;
+    Frame input_;
+    Frame output_;
+    int scale_ = 1;
+    /// Each colour as a pixel, or as a luma code.
+    std::vector<std::uint32_t> inks_;
+    std::shared_ptr<Indexed> indexed_;
 };
-
-/// An index for each pixel, for a palette of up to 256 colours.
-template <class Index>
-void spread_indices(halftone::Grid<const Index> indices, int scale, halftone::Grid<std::uint8_t> pixels);
 
 }  // namespace gobo

@@ -24,9 +24,11 @@ void read_colors(const Frame& frame, const std::array<halftone::Grid<std::uint8_
     const auto [width, height] = frame.format.size;
     for (int y = 0; y < height; ++y) {
         const std::uint8_t* pixels = frame.planes[0].row(y);
+        const std::uint8_t* below = frame.planes[0].row(std::min(y + 1, height - 1));
         const std::array rows{to[0].row(y), to[1].row(y), to[2].row(y)};
         int x = 0;
         for (; x + step <= width; x += step) {
+            for (int at = 0; at < 4 * step; at += 64) hwy::Prefetch(below + 4 * x + at);
             hn::Vec<decltype(d)> r, g, b, a;
             hn::LoadInterleaved4(d, pixels + 4 * x, r, g, b, a);
             hn::StoreU(r, d, rows[0] + x);

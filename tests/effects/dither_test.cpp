@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "checks.hpp"
+#include "files.hpp"
+#include "preset.hpp"
+#include "random_frames.hpp"
+#include "rig.hpp"
+
+namespace gobo::test {
+namespace {
+
+using Params = decltype(EffectRequest::params);
+
+Frame indexed(Rig& rig, const Frame& input) {
+    return rig.chain.start(input, {}, {.indices = true})();
+}
+
+std::vector<Rgba> palette_of(const std::string& text) {
+    Rig rig({"dither", {{"palette", text}}});
+    return indexed(rig, flat({.size = {2, 2}}, {})).indexed->palette;
+}
+
+TEST(Dither, PixelsAreTheirIndicesColoursInWholeDotsWithThePicturesAlpha) {
+    Dice dice(1);
+    const std::vector<Params> choices{{},
+                                      {{"levels", "5"}},
+                                      {{"color", "source"}, {"levels", "3"}},
+                                      {{"palette", "pico-8"}},
+                                      {{"palette", "auto:5"}, {"kernel", "bayer"}},
+                                      {{"palette", "gameboy"}, {"color", "mono"}},
+                                      {{"palette", "auto:2"}, {"color", "mono"}, {"tiles", "lines"}}};
+    for (int round = 0; round < 42; ++round) {
+        Params params = choices[round % choices.size()];
+        const int scale = dice.one_in(2) ? 1 : dice.between(2, 7);
+        params.emplace_back("scale", std::to_string(scale));
+        const FrameFormat format = random_format(dice, {dice.between(1, 70), dice.between(1, 70)});
+        SCOPED_TRACE(fmt::format("{} on {}", params, describe(format)));
+        Rig rig({"dither", params});
+        indexed(rig, random_scene(dice, format));
+        const Frame input = random_scene(dice, format, 1);
+        const Frame output = indexed(rig, input);
+        const auto [width, height] = format.size;
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; ++x) {
+                Channels expected = output.format.encode(
+                    output.indexed->palette.at(output.indexed->indices.at(y * width + x)));
+                expected[3] = channels_at(input, x, y)[3];
+                ASSERT_EQ(channels_at(output, x, y), expected);
+                ASSERT_EQ(output.indexed->indices[y * width + x],
+                          output.indexed->indices[y / scale * scale * width + x / scale * scale]);
+            }
+        }
+    }
+}
+
+TEST(Dither, ADotIsTheMeanOfItsPixels) {
+    for (const int scale : {2, 3, 5, 64}) {
+        const auto shade = [](int x, int y) { return static_cast<std::uint8_t>(255 - (x * y + x) % 97); };
+        const Frame input =
+            painted({.size = {71, 67}}, [&](int x, int y) { return Rgba{shade(x, y), 0, 255}; });
+        const Frame output = Rig(
+            {"dither", {{"color", "source"}, {"levels", "256"}, {"scale", std::to_string(scale)}}})(input);
+        for (const auto& [left, top] : {std::pair(0, 0), {70 / scale * scale, 66 / scale * scale}}) {
+            double sum = 0;
+            int count = 0;
+            for (int y = top; y < std::min(top + scale, 67); ++y) {
+                for (int x = left; x < std::min(left + scale, 71); ++x, ++count) sum += shade(x, y);
+            }
+            EXPECT_EQ(color_at(output, left, top),
+                      (Rgba{static_cast<std::uint8_t>(std::lround(sum / count)), 0, 255}))
+                << scale;
+        }
+    }
+}
+
+TEST(Dither, GreyVideoNeverPassesThroughRgbAndThreadsChangeNothing) {
+    Dice dice(2);
+    const FrameFormat format{
+        .size = {1400, 800}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
+    EXPECT_EQ(Rig({"dither"}).chain.explain(format),
+              "effect    dither on cpu: 1400x800 yuv420 bt709 limited\n");
+    const Frame input = random_scene(dice, format);
+    const EffectRequest request{"dither", {{"palette", "c64"}}};
+    EXPECT_EQ(max_difference(Rig(request)(input), Rig(request, Backend::cpu, 3)(input)), 0);
+}
+
+TEST(Dither, AnAutomaticPaletteHoldsWithinAShotAndChangesAtACutOrAfterAFadeIn) {
+    Dice dice(3);
+    const auto shot = [&](int pan, int blue, double light = 1) {
+        return painted({.size = {64, 48}}, [&](int x, int y) {
+            const auto lit = [&](int value) {
+                return static_cast<std::uint8_t>(value * light + dice.between(0, 4));
+            };
+            return Rgba{lit((x + pan) % 64 * 3), lit(y * 4), lit(blue)};
+        });
+    };
+    Rig rig({"dither", {{"palette", "auto:8"}}});
+    const std::vector<Rgba> first = indexed(rig, shot(0, 20)).indexed->palette;
+    EXPECT_EQ(first.size(), 8);
+    for (int pan = 5; pan < 90; pan += 21) EXPECT_EQ(indexed(rig, shot(pan, 20)).indexed->palette, first);
+    EXPECT_GT(indexed(rig, shot(0, 220)).indexed->palette[0].b, 200);
+    for (int step = 0; step < 40; ++step) indexed(rig, shot(0, 220, step / 40.0));
+    EXPECT_GT(indexed(rig, shot(0, 220)).indexed->palette[0].b, 150);
+}
+
+TEST(Dither, APresetResolvesPaletteFilesAndLeavesNamesAndListsAlone) {
+    const TempDir folder;
+    write_file(folder / "cga", "102030\n405060\n");
+    for (const std::string& palette :
+         {std::string("cga"), std::string("auto:4"), std::string("#000,#fff"), folder / "cga"}) {
+        const Rig rig({"dither", {{"palette", palette}}});
+        const Preset preset = parse_preset(format_preset(rig.chain.stages(), folder / "p.toml"),
+                                           folder / "p.toml", builtin_effects());
+        EXPECT_EQ(palette_of(preset.effects.at(0).params.at(0).second), palette_of(palette)) << palette;
+    }
+}
+
+}  // namespace
+}  // namespace gobo::test
