@@ -23,7 +23,7 @@ find_package(fmt REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # In layer order: each may link only those before it.
-set(folders src/core src/gl src/isf src/effects src/engine src/io/port src/io/egl)
+set(folders src/core src/gl src/isf src/mesh src/effects src/engine src/io/port src/io/egl)
 if(GOBO_MEDIA)
     list(APPEND folders
         src/io/posix src/io/demo src/io/text src/io/media src/io/v4l2 src/io/pipewire src/io/screen src/io/window

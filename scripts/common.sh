@@ -12,6 +12,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     engine_packages=(
         g++ cmake ninja-build ccache pkg-config python3-glad
         libfmt-dev libhwy-dev libutf8proc-dev libfreetype-dev libtomlplusplus-dev libmuparser-dev nlohmann-json3-dev
+        libglm-dev libtinygltf-dev libtinyobjloader-dev
         libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
     )
     program_packages=(

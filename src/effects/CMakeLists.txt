@@ -33,14 +33,17 @@ gobo_layer(effects
         dither/dither.cpp dither/dither_settings.cpp dither/palette_source.cpp dither/shot_palette.cpp
         edges/edges.cpp edges/edges_gl.cpp
         ${CMAKE_CURRENT_BINARY_DIR}/looks.cpp
+        skin/lightmap.cpp skin/maps.cpp skin/model.cpp skin/portrait.cpp skin/profile.cpp skin/rabbit.cpp
+        skin/shader.cpp skin/sheet.cpp skin/skin.cpp skin/skin_settings.cpp skin/stance.cpp
         sobel/sobel.cpp sobel/sobel_gl.cpp
     PUBLIC gobo_core gobo_halftone
-    PRIVATE gobo_gl hwy::hwy Freetype::Freetype)
+    PRIVATE gobo_gl gobo_mesh hwy::hwy Freetype::Freetype)
 
 gobo_embed(gobo_effects
     kernel/kernel.glsl kernel/gaussian.glsl
     ascii/ascii.glsl ascii/measure.comp ascii/choose.comp ascii/draw.comp ascii/pixel_font.txt
     edges/edges.comp
+    skin/skin.glsl skin/shadow.glsl skin/bake.glsl skin/blur.glsl skin/surface.glsl skin/compose.glsl skin/map.glsl
     sobel/sobel.comp)
 
 gobo_vectorise(${simd_sources})

@@ -9,6 +9,7 @@
 #include "isf.hpp"
 #include "looks/looks.hpp"
 #include "shader_files.hpp"
+#include "skin/skin.hpp"
 #include "sobel/sobel.hpp"
 #include "text.hpp"
 
@@ -43,6 +44,7 @@ Registry builtin_effects() {
     static const std::vector<EffectType> types = [] {
         std::vector all{ascii_effect(), edges_effect(), sobel_effect(), dither_effect()};
         std::ranges::transform(builtin_looks(), std::back_inserter(all), isf_effect);
+        all.push_back(skin_effect());
         return all;
     }();
     return types;

@@ -16,6 +16,8 @@ add_library(gobo_glad STATIC ${glad}/src/gl.c)
 target_include_directories(gobo_glad SYSTEM PUBLIC ${glad}/include)
 
 gobo_layer(gl
-    SOURCES gl_canvas.cpp gl_context.cpp gl_drawing_program.cpp gl_objects.cpp gl_program.cpp gl_transfer.cpp
+    SOURCES
+        gl_canvas.cpp gl_context.cpp gl_drawing_program.cpp gl_geometry.cpp gl_multisample.cpp gl_objects.cpp
+        gl_program.cpp gl_transfer.cpp
     PUBLIC gobo_core gobo_glad)
 gobo_embed(gobo_gl pack.comp recolor.comp unpack.comp)

@@ -1,16 +1,10 @@
 #include "gl_canvas.hpp"
 
 namespace gobo::gl {
-namespace {
-
-Handle new_framebuffer() {
-    return {generate(glGenFramebuffers), [](GLuint name) { glDeleteFramebuffers(1, &name); }};
-}
-
-}  // namespace
 
 Canvas::Canvas()
     : drawn_(new_framebuffer()),
+      depth_only_(new_framebuffer()),
       read_(new_framebuffer()),
       vertices_(generate(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }) {}
 
@@ -53,6 +47,21 @@ void Canvas::draw_mesh(const Texture& target, int vertices) {
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
     glDrawArrays(GL_TRIANGLES, 0, vertices);
+    glDisable(GL_DEPTH_TEST);
+}
+
+void Canvas::draw(const Texture& target, const Geometry& geometry) {
+    aim(target);
+    geometry.draw();
+}
+
+void Canvas::draw_depth(const Texture& depths, const Geometry& geometry) {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, depth_only_.get());
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depths.name(), 0);
+    glViewport(0, 0, depths.size().width, depths.size().height);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    geometry.draw();
     glDisable(GL_DEPTH_TEST);
 }
 

@@ -3,13 +3,13 @@
 #include <array>
 #include <optional>
 
-#include "gl_objects.hpp"
+#include "gl_geometry.hpp"
 
 namespace gobo::gl {
 
 using Vec4 = std::array<float, 4>;
 
-/// Draws into textures with the current program. There are no vertex buffers: a vertex shader works its
+/// Draws into textures with the current program. Unless it is given a Geometry, a vertex shader works its
 /// vertex out from gl_VertexID.
 class Canvas {
 public:
@@ -26,10 +26,17 @@ public:
     /// Separate triangles, of which the nearest shows.
     void draw_mesh(const Texture& target, int vertices);
 
+    /// Triangles that do not overlap.
+    void draw(const Texture& target, const Geometry& geometry);
+
+    /// Clears a depth texture, and draws the nearest depths into it.
+    void draw_depth(const Texture& depths, const Geometry& geometry);
+
 private:
     void aim(const Texture& target, const Texture* depth = nullptr);
 
     Handle drawn_;
+    Handle depth_only_;
     Handle read_;
     Handle vertices_;
     std::optional<Texture> depth_;

@@ -1,5 +1,7 @@
 #include "gl_objects.hpp"
 
+#include <bit>
+
 #include "fail.hpp"
 
 namespace gobo::gl {
@@ -25,7 +27,11 @@ void check_errors(const char* doing) {
     if (error != GL_NO_ERROR) fail("OpenGL error {:#x} while {}; try --backend cpu", error, doing);
 }
 
-Texture::Texture(Size size, GLenum format)
+Handle new_framebuffer() {
+    return {generate(glGenFramebuffers), [](GLuint name) { glDeleteFramebuffers(1, &name); }};
+}
+
+Texture::Texture(Size size, GLenum format, Levels levels)
     : handle_(generate(glGenTextures), [](GLuint name) { glDeleteTextures(1, &name); }),
       size_(size),
       format_(format) {
@@ -34,8 +40,12 @@ Texture::Texture(Size size, GLenum format)
              size.width, size.height, most);
     }
     glBindTexture(GL_TEXTURE_2D, name());
-    glTexStorage2D(GL_TEXTURE_2D, 1, format, size.width, size.height);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    const auto count =
+        levels == Levels::all ? std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))) : 1;
+    glTexStorage2D(GL_TEXTURE_2D, static_cast<GLsizei>(count), format, size.width, size.height);
+    const GLint filter = format == GL_RGBA32UI || format == GL_DEPTH_COMPONENT32F ? GL_NEAREST : GL_LINEAR;
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, count > 1 ? GL_LINEAR_MIPMAP_NEAREST : filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     check_errors("making a texture");
@@ -50,6 +60,11 @@ void Texture::write(const void* texels, GLenum type, int row_length) const {
     glPixelStorei(GL_UNPACK_ROW_LENGTH, row_length);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, GL_RGBA, type, texels);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+void Texture::write_rows(int top, int count, const void* texels, GLenum layout, GLenum type) const {
+    glBindTexture(GL_TEXTURE_2D, name());
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, size_.width, count, layout, type, texels);
 }
 
 Frame TexturePool::make(const FrameFormat& format) {

@@ -41,12 +41,16 @@ void check_errors(const char* doing);
 /// Makes one object with a function such as glGenBuffers.
 GLuint generate(PFNGLGENBUFFERSPROC function);
 
+Handle new_framebuffer();
+
 /// Four channels a texel, with row 0 at the top. A YUV frame is held as Y, Cb, Cr and alpha at every pixel.
-/// It is sampled linearly, and clamped at its edges.
+/// It is sampled linearly, unless it holds depths or integers, and clamped at its edges.
 class Texture {
 public:
+    enum class Levels { one, all };
+
     /// Throws past what the GPU allows.
-    explicit Texture(Size size, GLenum format = GL_RGBA8);
+    explicit Texture(Size size, GLenum format = GL_RGBA8, Levels levels = Levels::one);
 
     GLuint name() const { return handle_.get(); }
     Size size() const { return size_; }
@@ -55,6 +59,9 @@ public:
 
     /// Fills it from RGBA texels of this type, whose rows begin `row_length` texels apart.
     void write(const void* texels, GLenum type, int row_length) const;
+
+    /// Fills some whole rows. `layout` is GL_RGBA or GL_RGBA_INTEGER.
+    void write_rows(int top, int count, const void* texels, GLenum layout, GLenum type) const;
 
 private:
     Handle handle_;

@@ -1,0 +1,150 @@
+#include "lightmap.hpp"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "bake_glsl.hpp"
+#include "blur_glsl.hpp"
+#include "profile.hpp"
+#include "shadow_glsl.hpp"
+
+namespace gobo::skin {
+
+using mesh::vec2;
+using mesh::vec3;
+
+Scattering Scattering::of(const Settings& settings) {
+    Scattering scattering{settings.profile, static_cast<float>(settings.size), settings.seams};
+    if (settings.profile != Profile::gaussian) return scattering;
+    scattering.passes = settings.passes;
+    scattering.taps_a_side = settings.samples / 2;
+    scattering.lookup_dist = settings.lookup_dist;
+    scattering.sigma =
+        settings.weights == Settings::Weights::constant ? 0 : static_cast<float>(settings.sigma);
+    return scattering;
+}
+
+Lightmap::Lightmap(gl::Context& context, std::shared_ptr<const Sheet> sheet)
+    : sheet_(std::move(sheet)),
+      shadow_(context, embedded::shadow_glsl),
+      bake_(context, embedded::bake_glsl),
+      blur_(context, embedded::blur_glsl),
+      depths_(sheet_->size(), GL_DEPTH_COMPONENT32F),
+      baked_(sheet_->size(), GL_RGBA16F),
+      buffers_{gl::Texture(sheet_->size(), GL_RGBA16F), gl::Texture(sheet_->size(), GL_RGBA16F)} {}
+
+void Lightmap::bake(const Lighting& lighting, const Pictures& pictures) {
+    if (lighting_ == lighting) return;
+    const Model& model = *sheet_->model;
+    const float radius = 1.02F * model.radius;
+    const vec3 up = std::abs(lighting.direction.y) > 0.9999F ? vec3(0, 0, -1) : vec3(0, 1, 0);
+    const glm::mat4 to_lamp = glm::ortho(-radius, radius, -radius, radius, -radius, radius) *
+                              lookAt(vec3(), -lighting.direction, up);
+    shadow_.use();
+    shadow_.set("to_lamp", to_lamp);
+    canvas_.draw_depth(depths_, model.geometry);
+
+    bake_.use({{"ALBEDO", pictures.albedo != nullptr},
+               {"NORMAL", pictures.normal != nullptr},
+               {"SLIDE", pictures.slide != nullptr}});
+    for (const auto& [name, texture] : {std::pair("albedo_map", pictures.albedo),
+                                        {"normal_map", pictures.normal},
+                                        {"slide", pictures.slide},
+                                        {"positions", &sheet_->positions},
+                                        {"normals", &sheet_->normals},
+                                        {"tangents", &sheet_->tangents},
+                                        {"depths", &depths_}}) {
+        if (texture != nullptr) bake_.set(name, *texture);
+    }
+    bake_.set("to_lamp", to_lamp);
+    bake_.set("radius", radius);
+    bake_.set("direction", lighting.direction);
+    bake_.set("lamp", lighting.lamp);
+    bake_.set("ambient", lighting.ambient);
+    bake_.set("fill", lighting.fill);
+    bake_.set("translucency", lighting.translucency);
+    bake_.set("depth", lighting.depth);
+    bake_.set("color", lighting.color);
+    bake_.set("least_cover", lighting.mend ? 0.25F : 0.75F);
+    canvas_.draw_quad(baked_);
+    lighting_ = lighting;
+    scattering_.reset();
+}
+
+const gl::Texture& Lightmap::blurred(const Scattering& scattering) {
+    if (scattering_ != scattering)
+        blurred_ =
+            scattering.profile == Profile::gaussian ? &blur_classic(scattering) : &blur_cascade(scattering);
+    scattering_ = scattering;
+    return *blurred_;
+}
+
+// Rays that reach further than is needed do no harm, so a slider that moves need not trace them each time.
+void Lightmap::route(Routes::Key key) {
+    if (routes_ && routes_->key.axes == key.axes && routes_->key.mend == key.mend &&
+        routes_->key.reach >= key.reach && routes_->key.reach <= 2 * key.reach) {
+        return;
+    }
+    routes_.reset();
+    routes_.emplace(*sheet_, key);
+    for (const gl::Texture& buffer : buffers_) canvas_.clear(buffer, {});
+}
+
+const gl::Texture& Lightmap::pass(const gl::Texture& from, gl::Constants constants,
+                                  const std::function<void()>& set_up) {
+    const gl::Texture& to = buffers_[&from == buffers_.data() ? 1 : 0];
+    constants.insert(constants.end(), {{"BARE_SEAMS", !routes_->key.mend}, {"MENDED", 0}});
+    for (const gl::Geometry* tiles : {&routes_->plain, &routes_->mended}) {
+        if (tiles->is_empty()) continue;
+        constants.back().second = tiles == &routes_->mended ? 1 : 0;
+        blur_.use(constants);
+        blur_.set("source", from);
+        blur_.set("unblurred", baked_);
+        blur_.set("positions", sheet_->positions);
+        blur_.set("steps", sheet_->steps);
+        blur_.set("rays", routes_->rays);
+        set_up();
+        canvas_.draw(to, *tiles);
+    }
+    return to;
+}
+
+const gl::Texture& Lightmap::blur_classic(const Scattering& scattering) {
+    const gl::Texture* light = &baked_;
+    if (scattering.passes == 0 || scattering.taps_a_side == 0) return *light;
+    route({mesh::Axes::texels, static_cast<float>(scattering.taps_a_side * scattering.lookup_dist),
+           scattering.mend});
+    const float sigma = scattering.sigma / scattering.size;
+    for (int i = 0; i < scattering.passes; ++i) {
+        light = &pass(*light, {{"CLASSIC", 1}, {"TAPS", scattering.taps_a_side}}, [&] {
+            blur_.set("axis", static_cast<float>(i % 2));
+            blur_.set("spacing", static_cast<float>(scattering.lookup_dist));
+            blur_.set("falloff", sigma > 0 ? 0.5F / (sigma * sigma) : 0);
+        });
+    }
+    return *light;
+}
+
+const gl::Texture& Lightmap::blur_cascade(const Scattering& scattering) {
+    const Cascade cascade(substance_of(scattering.profile).gaussians,
+                          static_cast<float>(sheet_->atlas.texel_size()) * scattering.size);
+    const gl::Texture* light = &baked_;
+    if (cascade.levels.empty()) return *light;
+    route({mesh::Axes::surface,
+           3 * std::ranges::max(cascade.levels, {}, &Cascade::Level::sigma).sigma / scattering.size,
+           scattering.mend});
+    for (const Cascade::Level& level : cascade.levels) {
+        for (const int axis : {0, 1}) {
+            const vec3 gain = light == &baked_ ? cascade.first_weight : vec3(1);
+            light = &pass(*light, {{"CLASSIC", 0}, {"TAPS", 3}}, [&] {
+                blur_.set("axis", static_cast<float>(axis));
+                blur_.set("spacing", level.sigma / scattering.size);
+                blur_.set("gain", gain);
+                blur_.set("added", axis == 1 ? level.weight : vec3());
+            });
+        }
+    }
+    return *light;
+}
+
+}  // namespace gobo::skin

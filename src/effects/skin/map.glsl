@@ -1,0 +1,28 @@
+// A map of the sheet, in sRGB and with no tone mapping.
+#if VERTEX
+void main() {
+    gl_Position = vec4(quad_corner() * 2.0 - 1.0, 0.0, 1.0);
+}
+#else
+uniform sampler2D map, positions;
+uniform vec4 background;
+uniform vec2 frame;
+uniform float exposure;
+
+void main() {
+    vec2 uv = 0.5 + (gl_FragCoord.xy - 0.5 * frame) / min(frame.x, frame.y);
+    int size = textureSize(positions, 0).x;
+    vec4 position = texelFetch(positions, clamp(ivec2(uv * float(size)), 0, size - 1), 0);
+    vec3 light = textureLod(map, uv, 0.0).rgb * exposure;
+#if BAKED
+    // An engine multiplies by the whole albedo.
+    light /= max(albedo_root(uv), 0.01);
+#endif
+#if POSITION
+    result = vec4(position.xyz + 0.5, 1.0);
+#else
+    result = vec4(to_code(light), 1.0);
+#endif
+    if (position.a == 0.0 || max(abs(uv.x - 0.5), abs(uv.y - 0.5)) > 0.5) result = background;
+}
+#endif

@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <cstring>
+
+#include "fail.hpp"
+#include "model.hpp"
+#include "rabbit.hpp"
+#include "srgb.hpp"
+
+namespace gobo::skin {
+namespace {
+
+/// A material's share of a map: a picture or a plain colour, times a linear factor.
+struct Patch {
+    std::optional<Frame> picture;
+    mesh::vec3 factor{1};
+};
+
+gl::Texture upload(const Frame& picture) {
+    gl::Texture texture(picture.format.size, GL_RGBA8, gl::Texture::Levels::all);
+    texture.write(picture.planes[0].data, GL_UNSIGNED_BYTE, static_cast<int>(picture.planes[0].stride / 4));
+    glGenerateMipmap(GL_TEXTURE_2D);
+    return texture;
+}
+
+void paint(const Patch& patch, Rgba plain, const Frame& sheet, int left, int top, int side) {
+    std::array<std::array<std::uint8_t, 256>, 3> tinted{};
+    for (int c = 0; c < 3; ++c) {
+        for (int code = 0; code < 256; ++code) tinted[c][code] = to_code(to_light(code) * patch.factor[c]);
+    }
+    for (int y = 0; y < side; ++y) {
+        std::uint8_t* to = sheet.planes[0].row(top + y) + 4 * left;
+        for (int x = 0; x < side; ++x, to += 4) {
+            std::memcpy(to, patch.picture ? patch.picture->planes[0].row(y) + 4 * x : &plain.r, 4);
+            for (int c = 0; c < 3; ++c) to[c] = tinted[c][to[c]];
+        }
+    }
+}
+
+/// One texture, with each patch in its material's square; or none, if all are plain.
+std::optional<gl::Texture> assemble(std::vector<Patch> patches, int grid, Rgba plain, Host& host) {
+    int side = 16;
+    bool needed = false;
+    for (const Patch& patch : patches) {
+        needed = needed || patch.picture || patch.factor != mesh::vec3(1);
+        if (patch.picture)
+            side = std::max({side, patch.picture->format.size.width, patch.picture->format.size.height});
+    }
+    if (!needed) return std::nullopt;
+    if (grid == 1 && patches[0].factor == mesh::vec3(1)) return upload(*patches[0].picture);
+    side = std::min(side, 4096 / grid);
+    const Frame sheet = FramePool().make({.size = {side * grid, side * grid}});
+    patches.resize(grid * grid);
+    for (int i = 0; i < grid * grid; ++i) {
+        if (std::optional<Frame>& picture = patches[i].picture;
+            picture && picture->format.size != Size{side, side})
+            picture = host.conversion(picture->format,
+                                      {.size = {side, side}, .alpha = picture->format.alpha})(*picture);
+        paint(patches[i], plain, sheet, i % grid * side, i / grid * side, side);
+    }
+    return upload(sheet);
+}
+
+float mean_red(const Frame& picture) {
+    const auto [width, height] = picture.format.size;
+    double sum = 0;
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) sum += picture.planes[0].row(y)[4 * x];
+    }
+    return static_cast<float>(sum / 255 / width / height);
+}
+
+}  // namespace
+
+Maps::Maps(const Model& model, const Settings& settings, Host& host) : names(names_in(settings)) {
+    const mesh::Mesh& mesh = model.surface.mesh;
+    const auto given = [&](const std::string& name) -> std::optional<Frame> {
+        if (name.empty()) return std::nullopt;
+        const Bytes bytes = at_origin("the texture is missing", [&] { return host.asset(name); });
+        return at_origin(fmt::format("the texture '{}'", name), [&] { return host.decode_picture(bytes); });
+    };
+    const auto own = [&](const mesh::Picture& picture) -> std::optional<Frame> {
+        if (picture.name.empty()) return std::nullopt;
+        return at_origin(fmt::format("the texture '{}' of '{}'", picture.name, model.path),
+                         [&] { return host.decode_picture(picture.read()); });
+    };
+    const std::array users{given(settings.albedo), given(settings.normal), given(settings.specular)};
+    std::array<std::vector<Patch>, 3> patches;
+    for (const mesh::Material& material : mesh.materials) {
+        patches[0].push_back(users[0] ? Patch{users[0]} : Patch{own(material.albedo), material.color});
+        patches[1].push_back({users[1] ? users[1] : own(material.normal)});
+        patches[2].push_back({users[2]});
+    }
+    // A grey with no picture is only what the exporter wrote.
+    is_bare = std::ranges::all_of(patches[0], [&](const Patch& patch) {
+        return !patch.picture && patch.factor == mesh::vec3(patches[0][0].factor.x);
+    });
+    if (is_bare)
+        patches[0].assign(patches[0].size(),
+                          {model.path.empty() ? std::optional(rabbit_markings()) : std::nullopt});
+
+    const int grid = material_grid(mesh);
+    albedo = assemble(std::move(patches[0]), grid, {255, 255, 255}, host);
+    normal = assemble(std::move(patches[1]), grid, {128, 128, 255}, host);
+    specular = assemble(std::move(patches[2]), grid, {255, 255, 255}, host);
+    if (users[2]) specular_gain = 1 / std::max(mean_red(*users[2]), 0.1F);
+}
+
+}  // namespace gobo::skin

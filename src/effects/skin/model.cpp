@@ -1,0 +1,43 @@
+#include "model.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "rabbit.hpp"
+
+namespace gobo::skin {
+namespace {
+
+mesh::Mesh load(const std::string& path, bool flip_v, Host& host) {
+    const Bytes bytes = path.empty() ? Bytes() : host.asset(path);
+    return at_origin(fmt::format("the mesh '{}'", path), [&] {
+        mesh::Mesh loaded = path.empty() ? rabbit() : mesh::read_mesh(bytes, path, host);
+        prepare(loaded, flip_v && !path.empty());
+        return loaded;
+    });
+}
+
+}  // namespace
+
+Model::Model(const std::string& file, bool flipped, Host& host)
+    : path(file),
+      flip_v(flipped),
+      surface(load(file, flipped, host)),
+      geometry(std::span<const mesh::Vertex>(surface.mesh.vertices), {3, 3, 2, 4},
+               std::span<const mesh::Triangle>(surface.mesh.triangles)) {
+    constexpr int slices = 256;
+    std::array<float, slices + 1> widths{};
+    for (const mesh::Vertex& vertex : surface.mesh.vertices) {
+        const mesh::vec3 at = vertex.position;
+        float& width = widths[std::clamp(static_cast<int>((at.y + 0.5F) * slices), 0, slices)];
+        width = std::max({width, std::hypot(at.x, at.z), 1e-4F});
+        radius = std::max(radius, length(at));
+    }
+    for (int i = 0; i <= slices; ++i) {
+        for (const int end : {i, i + 1}) {
+            if (widths[i] > 0) outline.emplace_back(widths[i], static_cast<float>(end) / slices - 0.5F);
+        }
+    }
+}
+
+}  // namespace gobo::skin

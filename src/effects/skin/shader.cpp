@@ -1,0 +1,53 @@
+#include "shader.hpp"
+
+#include <fmt/core.h>
+
+#include "skin_glsl.hpp"
+
+namespace gobo::skin {
+
+std::string Shader::source(std::string_view text, const gl::Constants& constants, bool vertex,
+                           std::string_view version) {
+    std::string whole = fmt::format("#version {}\n#define VERTEX {:d}\n", version, vertex);
+    for (const auto& [name, value] : constants) whole += fmt::format("#define {} {}\n", name, value);
+    return whole.append(embedded::skin_glsl).append("#line 1\n").append(text);
+}
+
+void Shader::use(const gl::Constants& constants) {
+    auto& program = programs_[constants];
+    if (!program)
+        program = context_.programs().build(source(text_, constants, true, "430 core"),
+                                            source(text_, constants, false, "430 core"));
+    current_ = program->get();
+    units_ = 0;
+    glUseProgram(current_);
+}
+
+void Shader::set(const char* uniform, float value) const {
+    glUniform1f(find(uniform), value);
+}
+
+void Shader::set(const char* uniform, mesh::vec2 value) const {
+    glUniform2fv(find(uniform), 1, &value[0]);
+}
+
+void Shader::set(const char* uniform, mesh::vec3 value) const {
+    glUniform3fv(find(uniform), 1, &value[0]);
+}
+
+void Shader::set(const char* uniform, mesh::vec4 value) const {
+    glUniform4fv(find(uniform), 1, &value[0]);
+}
+
+void Shader::set(const char* uniform, const glm::mat4& value) const {
+    glUniformMatrix4fv(find(uniform), 1, GL_FALSE, &value[0][0]);
+}
+
+void Shader::set(const char* uniform, const gl::Texture& texture) {
+    if (find(uniform) < 0) return;
+    glActiveTexture(GL_TEXTURE0 + units_);
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+    glUniform1i(find(uniform), units_++);
+}
+
+}  // namespace gobo::skin

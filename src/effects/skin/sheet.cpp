@@ -1,0 +1,66 @@
+#include "sheet.hpp"
+
+#include "fail.hpp"
+
+namespace gobo::skin {
+namespace {
+
+using namespace mesh;
+
+/// A corner holds its place, from 0 to 1, and the column and number of its run's first tile.
+gl::Geometry rectangles(std::span<const SeamRays::Run> runs, int size) {
+    std::vector<vec4> corners;
+    std::vector<Triangle> triangles;
+    for (const SeamRays::Run& run : runs) {
+        const auto first = static_cast<std::uint32_t>(corners.size());
+        triangles.insert(triangles.end(), {{first, first + 1, first + 2}, {first + 2, first + 1, first + 3}});
+        for (int i = 0; i < 4; ++i) {
+            const vec2 texel = vec2(run.x + i % 2 * run.length, run.y + i / 2) * float{Atlas::tile};
+            corners.emplace_back(texel / static_cast<float>(size), run.x, run.number);
+        }
+    }
+    return {std::span<const vec4>(corners), {4}, std::span<const Triangle>(triangles)};
+}
+
+}  // namespace
+
+Sheet::Sheet(std::shared_ptr<const Model> unwrapped, int side)
+    : model(std::move(unwrapped)),
+      atlas(
+          at_origin(fmt::format("the mesh '{}'", model->path), [&] { return Atlas(model->surface, side); })),
+      positions(size(), GL_RGBA32F),
+      normals(size(), GL_RGBA16F),
+      tangents(size(), GL_RGBA16F),
+      steps(size(), GL_RGBA16F) {
+    constexpr int batch = 16;
+    const std::array textures{&positions, &normals, &tangents, &steps};
+    std::array<std::vector<vec4>, 4> rows;
+    for (int top = 0; top < side; top += batch) {
+        const int count = std::min(batch, side - top);
+        for (std::vector<vec4>& texels : rows) texels.assign(side * count, vec4());
+        for (int i = 0; i < side * count; ++i) {
+            const Atlas::Sample sample = atlas.at(i % side, top + i / side);
+            if (sample.triangle < 0) continue;
+            const Vertex vertex = vertex_at(model->surface, sample);
+            const auto [first, second] = steps_at(atlas, sample, Axes::surface);
+            rows[0][i] = {vertex.position, sample.in_gutter ? 0.5 : 1};
+            rows[1][i] = {vertex.normal, atlas.is_beside_cut(i % side, top + i / side) ? 1 : 0};
+            rows[2][i] = vertex.tangent;
+            rows[3][i] = {first, second};
+        }
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            textures[i]->write_rows(top, count, rows[i].data(), GL_RGBA, GL_FLOAT);
+    }
+}
+
+Routes::Routes(const Sheet& sheet, Key wanted, SeamRays traced)
+    : key(wanted),
+      plain(rectangles(traced.plain, sheet.atlas.size())),
+      mended(rectangles(traced.mended, sheet.atlas.size())),
+      rays({rays_a_row, std::max(ceil_div(static_cast<int>(traced.rays.size()), rays_a_row), 1)},
+           GL_RGBA32UI) {
+    traced.rays.resize(rays_a_row * rays.size().height);
+    rays.write_rows(0, rays.size().height, traced.rays.data(), GL_RGBA_INTEGER, GL_UNSIGNED_INT);
+}
+
+}  // namespace gobo::skin

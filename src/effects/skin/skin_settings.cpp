@@ -1,0 +1,82 @@
+#include "skin_settings.hpp"
+
+namespace gobo::skin {
+
+const ParamTable<Settings>& Settings::table() {
+    using S = Settings;
+    using enum ParamType;
+    // clang-format off
+    static const ParamTable<S> params{
+        {&S::mesh, {.name = "mesh", .type = file, .initial = "",
+            .help = "A glTF, GLB or OBJ file with UVs, in place of the rabbit"}},
+        {&S::size, {.name = "size", .type = real, .initial = "250", .min = 5, .max = 5000, .unit = "mm",
+            .help = "The model's real length along its longest side; a smaller one is more translucent"}},
+        {&S::albedo, {.name = "albedo", .type = file, .initial = "",
+            .help = "A picture of the surface's colour, in place of the mesh's own"}},
+        {&S::normal, {.name = "normal", .type = file, .initial = "",
+            .help = "A tangent-space normal map, with green up"}},
+        {&S::specular, {.name = "specular", .type = file, .initial = "",
+            .help = "A picture that is lighter where the surface is shinier"}},
+        {&S::flip_v, {.name = "flip_v", .type = boolean, .initial = "false",
+            .help = "For a mesh whose pictures come out upside down"}},
+        {&S::profile, {.name = "profile", .type = choice, .initial = "skin", .choices = {"skin", "wax", "marble", "gaussian"},
+            .help = "How light spreads under the surface; gaussian is the classic blur, which the next five set up"}},
+        {&S::passes, {.name = "passes", .type = integer, .initial = "4", .min = 0, .max = 64,
+            .help = "Blurs of the lightmap, across and down in turn"}},
+        {&S::samples, {.name = "samples", .type = integer, .initial = "7", .min = 1, .max = 63,
+            .help = "Taps in a pass; an even number takes one more"}},
+        {&S::lookup_dist, {.name = "lookup_dist", .type = integer, .initial = "2", .min = 1, .max = 32, .unit = "texels",
+            .help = "From one tap to the next"}},
+        {&S::sigma, {.name = "sigma", .type = real, .initial = "4", .min = 0.05, .max = 100, .unit = "mm",
+            .help = "The width of the Gaussian that weighs the taps, on the surface"}},
+        {&S::weights, {.name = "weights", .type = choice, .initial = "distance", .choices = {"distance", "constant"},
+            .help = "Weigh a tap by its distance on the model, or all alike"}},
+        {&S::lightmap, {.name = "lightmap", .type = integer, .initial = "1024", .min = 64, .max = 4096, .unit = "texels",
+            .help = "The side of the lightmap; time and memory grow with its area"}},
+        {&S::seams, {.name = "seams", .type = boolean, .initial = "true",
+            .help = "Carry light across the cuts in the UVs; off shows the lines that they leave"}},
+        {&S::translucency, {.name = "translucency", .type = real, .initial = "1", .min = 0, .max = 4,
+            .help = "Light that comes right through thin parts"}},
+        {&S::shine, {.name = "shine", .type = real, .initial = "1", .min = 0, .max = 4,
+            .help = "Strength of the highlights"}},
+        {&S::roughness, {.name = "roughness", .type = real, .initial = "0.5", .min = 0.1, .max = 1,
+            .help = "Width of the highlights"}},
+        {&S::exposure, {.name = "exposure", .type = real, .initial = "0", .min = -4, .max = 4, .unit = "stops",
+            .help = "Brightens the model, or a view of its lightmap"}},
+        {&S::input, {.name = "input", .type = choice, .initial = "background", .choices = {"background", "albedo", "light", "none"},
+            .help = "Put the video behind the model, on its surface, or in the lamp as a slide"}},
+        {&S::background, {.name = "background", .type = color, .initial = "000000",
+            .help = "Behind the model when the video is not; 00000000 is transparent"}},
+        {&S::yaw, {.name = "yaw", .type = real, .initial = "-20", .min = -360, .max = 360, .unit = "degrees",
+            .help = "The camera's place around the model, to the right of its front"}},
+        {&S::pitch, {.name = "pitch", .type = real, .initial = "5", .min = -89, .max = 89, .unit = "degrees",
+            .help = "The camera's height"}},
+        {&S::orbit, {.name = "orbit", .type = real, .initial = "0", .min = -360, .max = 360, .unit = "degrees a second",
+            .help = "Takes the camera round; this needs no new lightmap"}},
+        {&S::zoom, {.name = "zoom", .type = real, .initial = "1", .min = 0.1, .max = 20,
+            .help = "At 1, the whole model is in the frame"}},
+        {&S::center, {.name = "center", .type = point, .initial = "0.5,0.5",
+            .help = "The place, in the frame at zoom 1, that is brought to the middle"}},
+        {&S::light, {.name = "light", .type = color, .initial = "fff8f0",
+            .help = "The lamp's colour"}},
+        {&S::light_yaw, {.name = "light_yaw", .type = real, .initial = "-65", .min = -360, .max = 360, .unit = "degrees",
+            .help = "The lamp's place around the model"}},
+        {&S::light_pitch, {.name = "light_pitch", .type = real, .initial = "28", .min = -90, .max = 90, .unit = "degrees",
+            .help = "The lamp's height"}},
+        {&S::light_orbit, {.name = "light_orbit", .type = real, .initial = "0", .min = -360, .max = 360, .unit = "degrees a second",
+            .help = "Takes the lamp round"}},
+        {&S::ambient, {.name = "ambient", .type = color, .initial = "282a30",
+            .help = "Light that falls evenly on everything"}},
+        {&S::fill, {.name = "fill", .type = real, .initial = "0.12", .min = 0, .max = 1,
+            .help = "A soft, cool light from the lamp's other side"}},
+        {&S::pointer, {.name = "pointer", .type = choice, .initial = "both", .choices = {"both", "light", "camera", "off"},
+            .help = "What follows the pointer in a window; with both, the lamp does, and dragging turns the camera"}},
+        {&S::view, {.name = "view", .type = choice, .initial = "result",
+            .choices = {"result", "lightmap", "position", "blurred", "baked", "seams", "passes"},
+            .help = "Show a map instead, of which baked is for a game engine; the cuts on the model; or 0, 1, 2 and 4 classic passes"}},
+    };
+    // clang-format on
+    return params;
+}
+
+}  // namespace gobo::skin

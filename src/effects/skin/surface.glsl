@@ -1,0 +1,69 @@
+// The model, with its scattered light and its highlights.
+#if VERTEX
+layout(location = 0) in vec3 in_position;
+layout(location = 1) in vec3 in_normal;
+layout(location = 2) in vec2 in_uv;
+layout(location = 3) in vec4 in_tangent;
+uniform mat4 to_screen;
+#define VARYING out
+#else
+#define VARYING in
+#endif
+
+VARYING vec3 position;
+VARYING vec3 normal;
+// At an edge, a pixel's middle may lie outside its triangle, and so off its island.
+centroid VARYING vec2 uv;
+VARYING vec4 tangent;
+
+#if VERTEX
+void main() {
+    position = in_position;
+    normal = in_normal;
+    uv = in_uv;
+    tangent = in_tangent;
+    gl_Position = to_screen * vec4(in_position, 1.0);
+}
+#else
+uniform sampler2D light, normals, normal_map, specular_map;
+uniform vec3 eye, direction, lamp;
+uniform float fill, shine, roughness, exposure;
+
+// GGX with Kelemen's visibility and Schlick's Fresnel term, times pi and the cosine.
+float highlight(vec3 n, vec3 toward_eye, vec3 toward_light, float alpha) {
+    vec3 both = toward_eye + toward_light;
+    float squared = max(dot(both, both), 1e-3);
+    vec3 half_way = both * inversesqrt(squared);
+    float cosine = max(dot(n, half_way), 0.0);
+    float lobe = alpha / (cosine * cosine * (alpha * alpha - 1.0) + 1.0);
+    float grazing = 1.0 - dot(toward_eye, half_way);
+    float fresnel = 0.028 + 0.972 * grazing * grazing * grazing * grazing * grazing;
+    return lobe * lobe * fresnel / squared * max(dot(n, toward_light), 0.0);
+}
+
+// Krzysztof Narkowicz's fit of the ACES curve.
+vec3 tone_mapped(vec3 x) {
+    return clamp(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 0.0, 1.0);
+}
+
+void main() {
+    vec3 n = normalize(normal);
+#if NORMAL
+    n = bumped(n, tangent, texture(normal_map, uv).rgb);
+#endif
+    float gloss = shine;
+#if SPECULAR
+    gloss *= texture(specular_map, uv).r;
+#endif
+    vec4 lit = textureLod(light, uv, 0.0);
+    vec3 toward_eye = normalize(eye - position);
+    float alpha = roughness * roughness;
+    vec3 shining = lamp * lit.a * highlight(n, toward_eye, direction, alpha) +
+                   fill * fill_color * highlight(n, toward_eye, fill_direction(direction), max(alpha, 0.3));
+    vec3 code = to_code(tone_mapped(exposure * (lit.rgb * albedo_root(uv) + gloss * shining)));
+#if SEAMS
+    code = mix(code, vec3(0.0, 0.9, 1.0), textureLod(normals, uv, 0.0).a);
+#endif
+    result = vec4(code, 1.0);
+}
+#endif

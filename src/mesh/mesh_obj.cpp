@@ -1,0 +1,145 @@
+#include <tiny_obj_loader.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "fail.hpp"
+#include "mesh.hpp"
+
+namespace gobo::mesh {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::istringstream stream_of(const Bytes& bytes) {
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) fail("it is UTF-16; save it as UTF-8");
+    return std::istringstream(std::string(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0)));
+}
+
+/// Files made on Windows have backslashes.
+std::string beside(const fs::path& file, std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    return (file.parent_path() / name).string();
+}
+
+class Library final : public tinyobj::MaterialReader {
+public:
+    Library(const std::string& path, Host& host) : path_(path), host_(host) {}
+
+    // An OBJ is often passed on without its library, and is still of use.
+    bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
+                    std::map<std::string, int>* numbers, std::string* warning, std::string* error) override
+        try {
+        std::istringstream text = stream_of(host_.asset(beside(path_, name)));
+        tinyobj::LoadMtl(numbers, materials, &text, warning, error);
+        path_ = beside(path_, name);
+        return true;
+    } catch (const Error& failure) {
+        host_.warn(fmt::format("'{}' is drawn without its materials: {}", path_, failure.what()));
+        return false;
+    }
+
+    Material convert(const tinyobj::material_t& given) const {
+        const auto picture = [&](const std::string& name) {
+            return Picture{name, [&host = host_, file = beside(path_, name)] { return host.asset(file); }};
+        };
+        // Exporters write a grey beside a texture, and do not mean it to be multiplied in.
+        const vec3 color = given.diffuse_texname.empty()
+                               ? vec3(given.diffuse[0], given.diffuse[1], given.diffuse[2])
+                               : vec3(1);
+        return {color == vec3() ? vec3(1) : color, picture(given.diffuse_texname),
+                picture(given.normal_texname)};
+    }
+
+private:
+    std::string path_;
+    Host& host_;
+};
+
+template <int Count>
+glm::vec<Count, float> element(const std::vector<float>& numbers, int index) {
+    if (index < 0 || index >= std::ssize(numbers) / Count)
+        fail("an index is out of range: {}, of {}", index + 1, numbers.size() / Count);
+    glm::vec<Count, float> result{};
+    for (int i = 0; i < Count; ++i) result[i] = numbers[index * Count + i];
+    return result;
+}
+
+/// The reader would take 0,5 for 0, and say nothing of a face that ends early.
+void check_text(std::string_view text) {
+    std::size_t faces = 0;
+    for (int number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(
+            0, std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin());
+        text.remove_prefix(
+            std::min(text.size(), line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
+        if (line.starts_with('v') && line.substr(0, line.find('#')).find(',') != std::string_view::npos)
+            fail("line {} has a comma; export it with points as decimal marks", number);
+        if (!line.starts_with("f ")) continue;
+        Mesh().check_room_for(++faces);
+        if (text.empty() && (line.ends_with('/') ||
+                             (line.find('/') != std::string_view::npos &&
+                              std::ranges::count(line, '/') % 3 != 0 && std::ranges::count(line, ' ') < 4))) {
+            fail("it is cut off in line {}; copy or export it again", number);
+        }
+    }
+}
+
+}  // namespace
+
+Mesh read_obj(const Bytes& bytes, const std::string& path, Host& host) {
+    std::istringstream text = stream_of(bytes);
+    check_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    Library library(path, host);
+    tinyobj::attrib_t numbers;
+    std::vector<tinyobj::shape_t> shapes;
+    std::vector<tinyobj::material_t> materials;
+    std::string warning;
+    std::string error;
+    if (!tinyobj::LoadObj(&numbers, &shapes, &materials, &warning, &error, &text, &library, true, false))
+        fail("it is damaged, or an index is out of range: {}", error.substr(0, error.find('\n')));
+    if (warning.find("out of bounds") != std::string::npos ||
+        warning.find("invalid vertex index") != std::string::npos)
+        fail("an index is out of range: a face names a vertex that is not there");
+
+    Mesh mesh;
+    // The vertices made from each position, chained, with the UV, normal and material that they had.
+    std::vector<int> latest(numbers.vertices.size() / 3, -1);
+    std::vector<std::pair<int, std::array<int, 3>>> made;
+    const auto vertex_for = [&](tinyobj::index_t corner, int material) {
+        if (corner.texcoord_index == -1)
+            fail("it has no UVs, or a face has none; unwrap it and export it with them");
+        const vec3 position = element<3>(numbers.vertices, corner.vertex_index);
+        const std::array key{corner.texcoord_index, corner.normal_index, material};
+        int& head = latest[corner.vertex_index];
+        for (int i = head, tries = 0; i >= 0 && tries < 16; i = made[i].first, ++tries) {
+            if (made[i].second == key) return i;
+        }
+        const vec2 uv = element<2>(numbers.texcoords, corner.texcoord_index);
+        mesh.vertices.push_back(
+            {position,
+             corner.normal_index == -1 ? vec3() : element<3>(numbers.normals, corner.normal_index),
+             {uv.x, 1 - uv.y}});
+        mesh.material_of.push_back(material);
+        made.emplace_back(head, key);
+        return head = static_cast<int>(made.size()) - 1;
+    };
+    std::map<int, int> used;
+    for (const tinyobj::shape_t& shape : shapes) {
+        mesh.check_room_for(shape.mesh.indices.size() / 3);
+        for (std::size_t face = 0; face < shape.mesh.indices.size() / 3; ++face) {
+            const int given = shape.mesh.material_ids.at(face);
+            if (!used.contains(given))
+                used[given] =
+                    mesh.add_material(given < 0 ? Material() : library.convert(materials.at(given)));
+            Triangle& triangle = mesh.triangles.emplace_back();
+            for (int i = 0; i < 3; ++i)
+                triangle[i] = vertex_for(shape.mesh.indices[3 * face + i], used[given]);
+        }
+    }
+    return mesh;
+}
+
+}  // namespace gobo::mesh

@@ -1,0 +1,60 @@
+#include "surface.hpp"
+
+#include <algorithm>
+
+namespace gobo::mesh {
+namespace {
+
+Surface::Chart chart_of(const Vertex& a, const Vertex& b, const Vertex& c) {
+    Surface::Chart chart{.uvs = {a.uv, b.uv, c.uv}};
+    const vec2 s = b.uv - a.uv;
+    const vec2 t = c.uv - a.uv;
+    const float area = cross(s, t);
+    if (std::abs(area) < 1e-13F) return chart;
+    const vec3 first = b.position - a.position;
+    const vec3 second = c.position - a.position;
+    const vec3 normal = cross(first, second);
+    const vec3 toward_b = cross(second, normal) / dot(normal, normal);
+    const vec3 toward_c = cross(normal, first) / dot(normal, normal);
+    chart.winding = area > 0 ? 1 : -1;
+    chart.along_u = (first * t.y - second * s.y) / area;
+    chart.along_v = (second * s.x - first * t.x) / area;
+    chart.u_gradient = toward_b * s.x + toward_c * t.x;
+    chart.v_gradient = toward_b * s.y + toward_c * t.y;
+    return chart;
+}
+
+}  // namespace
+
+Surface::Surface(Mesh prepared) : mesh(std::move(prepared)), joins(3 * mesh.triangles.size()) {
+    const std::vector<std::uint32_t> places = weld(mesh.vertices);
+    const auto place = [&](int edge, int end) { return places[mesh.triangles[edge / 3][(edge + end) % 3]]; };
+    std::vector<std::pair<std::uint64_t, int>> edges;
+    edges.reserve(joins.size());
+    charts.reserve(mesh.triangles.size());
+    for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
+        if (charts.emplace_back(chart_of(corner(t, 0), corner(t, 1), corner(t, 2))).winding == 0) continue;
+        for (int edge = 3 * t; edge < 3 * t + 3; ++edge) {
+            const auto [low, high] = std::minmax({place(edge, 0), place(edge, 1)});
+            if (low != high) edges.emplace_back(std::uint64_t{low} << 32 | high, edge);
+        }
+    }
+    std::ranges::sort(edges);
+    for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
+        if (edges[i].first != edges[i + 1].first) continue;
+        const int a = edges[i].second;
+        const int b = edges[++i].second;
+        const bool reversed = place(a, 0) != place(b, 0);
+        const Chart& mine = charts[a / 3];
+        const Chart& theirs = charts[b / 3];
+        const auto meets = [&](int end) {
+            return distance(mine.uvs[(a + end) % 3], theirs.uvs[(b + (reversed ? 1 - end : end)) % 3]) <
+                   1e-6F;
+        };
+        const bool cut = !meets(0) || !meets(1) || (mine.winding == theirs.winding) != reversed;
+        joins[a] = {b, reversed, cut};
+        joins[b] = {a, reversed, cut};
+    }
+}
+
+}  // namespace gobo::mesh
