@@ -141,7 +141,7 @@ void run_benchmarks(const std::string& gobo, const std::string& folder) {
 
     const std::string small = folder + "/small.y4m";
     for (const EffectType& type : builtin_effects()) {
-        if (type.make_cpu) continue;
+        if (!type.precompile) continue;
         add("look " + type.name,
             [&] { return whole_process({gobo, "run", small, "-e", type.name, "-o", "null"}, look_frames); });
     }

@@ -15,7 +15,10 @@ void time_effect(benchmark::State& state, const EffectType& type, Host& host, co
     ThreadPool threads(1);
     const std::unique_ptr<Effect> effect = type.make_gl({host, threads});
     Values values;
-    for (const ParamSpec& spec : type.params) values.push_back(spec.parse(spec.initial));
+    // A lamp that moves makes skin do all its work in every frame.
+    for (const ParamSpec& spec : type.params)
+        values.push_back(spec.parse(spec.name == "light_orbit" ? "30" : spec.initial));
+    Moment moment;
     effect->configure(values);
     effect->render(frame, {}, {});
 
@@ -27,7 +30,8 @@ void time_effect(benchmark::State& state, const EffectType& type, Host& host, co
         const auto began = std::chrono::steady_clock::now();
         for (int i = 0; i < batch; ++i) {
             const gl::Timer::Span span(timer);
-            effect->render(frame, {}, {});
+            moment.pts += std::chrono::milliseconds(33);
+            effect->render(frame, moment, {});
         }
         glFinish();
         const auto time = hardware ? timer.total() : std::chrono::steady_clock::now() - began;

@@ -13,7 +13,7 @@ function(gobo_test name)
         PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1 ENVIRONMENT_MODIFICATION DISPLAY=unset:)
 endfunction()
 
-set(folders support halftone core gl isf effects engine io/port)
+set(folders support halftone core gl isf mesh effects engine io/port)
 if(GOBO_MEDIA)
     list(APPEND folders io/demo io/text io/media io/v4l2 pipeline cli live)
 endif()

@@ -66,6 +66,10 @@ void refuse_option(const std::string& argument, std::span<const std::string> kno
 void refuse_second_input(const std::string& argument) {
     if (is_assignment(argument))
         fail<UsageError>("'{}' must come straight after -e and the effect's name", argument);
+    if (argument == "/" || parse_number(argument))
+        fail<UsageError>(
+            "'{}' has no place here; put quotes round a value that has spaces, as in kernel='X 7 / 3 5 1'",
+            argument);
     fail<UsageError>("'{}' is a second input; an output needs -o, and a sequence is named like f%04d.png",
                      argument);
 }

@@ -53,6 +53,7 @@ public:
             sinks.push_back(make_sink(output, encoding, command_.term, host, stop, console.warner()));
         }
         SteeredChain steered(command_, sinks, host);
+        check_assets(steered.chain());
         std::optional<OutputFile> stats_file;
         if (command_.stats && command_.stats != "-") stats_file.emplace(*command_.stats, command_.overwrite);
         // A render to a file depends on nothing that happens while it is made.
@@ -109,6 +110,17 @@ private:
             written.push_back(command_.stats == "-" ? parse_output("-") : Endpoint::of_file(*command_.stats));
         if (command_.save_preset) written.push_back(Endpoint::of_file(*command_.save_preset));
         check_no_clash(command_.input, written);
+    }
+
+    /// A palette or a texture is an input too.
+    void check_assets(const Chain& chain) const {
+        for (const Stage& stage : chain.stages()) {
+            for (std::size_t i = 0; i < stage.values.size(); ++i) {
+                const auto* text = std::get_if<std::string>(&stage.values[i]);
+                if (text != nullptr && stage.type->params[i].names_file(*text))
+                    check_no_clash(Endpoint::of_file(*text), outputs_);
+            }
+        }
     }
 
     /// An input that has no end must not fill the disk.

@@ -82,7 +82,8 @@ void check_scatter_options(const ScatterCommand& command, const std::set<std::st
     if (command.jigsaw) return;
     if (command.levels) fail<UsageError>("--levels needs a picture, whose shades choose the levels");
     refuse_with("an even map", {"--invert"});
-    if (!command.options.count) fail<UsageError>("an even map needs --count");
+    if (!command.options.count && command.options.min_distance == 0)
+        fail<UsageError>("an even map needs --count or --min-distance");
 }
 
 }  // namespace gobo::cli

@@ -15,6 +15,9 @@ DensityMap load_map(const ScatterCommand& command) {
     if (command.size) {
         FrameFormat scaled = picture.format;
         scaled.size = wanted_size({.size = command.size}, scaled.size);
+        const Size own = picture.format.size;
+        if (!command.levels && scaled.size.width >= own.width && scaled.size.height >= own.height)
+            return DensityMap::of(picture, command.invert, command.normalize).enlarged(scaled.size);
         picture = host.conversion(picture.format, scaled)(picture);
     }
     return DensityMap::of(picture, command.invert, command.normalize);
@@ -45,7 +48,7 @@ ScatterLayout lay_out(const ScatterCommand& command) {
 void execute(const ScatterCommand& command) {
     std::vector<std::string> names = command.outputs;
     const bool to_console = std::erase(names, "-") > 0 || names.empty();
-    const ScatterFiles files(std::move(names), command.levels.has_value(), command.overwrite);
+    const ScatterFiles files(std::move(names), command.levels, command.overwrite);
     std::vector<Endpoint> written;
     std::ranges::transform(files.all_names(), std::back_inserter(written), Endpoint::of_file);
     check_no_clash(command.map ? Endpoint::of_file(*command.map) : Endpoint{Endpoint::Kind::blank}, written);

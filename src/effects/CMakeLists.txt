@@ -43,7 +43,8 @@ gobo_embed(gobo_effects
     kernel/kernel.glsl kernel/gaussian.glsl
     ascii/ascii.glsl ascii/measure.comp ascii/choose.comp ascii/draw.comp ascii/pixel_font.txt
     edges/edges.comp
-    skin/skin.glsl skin/shadow.glsl skin/bake.glsl skin/blur.glsl skin/surface.glsl skin/compose.glsl skin/map.glsl
+    skin/skin.glsl skin/shadow.glsl skin/dress.glsl skin/bake.glsl skin/blur.glsl
+    skin/surface.glsl skin/compose.glsl skin/map.glsl
     sobel/sobel.comp)
 
 gobo_vectorise(${simd_sources})

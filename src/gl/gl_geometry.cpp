@@ -30,7 +30,12 @@ Geometry::Geometry(std::span<const std::byte> vertices, std::initializer_list<in
 
 void Geometry::draw() const {
     glBindVertexArray(layout_.get());
+    if (front_ != GL_NONE) {
+        glFrontFace(front_);
+        glEnable(GL_CULL_FACE);
+    }
     glDrawElements(GL_TRIANGLES, count_, GL_UNSIGNED_INT, nullptr);
+    glDisable(GL_CULL_FACE);
 }
 
 }  // namespace gobo::gl

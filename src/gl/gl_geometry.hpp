@@ -19,6 +19,9 @@ public:
 
     bool is_empty() const { return count_ == 0; }
 
+    /// For a closed mesh: draws only the triangles that run this way round on the screen, GL_CW or GL_CCW.
+    void show_only(GLenum winding) { front_ = winding; }
+
     /// With the current program, into the current framebuffer.
     void draw() const;
 
@@ -30,6 +33,7 @@ private:
     Buffer vertices_;
     Buffer indices_;
     GLsizei count_;
+    GLenum front_ = GL_NONE;
 };
 
 }  // namespace gobo::gl

@@ -33,7 +33,10 @@ public:
 
     template <class... Args>
     explicit Sequence(const Options& options, const Args&... args)
-        : method_(options), tone_(tone_for(options)), quantiser_(args..., options.linear) {}
+        : method_(options),
+          tone_(tone_for(options)),
+          quantiser_(args..., options.linear),
+          hold_(options.black, options.white) {}
 
     void next(const std::array<Shades, Quantiser::channels>& input, const RowSink<Index>& sink,
               const Workers& workers) {

@@ -48,7 +48,7 @@ struct Window {
 
 /// Gives the number of pixels that have moved.
 template <int Channels, class Index>
-int follow_row(const Window* windows, int y, Index* last) {
+int follow_row(const Window* windows, int y, std::array<int, 2> ends, Index* last) {
     const int width = windows[0].input.width;
     std::array<const Signal*, Channels> differences{};
     std::array<const Signal*, Channels> sums{};
@@ -75,7 +75,10 @@ int follow_row(const Window* windows, int y, Index* last) {
             const auto drifts = hn::Or(hn::Abs(area[c]) > splat(25 * Hold::mean_drift - 1),
                                        hn::Abs(difference[c]) > splat(Hold::pixel_drift - 1));
             const V drift = hn::IfThenElseZero(drifts, hn::Clamp(difference[c], splat(-1), splat(1)));
-            const V next = load_bytes(held[c] + x) + hn::IfThenElse(moved, difference[c], drift);
+            const V before = load_bytes(held[c] + x);
+            const V now = before + difference[c];
+            const auto pure = hn::Or(now<splat(ends[0] + 1), now> splat(ends[1] - 1));
+            const V next = hn::IfThenElse(hn::Or(moved, pure), now, before + drift);
             hn::StoreU(hn::DemoteTo(d8, next), d8, held[c] + x);
         }
         if constexpr (sizeof(Index) == 1) {
@@ -93,7 +96,7 @@ int follow_row(const Window* windows, int y, Index* last) {
 
 template <int Channels, class Index>
 std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                    Grid<Index> last) {
+                    std::array<int, 2> ends, Grid<Index> last) {
     std::array<Window, Channels> windows{};
     scratch.resize(last.width + 64, 6 * Channels);
     for (int c = 0; c < Channels; ++c) {
@@ -104,7 +107,7 @@ std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal
     std::int64_t moved = 0;
     for (int y = 0; y < last.height; ++y) {
         for (const Window& window : windows) window.advance(y + 2);
-        moved += follow_row<Channels>(windows.data(), y, last.row(y));
+        moved += follow_row<Channels>(windows.data(), y, ends, last.row(y));
     }
     return moved;
 }
@@ -112,13 +115,13 @@ std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal
 }  // namespace
 
 std::int64_t follow_grey(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                         Grid<std::uint8_t> last) {
-    return follow<1>(input, held, scratch, last);
+                         std::array<int, 2> ends, Grid<std::uint8_t> last) {
+    return follow<1>(input, held, scratch, ends, last);
 }
 
 std::int64_t follow_color(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                          Grid<std::uint16_t> last) {
-    return follow<3>(input, held, scratch, last);
+                          std::array<int, 2> ends, Grid<std::uint16_t> last) {
+    return follow<3>(input, held, scratch, ends, last);
 }
 
 }  // namespace gobo::halftone::HWY_NAMESPACE
@@ -132,14 +135,14 @@ HWY_EXPORT(follow_color);
 
 bool Hold::update(const std::array<Shades, 1>& input, Plane<std::uint8_t>& last) {
     if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
-    return carries_on(input,
-                      HWY_DYNAMIC_DISPATCH(follow_grey)(input.data(), held_.data(), scratch_, last.grid()));
+    return carries_on(
+        input, HWY_DYNAMIC_DISPATCH(follow_grey)(input.data(), held_.data(), scratch_, ends_, last.grid()));
 }
 
 bool Hold::update(const std::array<Shades, 3>& input, Plane<std::uint16_t>& last) {
     if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
-    return carries_on(input,
-                      HWY_DYNAMIC_DISPATCH(follow_color)(input.data(), held_.data(), scratch_, last.grid()));
+    return carries_on(
+        input, HWY_DYNAMIC_DISPATCH(follow_color)(input.data(), held_.data(), scratch_, ends_, last.grid()));
 }
 
 // After a cut, a pixel that has kept its shade has done so by chance.

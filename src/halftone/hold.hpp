@@ -14,6 +14,9 @@ public:
     static constexpr int mean_drift = 1;
     static constexpr int pixel_drift = 8;
 
+    /// An input that is black or white is never held away from that.
+    Hold(int black, int white) : ends_{black, white} {}
+
     /// Takes the channels of the next frame, and sets every bit of `last` where a pixel has moved. False if
     /// it starts afresh: at first, or after a cut.
     bool update(const std::array<Shades, 1>& input, Plane<std::uint8_t>& last);
@@ -24,6 +27,7 @@ public:
 private:
     bool carries_on(std::span<const Shades> input, std::int64_t moved);
 
+    std::array<int, 2> ends_;
     std::array<Plane<std::uint8_t>, 3> held_;
     Plane<Signal> scratch_;
 };

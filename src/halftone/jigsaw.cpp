@@ -18,8 +18,11 @@ std::vector<Point> jigsaw(int columns, int rows, const ScatterOptions& options) 
         for (int x = 0; x < 2 * columns; ++x)
             table.row(y)[x] = is_central(x, columns) && is_central(y, rows) ? 0 : 255;
     }
+    // At a third, diffusion draws slanted chains unless it has more noise than points need.
+    ScatterOptions rougher = options;
+    rougher.noise = std::min(5 * options.noise, std::max(options.noise, 1.0));
     std::vector<Point> places;
-    Marks(DensityGrid::of(table.view()), columns * rows, options).for_each([&](int x, int y) {
+    Marks(DensityGrid::of(table.view()), columns * rows, rougher).for_each([&](int x, int y) {
         places.push_back({static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
     });
     shuffle(places, options.seed);

@@ -83,7 +83,8 @@ std::vector<Tap> parse_rows(std::string_view text) {
         const bool aligned = dy == 0 || (indent > 0 && length == top_length);
         if (!aligned && length % 2 == 0) {
             refuse("row ", dy + 1, " of the kernel has ", length,
-                   " weights, so it cannot be centred under X; add a 0 at one end");
+                   " weights, so it cannot be centred under X; add a 0 at one end, and put any divisor last, "
+                   "after a colon");
         }
         for (int i = 0; i < length; ++i) {
             const int dx = i - (aligned ? indent : length / 2);
@@ -110,6 +111,9 @@ std::vector<Tap> parse_weights(std::string_view text) {
         if (divisor == 0) refuse("the kernel's colon must be followed by one divisor that is not 0");
     } else {
         for (const Tap& tap : taps) divisor += tap.weight;
+        if (!taps.empty() && taps.back().dy > 1 && taps.back().dx == 0 && 2 * taps.back().weight == divisor &&
+            taps.back().weight > 3)
+            refuse("the kernel's last row could be its divisor; put the divisor after a colon, ", example);
         if (std::abs(divisor) < 1e-9) refuse("the kernel's weights sum to 0; give a divisor, ", example);
     }
     for (Tap& tap : taps) tap.weight /= divisor;

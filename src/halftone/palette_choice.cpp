@@ -46,7 +46,7 @@ struct Box {
     double error = 0;
 };
 
-/// A colour counts by the root of its area, so that a wall does not take the colours that a face needs.
+/// A colour counts for less than its area, so that a wall does not take the colours that a face needs.
 std::vector<Sample> distinct(std::span<const Color> pixels) {
     std::vector<std::uint32_t> keys(pixels.size());
     std::ranges::transform(pixels, keys.begin(),
@@ -56,10 +56,37 @@ std::vector<Sample> distinct(std::span<const Color> pixels) {
     for (auto run = keys.begin(); run != keys.end();) {
         const auto end = std::find_if(run, keys.end(), [&](std::uint32_t key) { return key != *run; });
         const auto byte = [&](int shift) { return static_cast<std::uint8_t>(*run >> shift); };
-        samples.push_back({{byte(16), byte(8), byte(0)}, std::sqrt(static_cast<float>(end - run))});
+        samples.push_back({{byte(16), byte(8), byte(0)}, std::pow(static_cast<float>(end - run), 0.75F)});
         run = end;
     }
     return samples;
+}
+
+/// The channel, and the highest value of it in the lower part, that leave the least error.
+std::pair<int, int> best_cut(const Box& box) {
+    std::pair<int, int> best;
+    double most = -1;
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array<std::array<double, 4>, 256> bins{};
+        for (const Sample& sample : box.samples) {
+            std::array<double, 4>& bin = bins[sample.channels[axis]];
+            for (int c = 0; c < 3; ++c) bin[c] += static_cast<double>(sample.weight) * sample.channels[c];
+            bin[3] += sample.weight;
+        }
+        std::array<double, 4> lower{};
+        for (int value = 0; value < 256; ++value) {
+            for (int c = 0; c < 4; ++c) lower[c] += bins[value][c];
+            const double upper_weight = box.moments.weight - lower[3];
+            if (bins[value][3] == 0 || upper_weight < 0.5) continue;
+            double gain = 0;
+            for (int c = 0; c < 3; ++c)
+                gain += lower[c] * lower[c] / lower[3] +
+                        std::pow(box.moments.sums[c] - lower[c], 2) / upper_weight;
+            if (gain > most) best = {axis, value};
+            most = std::max(most, gain);
+        }
+    }
+    return best;
 }
 
 std::vector<Box> split_boxes(std::span<Sample> samples, int count) {
@@ -67,11 +94,10 @@ std::vector<Box> split_boxes(std::span<Sample> samples, int count) {
     while (std::ssize(boxes) < count) {
         Box& worst = *std::ranges::max_element(boxes, {}, &Box::error);
         if (worst.error == 0) break;
-        const int axis = std::ranges::max({0, 1, 2}, {}, [&](int c) { return worst.moments.spread(c); });
-        const double middle = worst.moments.sums[axis] / worst.moments.weight;
+        const std::pair<int, int> cut = best_cut(worst);
         const std::span<Sample> all = worst.samples;
         const std::size_t upper = std::ranges::stable_partition(all, [&](const Sample& s) {
-                                      return s.channels[axis] < middle;
+                                      return s.channels[cut.first] <= cut.second;
                                   }).size();
         worst = Box(all.first(all.size() - upper));
         boxes.emplace_back(all.last(upper));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "palette_files.hpp"
 #include "words.hpp"
@@ -7,7 +8,7 @@
 namespace gobo::halftone {
 namespace {
 
-constexpr std::string_view separators = " \t,;\"'\x1a";
+constexpr std::string_view separators = " \t,;\"'()\x1a";
 
 struct Line {
     int number;
@@ -41,7 +42,10 @@ std::optional<std::uint32_t> whole_number(std::string_view word, int base) {
 }
 
 std::optional<Color> hex_color(std::string_view word, bool alpha_first = false) {
-    if (word.starts_with('#')) word.remove_prefix(1);
+    if (word.starts_with('#')) {
+        word.remove_prefix(1);
+        alpha_first = false;
+    }
     if (word.starts_with("0x") || word.starts_with("0X")) word.remove_prefix(2);
     const std::optional<std::uint32_t> number = whole_number(word, 16);
     if (!number || (word.size() != 3 && word.size() != 6 && word.size() != 8)) return std::nullopt;
@@ -92,27 +96,53 @@ Palette parse_jasc(std::span<const Line> lines) {
     return palette;
 }
 
-/// Whether it is too long to be a slip for a colour, and has none in it.
+/// Whether it has no colour in it, and is too unlike one to be a slip.
 bool is_prose(const Line& line) {
+    std::set<char> odd_letters(line.words[0].begin(), line.words[0].end());
+    std::erase_if(odd_letters,
+                  [](char letter) { return letter == '#' || std::isxdigit(letter, std::locale::classic()); });
     const auto is_color = [](std::string_view word) { return word.size() > 4 && hex_color(word); };
-    return (line.words.size() > 1 || line.words[0].size() > 10) &&
-           std::ranges::none_of(line.words, is_color) && !hex_color(line.words[0]) &&
-           !whole_number(line.words[0], 16);
+    const bool phrase = line.words.size() > 1 && !whole_number(line.words[0], 10) &&
+                        (odd_letters.size() > 1 || line.words[0].size() < 5);
+    return (phrase || odd_letters.size() >= 3) && !hex_color(line.words[0]) &&
+           std::ranges::none_of(line.words, is_color);
+}
+
+/// Nothing unless the line is of decimals, with or without "rgb" before them.
+std::optional<Color> decimal_line(Line line) {
+    const bool labelled = plain_name(line.words[0]) == "rgb";
+    if (labelled) line.words.erase(line.words.begin());
+    const auto is_decimal = [](std::string_view word) { return word.size() <= 3 && whole_number(word, 10); };
+    const auto numbers = std::ranges::find_if_not(line.words, is_decimal) - line.words.begin();
+    if (numbers < 3 && !labelled) return std::nullopt;
+    if (numbers > 3) line.refuse_as("red, green and blue alone");
+    return required_decimal(line);
+}
+
+/// Throws if every colour of eight digits is opaque when it is read the other way, and not as it is.
+void check_alpha_order(std::span<const std::string_view> words, bool alpha_first) {
+    const auto opaque = [&](bool first) {
+        return std::ranges::all_of(
+            words, [&](std::string_view word) { return plain_name(word.substr(first ? 0 : 6, 2)) == "ff"; });
+    };
+    if (words.size() > 2 && opaque(!alpha_first) && !opaque(alpha_first))
+        refuse<Error>(
+            "its colours could be AARRGGBB or RRGGBBAA; name it .txt for the first, or .hex for the second");
 }
 
 Palette parse_hex(std::span<const Line> lines, bool alpha_first) {
     Palette palette;
+    std::vector<std::string_view> with_alpha;
     for (const Line& line : lines) {
         if (line.text.starts_with(';') || line.text.starts_with("//") || line.words[0] == "#") {
             alpha_first = alpha_first || plain_name(line.text).find("paint.net") != std::string::npos;
             continue;
         }
-        if ((&line == lines.data() || line.text.starts_with('#')) && is_prose(line)) continue;
-        if (const std::optional<Color> color = decimal_color(line.words)) {
+        if (const std::optional<Color> color = decimal_line(line)) {
             palette.push_back(*color);
-            if (line.words.size() > 4) line.refuse_as("one colour; give each a line of its own");
             continue;
         }
+        if ((&line == lines.data() || line.text.starts_with('#')) && is_prose(line)) continue;
         for (const std::string_view& word : line.words) {
             // A spreadsheet turns 000080 into 80, and 000800 into what would be the short form of 880000.
             const bool bare_number = word.size() == 3 && word != "000" && whole_number(word, 10);
@@ -122,8 +152,10 @@ Palette parse_hex(std::span<const Line> lines, bool alpha_first) {
             if (!color && &word != line.words.data() && is_name) break;
             if (!color) line.refuse_as("a hex colour such as ff8800; a comment begins with ;");
             palette.push_back(*color);
+            if (word.size() == 8 && whole_number(word, 16)) with_alpha.push_back(word);
         }
     }
+    check_alpha_order(with_alpha, alpha_first);
     return palette;
 }
 

@@ -92,9 +92,13 @@ private:
         for (int pixel = 0; pixel < 4; ++pixel) {
             const int x = std::min(left + pixel % 2, pass_.width() - 1);
             const int y = std::min(top + pixel / 2, pass_.height() - 1);
-            const float value = pass_.tone.table[pass_.input[0].row(y)[x]] + error_at(x, y - top);
+            const Signal input = pass_.tone.table[pass_.input[0].row(y)[x]];
+            const float value = input + error_at(x, y - top);
             values[pixel] = std::clamp<float>(value, pass_.quantiser.least()[0], pass_.quantiser.most()[0]);
-            wanted[pixel] = rows_[y - top].wanted({static_cast<int>(values[pixel])}, x)[0];
+            // The nudges of four pixels could add up to a tile in pure black or white.
+            wanted[pixel] = input == 0 || input == full
+                                ? values[pixel]
+                                : rows_[y - top].wanted({static_cast<int>(values[pixel])}, x)[0];
         }
         const std::uint8_t tile = best_tile(wanted);
         for (int pixel = 0; pixel < 4; ++pixel) {

@@ -72,6 +72,8 @@ TEST_F(ScatterCli, TheMapCanBeInvertedStretchedAndSeeThrough) {
     EXPECT_THAT(shares(""), testing::ElementsAre(about(100), about(300), 0));
     EXPECT_THAT(shares(" --invert"), testing::ElementsAre(about(300), about(100), 0));
     EXPECT_THAT(shares(" --normalize"), testing::ElementsAre(0, 400, 0));
+    for (const auto& row : rows_of(ok("scatter map.png --normalize --size 100x30 --count 400"), "x,y"))
+        EXPECT_EQ(static_cast<int>(row[0] * 0.03), 1);
     ok("run --size 8x8 -o black.png");
     EXPECT_THAT(gobo("scatter black.png --count 5").err, testing::HasSubstr("all black"));
     EXPECT_THAT(gobo("scatter black.png --invert -y -o black.png").err, testing::HasSubstr("also the input"));
@@ -85,11 +87,15 @@ TEST_F(ScatterCli, LevelsAreTilesThatTiledDraws) {
     EXPECT_EQ(json::parse(read_file(folder / "a.json")).at("grid"), json({{0, 1, 2}, {3, 3, 0}}));
     EXPECT_EQ(pixels_of("a.png"), pixels_of("map.pgm"));
     const std::string drawn = rasterized("a \"[]\" b.tmj");
-    const std::string tiles = pixels_of("a \"[]\" b.tiles.png");
+    const std::string tiles = pixels_of("a \"[]\" b.tiles-4.png");
     ASSERT_EQ(drawn.size(), 48 * 32 * 4);
     for (int level = 0; level < 3; ++level)
         EXPECT_EQ(drawn.substr(64 * level, 4), tiles.substr(64 * level, 4));
     EXPECT_EQ(drawn.substr(16 * 48 * 4, 4), tiles.substr(64 * 3, 4));
+
+    write_file(folder / "c.tiles-4.png", "painted");
+    ok("scatter map.png --levels 4 -y -o c.tmj");
+    EXPECT_EQ(read_file(folder / "c.tiles-4.png"), "painted");
 }
 
 TEST_F(ScatterCli, AJigsawNamesEachPiece) {

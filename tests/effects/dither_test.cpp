@@ -101,7 +101,13 @@ TEST(Dither, AnAutomaticPaletteHoldsWithinAShotAndChangesAtACutOrAfterAFadeIn) {
     for (int pan = 5; pan < 90; pan += 21) EXPECT_EQ(indexed(rig, shot(pan, 20)).indexed->palette, first);
     EXPECT_GT(indexed(rig, shot(0, 220)).indexed->palette[0].b, 200);
     for (int step = 0; step < 40; ++step) indexed(rig, shot(0, 220, step / 40.0));
-    EXPECT_GT(indexed(rig, shot(0, 220)).indexed->palette[0].b, 150);
+    indexed(rig, shot(0, 220));
+    EXPECT_GT(indexed(rig, shot(0, 220)).indexed->palette[0].b, 215);
+    const Frame behind = shot(0, 220);
+    const Frame visited = painted(behind.format, [&](int x, int y) {
+        return x < 12 && y < 12 ? Rgba{255, 255, 0} : color_at(behind, x, y);
+    });
+    EXPECT_EQ(color_at(indexed(rig, visited), 3, 3), (Rgba{255, 255, 0}));
 }
 
 TEST(Dither, APresetResolvesPaletteFilesAndLeavesNamesAndListsAlone) {

@@ -77,7 +77,7 @@ TEST(Looks, AtRestTheseReturnTheInput) {
 TEST(Looks, ThoseThatMoveDoSoByDefaultAndRepeatExactly) {
     const std::set<std::string> moving{"horror", "normalmap", "mirror", "ripple", "flag", "shatter"};
     for (const EffectType& type : builtin_effects()) {
-        if (type.make_cpu) continue;
+        if (!type.precompile) continue;
         const Frame later = through({type.name}, map(), {.pts = 700ms});
         Rig rig({type.name});
         EXPECT_EQ(max_difference(rig(map()), later) > 1, moving.contains(type.name)) << type.name;
@@ -88,7 +88,7 @@ TEST(Looks, ThoseThatMoveDoSoByDefaultAndRepeatExactly) {
 TEST(Looks, EveryOneRendersAnyFormatAndAnyValuesOnEveryBackEnd) {
     Dice dice(3);
     for (const EffectType& type : builtin_effects()) {
-        if (type.make_cpu) continue;
+        if (!type.precompile) continue;
         Rig on_cpu({type.name}, Backend::cpu);
         Rig on_gl({type.name}, Backend::gl);
         for (const Size size : {Size{1, 1}, {2, 33}, {65, 7}}) {

@@ -169,6 +169,7 @@ TEST(Diffusion, BlackAndWhiteStayPure) {
             }
         }
     }
+    EXPECT_THAT(dithered({.noise = 1, .tiles = parse_tiles("lines")}, Sheet<>(90, 90)).cells, Each(0));
     EXPECT_THAT(dithered({.black = 16, .white = 235}, Sheet<>(40, 40, 9)).cells, Each(0));
     EXPECT_THAT(dithered({.black = 16, .white = 235}, Sheet<>(40, 40, 235)).cells, Each(255));
 }
@@ -262,6 +263,7 @@ TEST(Kernels, AreReadAsPeopleTypeThem) {
                                                           {"X 7 / 3 5", "row 2"},
                                                           {"X 1 / -1", "sum to 0"},
                                                           {"X 7 : 0", "divisor"},
+                                                          {"X 7 / 3 5 1 / 16", "could be its divisor"},
                                                           {"X 7 / 3 five 1", "'five'"},
                                                           {"X 0,5 / 0,5", "decimal mark"},
                                                           {"1 X 7", "before X"},

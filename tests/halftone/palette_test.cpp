@@ -52,6 +52,8 @@ TEST(PaletteFiles, EveryFormAndEveryWayOfSavingItGivesTheSameColours) {
         {"a.txt", "A title\ngimp palette\r\nChannels: RGBA\r\n255 136 0 9\r\n0 0 17 9\r\n255 136 0 9\r\n"},
         {"a.pal", "JASC-PAL\r\n0100\r\n3\r\n255 136 0\r\n0 0 17\r\n255 136 0\r\n\r\n"},
         {"a.pal", "RIFF\0\0\0\0PAL offl\1\0\0\0xxdata\x10\0\0\0\0\3\3\0\xff\x88\0\0\0\0\x11\0\xff\x88\0\0"s},
+        {"a.txt", "Sunset\n#ff8800ff\n#000011ff\n#ff8800ff\n"},
+        {"a.txt", "rgb(255, 136, 0)\nRGB(0,0,17)\nrgb(255 136 0)\n"},
         {"a.pal", raw},
         {"a.act", raw + std::string(759, 0) + "\0\3\xff\xff"s},
     };
@@ -74,6 +76,10 @@ TEST(PaletteFiles, AFaultIsNamedWithItsLine) {
         {"a.gpl", "GIMP Palette\n1 2 3\n1 2 256\n", "line 3"},
         {"a.pal", "JASC-PAL\n0100\n2\n1 2 3\n", "line 3 promises 2"},
         {"a.pal", "RIFF\0\0\0\0PAL data\x10\0\0\0\0\3\3\0\xff"s, "cut off"},
+        {"a.hex", "00000g black\nff0000\n", "line 1"},
+        {"a.txt", "1 255 0 0\n", "blue alone"},
+        {"a.txt", "0 0 300\n", "0 to 255"},
+        {"a.hex", "FF000000\nFFFF0000\nFFFFFFFF\n", "could be AARRGGBB"},
         {"a.act", "\1\2\3", "768 or 772"},
         {"a.hex",
          "\xff\xfe"

@@ -55,6 +55,16 @@ TEST(Stable, SlowFadesComeThrough) {
     }
 }
 
+TEST(Stable, AFadeEndsInPureBlack) {
+    for (const char* kernel : {"floyd-steinberg", "bayer-16"}) {
+        Dice dice(5);
+        Ditherer dither({.kernel = Kernel::parse(kernel), .stable = true});
+        for (int level = 30; level > 0; --level)
+            dithered(dither, Sheet<>::of(90, 90, [&](int, int) { return dice.between(0, level); }));
+        EXPECT_EQ(dithered(dither, Sheet<>(90, 90)).picture().mean(), 0) << kernel;
+    }
+}
+
 TEST(Stable, ARepeatedFrameRepeatsAndANewSizeStartsAfresh) {
     Dice dice(3);
     Ditherer dither({.noise = 0.3, .stable = true}, 3);

@@ -34,11 +34,12 @@ int automatic_count(std::string_view text) {
 }
 
 bool is_picture(const std::string& name, const Bytes& bytes) {
-    constexpr std::array extensions{".png",  ".gif", ".bmp",  ".webp", ".tif",
-                                    ".tiff", ".jpg", ".jpeg", ".ppm"};
+    constexpr std::array extensions{".png", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".ppm"};
     const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    return start.starts_with("\x89PNG") ||
-           std::ranges::count(extensions, lower_case(std::filesystem::path(name).extension().string())) > 0;
+    const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+    if (extension == ".jpg" || extension == ".jpeg")
+        fail("JPEG does not keep colours exactly; save the swatches as PNG");
+    return start.starts_with("\x89PNG") || std::ranges::count(extensions, extension) > 0;
 }
 
 /// Each colour once, in reading order. What is wholly transparent is the gap between swatches.

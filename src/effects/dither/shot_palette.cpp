@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace gobo {
@@ -29,15 +30,23 @@ int squared_distance(Color a, Color b) {
     return (a.r - b.r) * (a.r - b.r) + (a.g - b.g) * (a.g - b.g) + (a.b - b.b) * (a.b - b.b);
 }
 
-/// The RMS distance from a pixel to the nearest colour.
-double misfit(const Palette& pixels, const Palette& palette) {
-    double total = 0;
-    for (const Color pixel : pixels) {
-        int least = INT32_MAX;
-        for (const Color color : palette) least = std::min(least, squared_distance(pixel, color));
-        total += least;
+/// How far pixels are from the nearest colour: the RMS, and the least of the worst 2%.
+std::pair<double, double> misfit(const Palette& pixels, const Palette& palette) {
+    if (pixels.empty()) return {};
+    std::vector<int> least(pixels.size(), INT32_MAX);
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        for (const Color color : palette) least[i] = std::min(least[i], squared_distance(pixels[i], color));
     }
-    return std::sqrt(total / std::max<double>(pixels.size(), 1));
+    const auto worst = least.begin() + std::ssize(least) / 50;
+    std::ranges::nth_element(least, worst, std::greater());
+    return {std::sqrt(std::accumulate(least.begin(), least.end(), 0.0) / static_cast<double>(least.size())),
+            std::sqrt(*worst)};
+}
+
+double mean_level(const Palette& pixels) {
+    double sum = 0;
+    for (const Color pixel : pixels) sum += pixel.r + pixel.g + pixel.b;
+    return sum / 3 / std::max<double>(pixels.size(), 1);
 }
 
 /// A pan moves the pixels and a change of light moves the histogram; a cut moves both a long way.
@@ -60,8 +69,13 @@ bool is_cut(const Palette& before, const Palette& now) {
 
 bool ShotPalette::follow(const Frame& frame) {
     const Palette before = std::exchange(probes_, pixels_of(frame, 1024));
-    if (!colors_.empty() && !is_cut(before, probes_) && misfit(probes_, colors_) < 2 * first_misfit_ + 8)
-        return false;
+    const bool cut = colors_.empty() || is_cut(before, probes_);
+    const auto [usual, worst] = misfit(probes_, cut ? Palette(1) : colors_);
+    const bool outgrown = usual > 2 * first_misfit_.first + 8 || worst > 2 * first_misfit_.second + 30;
+    const bool fading = !before.empty() && std::abs(mean_level(probes_) - mean_level(before)) > 0.25;
+    // A palette that was taken in the middle of a fade is taken once more at its end.
+    if (!cut && !outgrown && !(provisional_ && !fading)) return false;
+    provisional_ = fading && !cut;
     const Palette old = std::exchange(colors_, halftone::choose_palette(pixels_of(frame, 32'768), count_));
     first_misfit_ = misfit(probes_, colors_);
     return colors_ != old;

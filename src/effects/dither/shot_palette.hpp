@@ -21,7 +21,8 @@ private:
     /// A few pixels of the last frame.
     halftone::Palette probes_;
     /// How well the palette suited the frame that it was taken from.
-    double first_misfit_ = 0;
+    std::pair<double, double> first_misfit_;
+    bool provisional_ = false;
 };
 
 }  // namespace gobo

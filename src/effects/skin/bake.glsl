@@ -4,7 +4,7 @@ void main() {
     gl_Position = vec4(quad_corner() * 2.0 - 1.0, 0.0, 1.0);
 }
 #else
-uniform sampler2D positions, normals, tangents, depths, normal_map, slide;
+uniform sampler2D positions, normals, bumps, roots, depths, slide;
 uniform mat4 to_lamp;
 uniform vec3 direction, lamp, ambient, depth;
 uniform float radius, fill, translucency, least_cover;
@@ -27,12 +27,11 @@ vec3 in_lamp_space(vec3 position) {
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     float size = float(textureSize(positions, 0).x);
-    vec2 uv = gl_FragCoord.xy / size;
     vec4 position = texelFetch(positions, texel, 0);
     vec3 smooth_normal = texelFetch(normals, texel, 0).xyz;
     vec3 normal = smooth_normal;
 #if NORMAL
-    normal = bumped(normal, texelFetch(tangents, texel, 0), texture(normal_map, uv).rgb);
+    normal = texelFetch(bumps, texel, 0).xyz;
 #endif
     // A side that faces the lamp is looked up from just outside, so as not to shade itself. One that faces
     // away is looked up from just inside, so that the depth is that of its own other side.
@@ -45,11 +44,14 @@ void main() {
     vec3 tint = vec3(1.0);
 #if SLIDE
     vec2 sides = vec2(textureSize(slide, 0));
-    tint = to_light(textureLod(slide, 0.5 + (at.xy - 0.5) * vec2(1.0, -1.0) * min(sides.x, sides.y) / sides, 0.0).rgb);
+    tint = to_light(textureLod(slide, 0.5 + (at.xy - 0.5) * min(sides.x, sides.y) / sides, 0.0).rgb);
 #endif
     float soft = 0.5 + 0.5 * dot(normal, fill_direction(direction));
     vec3 light = lamp * tint * (visible * max(dot(normal, direction), 0.0) + through) + ambient + fill * fill_color * soft * soft * soft;
-    vec4 baked = vec4(light * albedo_root(uv), visible * dot(tint, vec3(0.2126, 0.7152, 0.0722)));
+#if ALBEDO
+    light *= texelFetch(roots, texel, 0).rgb;
+#endif
+    vec4 baked = vec4(light * sqrt(color), visible * dot(tint, vec3(0.2126, 0.7152, 0.0722)));
     result = position.a > least_cover ? baked : vec4(0.0);
 }
 #endif

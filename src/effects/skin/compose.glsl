@@ -1,13 +1,13 @@
-// The model over what is behind it, in one panel of the frame.
+// The model over what is behind it.
 #if VERTEX
-uniform vec4 panel;
+uniform vec4 bounds;
 
 void main() {
-    gl_Position = vec4(mix(panel.xy, panel.zw, quad_corner()) * 2.0 - 1.0, 0.0, 1.0);
+    gl_Position = vec4(mix(bounds.xy, bounds.zw, quad_corner()) * 2.0 - 1.0, 0.0, 1.0);
 }
 #else
 uniform sampler2D figure, backdrop;
-uniform vec4 background, bounds;
+uniform vec4 background;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -16,8 +16,7 @@ void main() {
 #else
     vec4 behind = background;
 #endif
-    bool inside = all(greaterThan(vec4(gl_FragCoord.xy, bounds.zw), vec4(bounds.xy, gl_FragCoord.xy)));
-    vec4 front = inside ? texelFetch(figure, pixel, 0) : vec4(0.0);
+    vec4 front = texelFetch(figure, pixel, 0);
     float showing = behind.a * (1.0 - front.a);
     float alpha = front.a + showing;
     result = front.a > 0.0 ? vec4((front.rgb + behind.rgb * showing) / alpha, alpha) : behind;

@@ -5,6 +5,7 @@
 
 #include "bake_glsl.hpp"
 #include "blur_glsl.hpp"
+#include "dress_glsl.hpp"
 #include "profile.hpp"
 #include "shadow_glsl.hpp"
 
@@ -27,18 +28,38 @@ Scattering Scattering::of(const Settings& settings) {
 Lightmap::Lightmap(gl::Context& context, std::shared_ptr<const Sheet> sheet)
     : sheet_(std::move(sheet)),
       shadow_(context, embedded::shadow_glsl),
+      dress_(context, embedded::dress_glsl),
       bake_(context, embedded::bake_glsl),
       blur_(context, embedded::blur_glsl),
       depths_(sheet_->size(), GL_DEPTH_COMPONENT32F),
       baked_(sheet_->size(), GL_RGBA16F),
       buffers_{gl::Texture(sheet_->size(), GL_RGBA16F), gl::Texture(sheet_->size(), GL_RGBA16F)} {}
 
+void Lightmap::dress(const Pictures& pictures) {
+    if (pictures.albedo != nullptr) {
+        if (!roots_) roots_.emplace(sheet_->size());
+        dress_.use({{"ALBEDO", 1}, {"NORMAL", 0}});
+        dress_.set("normals", sheet_->normals);
+        dress_.set("albedo_map", *pictures.albedo);
+        canvas_.draw_quad(*roots_);
+    }
+    if (pictures.normal != nullptr) {
+        if (!bumps_) bumps_.emplace(sheet_->size(), GL_RGBA16F);
+        dress_.use({{"ALBEDO", 0}, {"NORMAL", 1}});
+        dress_.set("normals", sheet_->normals);
+        dress_.set("tangents", sheet_->tangents);
+        dress_.set("normal_map", *pictures.normal);
+        canvas_.draw_quad(*bumps_);
+    }
+}
+
 void Lightmap::bake(const Lighting& lighting, const Pictures& pictures) {
     if (lighting_ == lighting) return;
+    if (!lighting_) dress(pictures);
     const Model& model = *sheet_->model;
     const float radius = 1.02F * model.radius;
     const vec3 up = std::abs(lighting.direction.y) > 0.9999F ? vec3(0, 0, -1) : vec3(0, 1, 0);
-    const glm::mat4 to_lamp = glm::ortho(-radius, radius, -radius, radius, -radius, radius) *
+    const glm::mat4 to_lamp = glm::ortho(-radius, radius, radius, -radius, -radius, radius) *
                               lookAt(vec3(), -lighting.direction, up);
     shadow_.use();
     shadow_.set("to_lamp", to_lamp);
@@ -47,15 +68,12 @@ void Lightmap::bake(const Lighting& lighting, const Pictures& pictures) {
     bake_.use({{"ALBEDO", pictures.albedo != nullptr},
                {"NORMAL", pictures.normal != nullptr},
                {"SLIDE", pictures.slide != nullptr}});
-    for (const auto& [name, texture] : {std::pair("albedo_map", pictures.albedo),
-                                        {"normal_map", pictures.normal},
-                                        {"slide", pictures.slide},
-                                        {"positions", &sheet_->positions},
-                                        {"normals", &sheet_->normals},
-                                        {"tangents", &sheet_->tangents},
-                                        {"depths", &depths_}}) {
-        if (texture != nullptr) bake_.set(name, *texture);
-    }
+    if (roots_) bake_.set("roots", *roots_);
+    if (bumps_) bake_.set("bumps", *bumps_);
+    if (pictures.slide != nullptr) bake_.set("slide", *pictures.slide);
+    bake_.set("positions", sheet_->positions);
+    bake_.set("normals", sheet_->normals);
+    bake_.set("depths", depths_);
     bake_.set("to_lamp", to_lamp);
     bake_.set("radius", radius);
     bake_.set("direction", lighting.direction);
@@ -93,14 +111,13 @@ void Lightmap::route(Routes::Key key) {
 const gl::Texture& Lightmap::pass(const gl::Texture& from, gl::Constants constants,
                                   const std::function<void()>& set_up) {
     const gl::Texture& to = buffers_[&from == buffers_.data() ? 1 : 0];
-    constants.insert(constants.end(), {{"BARE_SEAMS", !routes_->key.mend}, {"MENDED", 0}});
+    constants.emplace_back("MENDED", 0);
     for (const gl::Geometry* tiles : {&routes_->plain, &routes_->mended}) {
         if (tiles->is_empty()) continue;
         constants.back().second = tiles == &routes_->mended ? 1 : 0;
         blur_.use(constants);
         blur_.set("source", from);
         blur_.set("unblurred", baked_);
-        blur_.set("positions", sheet_->positions);
         blur_.set("steps", sheet_->steps);
         blur_.set("rays", routes_->rays);
         set_up();

@@ -69,6 +69,8 @@ public:
     const gl::Texture& blurred(const Scattering& scattering);
 
 private:
+    /// Works out the part of the bake that does not move with the lamp.
+    void dress(const Pictures& pictures);
     const gl::Texture& blur_classic(const Scattering& scattering);
     const gl::Texture& blur_cascade(const Scattering& scattering);
     void route(Routes::Key key);
@@ -80,11 +82,14 @@ private:
     std::shared_ptr<const Sheet> sheet_;
     gl::Canvas canvas_;
     Shader shadow_;
+    Shader dress_;
     Shader bake_;
     Shader blur_;
     gl::Texture depths_;
     gl::Texture baked_;
     std::array<gl::Texture, 2> buffers_;
+    std::optional<gl::Texture> roots_;
+    std::optional<gl::Texture> bumps_;
     std::optional<Routes> routes_;
     std::optional<Lighting> lighting_;
     std::optional<Scattering> scattering_;

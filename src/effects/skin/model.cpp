@@ -25,6 +25,8 @@ Model::Model(const std::string& file, bool flipped, Host& host)
       surface(load(file, flipped, host)),
       geometry(std::span<const mesh::Vertex>(surface.mesh.vertices), {3, 3, 2, 4},
                std::span<const mesh::Triangle>(surface.mesh.triangles)) {
+    // Row 0 is at the top, which mirrors the picture.
+    if (surface.is_solid()) geometry.show_only(GL_CW);
     constexpr int slices = 256;
     std::array<float, slices + 1> widths{};
     for (const mesh::Vertex& vertex : surface.mesh.vertices) {

@@ -24,8 +24,8 @@ void set_look(Shader& shader, const Scene& scene) {
     shader.set("exposure", static_cast<float>(std::exp2(scene.settings.exposure)));
 }
 
-void set_background(Shader& shader, Rgba color) {
-    shader.set("background", vec4(color.r, color.g, color.b, color.a) / 255.0F);
+vec4 fractions_of(Rgba color) {
+    return vec4(color.r, color.g, color.b, color.a) / 255.0F;
 }
 
 }  // namespace
@@ -57,6 +57,12 @@ void Portrait::draw_model(const Scene& scene, const gl::Texture& light, const Ca
     samples_->draw(model.geometry, camera.bounds, *figure_);
 }
 
+void Portrait::clear(const Scene& scene, const gl::Texture& target) {
+    const vec4 color = fractions_of(scene.settings.background);
+    scene.backdrop != nullptr ? canvas_.copy(*scene.backdrop, target)
+                              : canvas_.clear(target, {color.r, color.g, color.b, color.a});
+}
+
 void Portrait::draw(const Scene& scene, const gl::Texture& light, Camera::Area panel,
                     const gl::Texture& target) {
     if (panel.size.width == 0 || panel.size.height == 0) return;
@@ -71,9 +77,8 @@ void Portrait::draw(const Scene& scene, const gl::Texture& light, Camera::Area p
     compose_.use({{"BACKDROP", scene.backdrop != nullptr}});
     compose_.set("figure", *figure_);
     if (scene.backdrop != nullptr) compose_.set("backdrop", *scene.backdrop);
-    set_background(compose_, scene.settings.background);
-    compose_.set("panel", corners_of(panel) / vec4(sides_of(target), sides_of(target)));
-    compose_.set("bounds", corners_of(camera.bounds));
+    compose_.set("background", fractions_of(scene.settings.background));
+    compose_.set("bounds", corners_of(camera.bounds) / vec4(sides_of(target), sides_of(target)));
     canvas_.draw_quad(target);
 }
 
@@ -83,7 +88,7 @@ void Portrait::draw_map(const Scene& scene, const gl::Texture& map, const gl::Te
               {"POSITION", view == Settings::View::position},
               {"BAKED", view == Settings::View::baked}});
     set_look(map_, scene);
-    set_background(map_, scene.settings.background);
+    map_.set("background", fractions_of(scene.settings.background));
     map_.set("map", map);
     map_.set("positions", scene.sheet.positions);
     map_.set("frame", sides_of(target));

@@ -22,7 +22,10 @@ class Portrait {
 public:
     explicit Portrait(gl::Context& context);
 
-    /// Fills one panel of `target`.
+    /// Fills `target` with what is behind the model.
+    void clear(const Scene& scene, const gl::Texture& target);
+
+    /// Adds the model, in one panel of it.
     void draw(const Scene& scene, const gl::Texture& light, Camera::Area panel, const gl::Texture& target);
 
     /// As a square in the middle of `target`.

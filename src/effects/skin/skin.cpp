@@ -96,6 +96,7 @@ private:
         const auto blurred = [&]() -> const gl::Texture& {
             return lightmap_->blurred(Scattering::of(settings_));
         };
+        portrait_.clear(scene, target);
         switch (settings_.view) {
             case View::result:
             case View::seams: return portrait_.draw(scene, blurred(), {0, 0, target.size()}, target);

@@ -60,7 +60,7 @@ void main() {
     float alpha = roughness * roughness;
     vec3 shining = lamp * lit.a * highlight(n, toward_eye, direction, alpha) +
                    fill * fill_color * highlight(n, toward_eye, fill_direction(direction), max(alpha, 0.3));
-    vec3 code = to_code(tone_mapped(exposure * (lit.rgb * albedo_root(uv) + gloss * shining)));
+    vec3 code = to_code(tone_mapped(0.8 * exposure * (lit.rgb * albedo_root(uv) + gloss * shining)));
 #if SEAMS
     code = mix(code, vec3(0.0, 0.9, 1.0), textureLod(normals, uv, 0.0).a);
 #endif

@@ -33,4 +33,20 @@ DensityMap DensityMap::of(const Frame& picture, bool invert, bool normalize) {
     return map;
 }
 
+DensityMap DensityMap::enlarged(Size to) const {
+    DensityMap map{to, std::vector<std::uint8_t>(to.width * to.height)};
+    for (int y = 0; y < to.height; ++y) {
+        const std::uint8_t* upper = grid().row(y * size.height / to.height);
+        const std::uint8_t* lower = grid().row(((y + 1) * size.height - 1) / to.height);
+        for (int x = 0; x < to.width; ++x) {
+            const int left = x * size.width / to.width;
+            const int right = ((x + 1) * size.width - 1) / to.width;
+            if (std::min({upper[left], upper[right], lower[left], lower[right]}) > 0)
+                map.shades[y * to.width + x] =
+                    (upper[left] + upper[right] + lower[left] + lower[right] + 2) / 4;
+        }
+    }
+    return map;
+}
+
 }  // namespace gobo

@@ -12,6 +12,9 @@ struct DensityMap {
     /// transparent is black either way.
     static DensityMap of(const Frame& picture, bool invert, bool normalize);
 
+    /// No smaller either way, with hard edges: a pixel that touches a black one is black.
+    DensityMap enlarged(Size to) const;
+
     halftone::Shades grid() const { return {shades.data(), size.width, size.height}; }
 
     Size size;

@@ -16,21 +16,21 @@ std::string extension_of(const std::string& name) {
     return lower_case(fs::path(name).extension().string());
 }
 
-fs::path tileset_of(const std::string& name) {
-    return fs::path(name).replace_extension("tiles.png");
+}  // namespace
+
+fs::path ScatterFiles::tileset_of(const std::string& name) const {
+    return fs::path(name).replace_extension(fmt::format("tiles-{}.png", levels_.value_or(0)));
 }
 
-std::string contents_of(const std::string& name, const ScatterLayout& layout) {
+std::string ScatterFiles::contents_of(const std::string& name, const ScatterLayout& layout) const {
     const std::string extension = extension_of(name);
     if (extension == ".csv") return as_csv(layout);
     if (extension == ".json") return as_json(layout);
     return extension == ".png" ? as_png(layout) : as_tiled_map(layout, tileset_of(name).filename().string());
 }
 
-}  // namespace
-
-ScatterFiles::ScatterFiles(std::vector<std::string> names, bool has_levels, bool overwrite)
-    : names_(std::move(names)), has_levels_(has_levels), overwrite_(overwrite) {
+ScatterFiles::ScatterFiles(std::vector<std::string> names, std::optional<int> levels, bool overwrite)
+    : names_(std::move(names)), levels_(levels), overwrite_(overwrite) {
     const std::array<std::string, 4> known{".csv", ".json", ".tmj", ".png"};
     for (const std::string& name : names_) {
         if (std::ranges::count(known, extension_of(name)) == 0)
@@ -42,7 +42,9 @@ ScatterFiles::ScatterFiles(std::vector<std::string> names, bool has_levels, bool
 std::vector<std::string> ScatterFiles::all_names() const {
     std::vector<std::string> all = names_;
     for (const std::string& name : names_) {
-        if (has_levels_ && extension_of(name) == ".tmj") all.push_back(tileset_of(name).string());
+        std::error_code unreachable;
+        if (levels_ && extension_of(name) == ".tmj" && !fs::exists(tileset_of(name), unreachable))
+            all.push_back(tileset_of(name).string());
     }
     return all;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "layout.hpp"
 
 namespace gobo {
@@ -8,9 +10,10 @@ namespace gobo {
 class ScatterFiles {
 public:
     /// Throws a UsageError for a name whose extension is not that of a format.
-    ScatterFiles(std::vector<std::string> names, bool has_levels, bool overwrite);
+    ScatterFiles(std::vector<std::string> names, std::optional<int> levels, bool overwrite);
 
-    /// Those given, and the tileset picture beside each Tiled map of levels.
+    /// Those given, and the tileset picture beside each Tiled map of levels. One that is there already may
+    /// have been painted over, and is kept.
     std::vector<std::string> all_names() const;
 
     /// Throws as check_output_path() does.
@@ -18,8 +21,11 @@ public:
     void write(const ScatterLayout& layout) const;
 
 private:
+    std::filesystem::path tileset_of(const std::string& name) const;
+    std::string contents_of(const std::string& name, const ScatterLayout& layout) const;
+
     std::vector<std::string> names_;
-    bool has_levels_;
+    std::optional<int> levels_;
     bool overwrite_;
 };
 
