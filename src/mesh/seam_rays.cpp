@@ -92,10 +92,34 @@ private:
     std::vector<int> sums_;
 };
 
-void extend(std::vector<SeamRays::Run>& runs, int x, int y, int number) {
-    if (runs.empty() || runs.back().y != y || runs.back().x + runs.back().length != x)
-        runs.push_back({x, y, 0, number});
-    ++runs.back().length;
+void extend(std::vector<SeamRays::Block>& rows, int x, int y, int number) {
+    if (rows.empty() || rows.back().y != y || rows.back().x + rows.back().width != x)
+        rows.push_back({x, y, 0, 1, number});
+    ++rows.back().width;
+}
+
+/// Covers the tiles that are left with blocks that are as square as can be. A renderer shades twice what
+/// lies on a rectangle's diagonal, which is half of a thin one.
+std::vector<SeamRays::Block> blocks_of(std::vector<bool> left, int tiles) {
+    const auto all_left = [&](int x, int y, int width, int height) {
+        bool all = x + width <= tiles && y + height <= tiles;
+        for (int i = 0; all && i < width * height; ++i) all = left[(y + i / width) * tiles + x + i % width];
+        return all;
+    };
+    std::vector<SeamRays::Block> blocks;
+    for (int tile = 0; tile < tiles * tiles; ++tile) {
+        if (!left[tile]) continue;
+        auto& [x, y, width, height, number] =
+            blocks.emplace_back(SeamRays::Block{tile % tiles, tile / tiles, 1, 1, 0});
+        while (all_left(x + width, y, 1, height + 1) && all_left(x, y + height, width, 1)) {
+            ++width;
+            ++height;
+        }
+        while (all_left(x, y + height, width, 1)) ++height;
+        while (all_left(x + width, y, 1, height)) ++width;
+        for (int i = 0; i < width * height; ++i) left[(y + i / width) * tiles + x + i % width] = false;
+    }
+    return blocks;
 }
 
 }  // namespace
@@ -130,6 +154,7 @@ Ray trace(const Surface& surface, const Atlas::Sample& from, vec2 step, float re
 SeamRays::SeamRays(const Atlas& atlas, Axes axes, float reach, bool mend) {
     constexpr int side = Atlas::tile;
     const CutCounts cuts(atlas);
+    std::vector<bool> is_plain(atlas.tiles() * atlas.tiles());
     std::array<Atlas::Sample, side * side> samples;
     std::array<std::array<vec2, 2>, side * side> steps{};
     std::array<Packed, rays_a_tile> found{};
@@ -158,9 +183,12 @@ SeamRays::SeamRays(const Atlas& atlas, Axes axes, float reach, bool mend) {
                 found[i] = packed(ray);
             }
         }
-        extend(crosses ? mended : plain, x, y, static_cast<int>(rays.size() / rays_a_tile));
-        if (crosses) rays.insert(rays.end(), found.begin(), found.end());
+        is_plain[tile] = !crosses;
+        if (!crosses) continue;
+        extend(mended, x, y, static_cast<int>(rays.size() / rays_a_tile));
+        rays.insert(rays.end(), found.begin(), found.end());
     }
+    plain = blocks_of(std::move(is_plain), atlas.tiles());
 }
 
 }  // namespace gobo::mesh

@@ -40,11 +40,12 @@ Ray trace(const Surface& surface, const Atlas::Sample& from, vec2 step, float re
 
 /// The atlas's tiles, sorted by whether their rays stay on their island.
 struct SeamRays {
-    /// Tiles side by side.
-    struct Run {
+    /// A rectangle of tiles. One of mended tiles is a single row.
+    struct Block {
         int x;
         int y;
-        int length;
+        int width;
+        int height;
         /// Of its first tile, among those that have rays.
         int number;
     };
@@ -58,8 +59,8 @@ struct SeamRays {
     /// Unless `mend`, every tile that is not empty is plain.
     SeamRays(const Atlas& atlas, Axes axes, float reach, bool mend);
 
-    std::vector<Run> plain;
-    std::vector<Run> mended;
+    std::vector<Block> plain;
+    std::vector<Block> mended;
     std::vector<Packed> rays;
 };
 

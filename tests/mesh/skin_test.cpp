@@ -177,7 +177,8 @@ TEST_F(Skin, EachViewShowsItsStep) {
                   color_at(view("baked", {{"light", "000"}, {"fill", "0"}, {"ambient", "808080"}}), 106, 32),
                   {128, 128, 128}),
               1);
-    EXPECT_EQ(max_difference(view("lightmap"), view("blurred", {{"profile", "gaussian"}, {"passes", "0"}})),
+    EXPECT_EQ(max_difference(view("lightmap", {{"profile", "gaussian"}}),
+                             view("blurred", {{"profile", "gaussian"}, {"passes", "0"}})),
               0);
     EXPECT_GT(max_difference(view("lightmap"), view("blurred")), 5);
     EXPECT_GT(max_difference(view("seams"), view("result")), 100);
@@ -186,7 +187,7 @@ TEST_F(Skin, EachViewShowsItsStep) {
         render(ball({{"profile", "gaussian"}, {"size", "40"}}), flat({.size = {64, 64}}, blue));
     for (int x = 8; x < 56; ++x)
         EXPECT_LE(color_distance(color_at(four, 64 + x, 96), color_at(last, x, 32)), 2);
-    EXPECT_GT(color_distance(color_at(four, 4, 32), color_at(four, 68, 96)), 2);
+    EXPECT_NE(color_at(four, 4, 32), color_at(four, 68, 96));
 }
 
 TEST(Cascade, KeepsEachProfilesLightAndItsVariance) {

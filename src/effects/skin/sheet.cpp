@@ -7,16 +7,17 @@ namespace {
 
 using namespace mesh;
 
-/// A corner holds its place, from 0 to 1, and the column and number of its run's first tile.
-gl::Geometry rectangles(std::span<const SeamRays::Run> runs, int size) {
+/// A corner holds its place, from 0 to 1, and the column and number of its block's first tile.
+gl::Geometry rectangles(std::span<const SeamRays::Block> blocks, int size) {
     std::vector<vec4> corners;
     std::vector<Triangle> triangles;
-    for (const SeamRays::Run& run : runs) {
+    for (const SeamRays::Block& block : blocks) {
         const auto first = static_cast<std::uint32_t>(corners.size());
         triangles.insert(triangles.end(), {{first, first + 1, first + 2}, {first + 2, first + 1, first + 3}});
         for (int i = 0; i < 4; ++i) {
-            const vec2 texel = vec2(run.x + i % 2 * run.length, run.y + i / 2) * float{Atlas::tile};
-            corners.emplace_back(texel / static_cast<float>(size), run.x, run.number);
+            const vec2 texel =
+                vec2(block.x + i % 2 * block.width, block.y + i / 2 * block.height) * float{Atlas::tile};
+            corners.emplace_back(texel / static_cast<float>(size), block.x, block.number);
         }
     }
     return {std::span<const vec4>(corners), {4}, std::span<const Triangle>(triangles)};

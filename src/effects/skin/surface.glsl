@@ -14,14 +14,18 @@ VARYING vec3 position;
 VARYING vec3 normal;
 // At an edge, a pixel's middle may lie outside its triangle, and so off its island.
 centroid VARYING vec2 uv;
+#if NORMAL
 VARYING vec4 tangent;
+#endif
 
 #if VERTEX
 void main() {
     position = in_position;
     normal = in_normal;
     uv = in_uv;
+#if NORMAL
     tangent = in_tangent;
+#endif
     gl_Position = to_screen * vec4(in_position, 1.0);
 }
 #else
