@@ -20,8 +20,8 @@ Geometry::Geometry(std::span<const std::byte> vertices, std::initializer_list<in
     for (const int floats : attributes) {
         glEnableVertexAttribArray(location);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer.
-        glVertexAttribPointer(location++, floats, GL_FLOAT, GL_FALSE, stride,
-                              reinterpret_cast<const void*>(offset));
+        const auto* start = reinterpret_cast<const void*>(offset);
+        glVertexAttribPointer(location++, floats, GL_FLOAT, GL_FALSE, stride, start);
         offset += floats * sizeof(float);
     }
     glBindVertexArray(0);

@@ -109,7 +109,7 @@ Marks::Marks(const DensityGrid& grid, int count, const ScatterOptions& options)
     const double aim = count * 1.0015 + 0.3;
     const int patience = std::clamp(1'000'000 / count, 4, 24);
     double gain = 256.0 * full * aim / grid.sum;
-    for (int number = 0; number < 200 && !(best && number >= patience); ++number) {
+    for (int number = 0; number < 200 && (!best || number < patience); ++number) {
         gain = std::clamp(gain, 1.0, 32767.0);
         Attempt attempt{static_cast<int>(std::lround(gain)), hashed(options.seed, number)};
         marked_ = attempt.marked = mark(grid, method, attempt.gain, attempt.seed, bits);

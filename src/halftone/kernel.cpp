@@ -162,7 +162,8 @@ std::vector<FixedTap> fixed_taps(std::span<const Tap> taps, double strength) {
             rest -= part;
         }
     }
-    std::ranges::stable_sort(fixed, std::greater(), [](FixedTap tap) { return std::pair(tap.dy, tap.dx); });
+    std::ranges::sort(fixed, std::greater(),
+                      [](FixedTap tap) { return std::tuple(tap.dy, tap.dx, tap.weight); });
     return fixed;
 }
 

@@ -11,7 +11,7 @@ Ladder::Ladder(std::span<const std::uint8_t> shades, bool linear) : nearest_(ful
     binary_ = values_ == std::vector<Signal>{0, full};
     values_.resize(256);
     const auto value_of = [&](Index index) { return values_[index]; };
-    std::ranges::stable_sort(order_, {}, value_of);
+    std::ranges::sort(order_, {}, [&](Index index) { return std::pair(values_[index], index); });
     order_.erase(std::ranges::unique(order_, {}, value_of).begin(), order_.end());
 
     std::size_t rung = 0;

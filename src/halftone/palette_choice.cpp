@@ -96,7 +96,7 @@ std::vector<Box> split_boxes(std::span<Sample> samples, int count) {
         if (worst.error == 0) break;
         const std::pair<int, int> cut = best_cut(worst);
         const std::span<Sample> all = worst.samples;
-        const std::size_t upper = std::ranges::stable_partition(all, [&](const Sample& s) {
+        const std::size_t upper = std::ranges::partition(all, [&](const Sample& s) {
                                       return s.channels[cut.first] <= cut.second;
                                   }).size();
         worst = Box(all.first(all.size() - upper));

@@ -51,7 +51,7 @@ Palette parse_raw(Bytes bytes, std::string_view extension) {
         refuse<Error>("an .act palette has 768 or 772 bytes, and this has ", bytes.size());
     const bool doom = bytes.size() == 14 * table_bytes;
     const bool named_raw = extension == ".pal" || extension == ".lmp" || extension == ".raw";
-    if (bytes.size() % 3 != 0 || !(named_raw || doom || bytes.size() == table_bytes))
+    if (bytes.size() % 3 != 0 || (!named_raw && !doom && bytes.size() != table_bytes))
         refuse<Error>(
             "it is not a palette; give a .hex, .gpl, .pal, .act or .txt file, a PLAYPAL, or a picture");
     Palette palette = colors_in(bytes, doom ? 256 : bytes.size() / 3, 3);

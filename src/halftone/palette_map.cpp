@@ -46,7 +46,8 @@ void PaletteMap::measure_reach() {
         }
         total += nearest;
     }
-    step_ = static_cast<int>(total / ((size + stride - 1) / stride));
+    const int measured = (size + stride - 1) / stride;
+    step_ = static_cast<int>(total / measured);
     for (int c = 0; c < channels; ++c) {
         const auto [low, high] = std::ranges::minmax(values, {}, [&](const auto& value) { return value[c]; });
         const int margin = std::min(step_, high[c] - low[c]);

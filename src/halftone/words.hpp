@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <locale>
 #include <sstream>
 #include <string>
@@ -23,7 +24,8 @@ template <class Kind = UsageError, class... Parts>
 
 /// Also refuses what is not a number.
 inline void check_range(std::string_view name, double value, double min, double max) {
-    if (!(value >= min && value <= max)) refuse(name, " must be from ", min, " to ", max, ", not ", value);
+    if (std::isnan(value) || value < min || value > max)
+        refuse(name, " must be from ", min, " to ", max, ", not ", value);
 }
 
 /// The runs of text between any of the separators.

@@ -1,6 +1,7 @@
 #include "atlas.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "fail.hpp"
 
@@ -125,6 +126,29 @@ Atlas::Sample Atlas::at(int x, int y) const {
     const vec2 ways = vec2(cross(sample.uv - a, c - a), cross(b - a, sample.uv - a)) / cross(b - a, c - a);
     sample.weights = {1 - ways.x - ways.y, ways.x, ways.y};
     return sample;
+}
+
+std::vector<Vertex> inset_vertices(const Atlas& atlas) {
+    const Surface& surface = atlas.surface();
+    const auto size = static_cast<float>(atlas.size());
+    std::vector<Vertex> vertices = surface.mesh.vertices;
+    for (int edge = 0; edge < std::ssize(surface.joins); ++edge) {
+        const Surface::Chart& chart = surface.charts[edge / 3];
+        if (!surface.joins[edge].cut || chart.winding == 0) continue;
+        const Vertex& from = surface.corner(edge / 3, edge);
+        const Vertex& to = surface.corner(edge / 3, edge + 1);
+        const vec2 inward = normalize(vec2(from.uv.y - to.uv.y, to.uv.x - from.uv.x)) * chart.winding;
+        const glm::ivec2 outside = clamp((from.uv + to.uv) / 2.0F * size - 0.9F * inward, 0.0F, size - 1);
+        const Atlas::Sample other = atlas.at(outside.x, outside.y);
+        const float near = 2 * (length(chart.along_u) + length(chart.along_v)) / size;
+        if (other.triangle < 0 ||
+            distance(vertex_at(surface, other).position, (from.position + to.position) / 2.0F) < near)
+            continue;
+        for (const int end : {edge, edge + 1})
+            vertices[surface.mesh.triangles[edge / 3][end % 3]].inset += inward;
+    }
+    for (Vertex& vertex : vertices) vertex.inset = clamp(vertex.inset, -1.0F, 1.0F) / size;
+    return vertices;
 }
 
 Vertex vertex_at(const Surface& surface, const Atlas::Sample& sample) {

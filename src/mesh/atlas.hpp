@@ -58,6 +58,9 @@ private:
     double texel_size_ = 0;
 };
 
+/// The mesh's vertices, with an inset of a texel wherever filtering would otherwise reach another island.
+std::vector<Vertex> inset_vertices(const Atlas& atlas);
+
 /// What is at a sample, between the corners of its triangle.
 Vertex vertex_at(const Surface& surface, const Atlas::Sample& sample);
 

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/gtc/type_precision.hpp>
 #include <unordered_map>
+#include <utility>
 
 #include "fail.hpp"
 #include "text.hpp"
@@ -55,7 +56,7 @@ void place_uvs(Mesh& mesh, bool flip_v) {
     const int grid = material_grid(mesh);
     for (std::size_t i = 0; i < mesh.vertices.size(); ++i) {
         vec2& uv = mesh.vertices[i].uv;
-        if (!(std::abs(uv.x - 0.5F) <= 0.5F + slack && std::abs(uv.y - 0.5F) <= 0.5F + slack))
+        if (std::isnan(uv.x + uv.y) || std::max(std::abs(uv.x - 0.5F), std::abs(uv.y - 0.5F)) > 0.5F + slack)
             fail("it has UVs outside 0-1, and a lightmap cannot repeat; unwrap it into one square");
         uv = clamp(vec2(uv.x, flip_v ? 1 - uv.y : uv.y), 0.0F, 1.0F);
         uv = (uv + vec2(mesh.material_of[i] % grid, mesh.material_of[i] / grid)) / static_cast<float>(grid);
@@ -68,17 +69,44 @@ vec3 area_of(const Mesh& mesh, const Triangle& triangle) {
     return cross(mesh.vertices[triangle[1]].position - first, mesh.vertices[triangle[2]].position - first);
 }
 
-/// Those that are missing are smooth across seams.
+/// Those that are missing are smooth across seams, and sharp where faces meet at more than 75 degrees.
 void add_normals(Mesh& mesh) {
+    constexpr float crease = 0.26F;
     for (Vertex& vertex : mesh.vertices) vertex.normal = unit_or(vertex.normal, {});
     if (std::ranges::count(mesh.vertices, vec3(), &Vertex::normal) == 0) return;
     const std::vector<std::uint32_t> places = weld(mesh.vertices);
-    std::vector<vec3> sums(places.size(), vec3());
-    for (const Triangle& triangle : mesh.triangles) {
-        for (const std::uint32_t index : triangle) sums[places[index]] += area_of(mesh, triangle);
+    // The faces at a place fall into smooth groups, which are chained.
+    struct Group {
+        vec3 sum;
+        int next;
+    };
+    std::vector<Group> groups;
+    std::vector<int> first(places.size(), -1);
+    std::vector<std::pair<std::uint32_t*, int>> bare;
+    for (Triangle& triangle : mesh.triangles) {
+        const vec3 area = area_of(mesh, triangle);
+        for (std::uint32_t& index : triangle) {
+            int group = first[places[index]];
+            while (group >= 0 &&
+                   dot(groups[group].sum, area) < crease * length(groups[group].sum) * length(area))
+                group = groups[group].next;
+            if (group < 0) {
+                group = static_cast<int>(groups.size());
+                groups.push_back({vec3(), std::exchange(first[places[index]], group)});
+            }
+            groups[group].sum += area;
+            if (mesh.vertices[index].normal == vec3()) bare.emplace_back(&index, group);
+        }
     }
-    for (std::size_t i = 0; i < places.size(); ++i)
-        mesh.vertices[i].normal = unit_or(mesh.vertices[i].normal, unit_or(sums[places[i]], {0, 0, 1}));
+    for (const auto& [index, group] : bare) {
+        const vec3 normal = unit_or(groups[group].sum, {0, 0, 1});
+        if (const Vertex old = mesh.vertices[*index]; old.normal != vec3() && old.normal != normal) {
+            mesh.material_of.push_back(int{mesh.material_of[*index]});
+            *index = static_cast<std::uint32_t>(mesh.vertices.size());
+            mesh.vertices.push_back(old);
+        }
+        mesh.vertices[*index].normal = normal;
+    }
 }
 
 void add_tangents(Mesh& mesh) {

@@ -24,6 +24,8 @@ struct Vertex {
     vec2 uv{};
     /// Along u. Its w is the side of cross(normal, tangent) on which the picture's top lies.
     vec4 tangent{};
+    /// Added to `uv` when the lightmap is read.
+    vec2 inset{};
 };
 
 /// A picture that a mesh names. It is read only if it is used.

@@ -84,6 +84,8 @@ std::shared_ptr<const tinygltf::Model> parse(const Bytes& bytes, const std::stri
     if (read_well) return model;
     std::ranges::replace(error, '\n', ' ');
     error.erase(error.find_last_not_of(' ') + 1);
+    if (error.starts_with("File read error"))
+        fail("a file that it needs is missing:{}", error.substr(error.find(':') + 1));
     const bool cut = error.find("end of input") != std::string::npos ||
                      error.find("missing closing") != std::string::npos ||
                      error.find("size mismatch") != std::string::npos;
@@ -239,7 +241,7 @@ private:
         if (part.indices >= 0) indices.emplace(*model_, part.indices, 1);
         const auto corner = [&](std::size_t i) {
             const double index = indices ? indices->at(i, 0) : static_cast<double>(i);
-            if (!(index >= 0 && index < static_cast<double>(vertices)))
+            if (std::isnan(index) || index < 0 || index >= static_cast<double>(vertices))
                 fail("an index is out of range: {}, with {} vertices", index, vertices);
             return static_cast<std::uint32_t>(mesh_.vertices.size() + static_cast<std::size_t>(index));
         };

@@ -6,22 +6,42 @@
 
 #include "fail.hpp"
 #include "mesh.hpp"
+#include "text.hpp"
 
 namespace gobo::mesh {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// Stands for a space in a name, since the reader would end the name there.
+constexpr char glue = '\x1f';
+
+std::string unglued(std::string name) {
+    std::ranges::replace(name, glue, ' ');
+    return name;
+}
+
 std::istringstream stream_of(const Bytes& bytes) {
-    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    std::string text(bytes.begin(), bytes.end());
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) fail("it is UTF-16; save it as UTF-8");
-    return std::istringstream(std::string(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0)));
+    if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+    for (const std::string_view key : {"mtllib ", "usemtl ", "newmtl "}) {
+        for (std::size_t at = text.find(key), end = 0; at != std::string::npos; at = text.find(key, end)) {
+            end = std::min(text.find_first_of("\r\n", at), text.size());
+            const std::size_t last = text.find_last_not_of(" \t", end - 1);
+            for (std::size_t i = text.find_first_not_of(' ', at + key.size()); i < last; ++i) {
+                // A library's line may name several.
+                if (text[i] == ' ' && lower_case(text.substr(i - 4, 4)) != ".mtl") text[i] = glue;
+            }
+        }
+    }
+    return std::istringstream(text);
 }
 
 /// Files made on Windows have backslashes.
 std::string beside(const fs::path& file, std::string name) {
     std::ranges::replace(name, '\\', '/');
-    return (file.parent_path() / name).string();
+    return (file.parent_path() / unglued(name)).string();
 }
 
 class Library final : public tinyobj::MaterialReader {
@@ -43,14 +63,22 @@ public:
 
     Material convert(const tinyobj::material_t& given) const {
         const auto picture = [&](const std::string& name) {
-            return Picture{name, [&host = host_, file = beside(path_, name)] { return host.asset(file); }};
+            const fs::path file = beside(path_, name);
+            // Exporters write the paths of the machine that they ran on.
+            return Picture{name, [&host = host_, file, near = beside(path_, file.filename().string())] {
+                               try {
+                                   return host.asset(file.string());
+                               } catch (const Error&) {
+                                   return host.asset(near);
+                               }
+                           }};
         };
         // Exporters write a grey beside a texture, and do not mean it to be multiplied in.
         const vec3 color = given.diffuse_texname.empty()
                                ? vec3(given.diffuse[0], given.diffuse[1], given.diffuse[2])
                                : vec3(1);
         return {color == vec3() ? vec3(1) : color, picture(given.diffuse_texname),
-                picture(given.normal_texname)};
+                picture(given.normal_texname.empty() ? given.bump_texname : given.normal_texname)};
     }
 
 private:
@@ -103,6 +131,9 @@ Mesh read_obj(const Bytes& bytes, const std::string& path, Host& host) {
     if (warning.find("out of bounds") != std::string::npos ||
         warning.find("invalid vertex index") != std::string::npos)
         fail("an index is out of range: a face names a vertex that is not there");
+
+    if (!materials.empty() && warning.find("not found in .mtl") != std::string::npos)
+        host.warn(fmt::format("'{}' uses a material that is not in its library", path));
 
     Mesh mesh;
     // The vertices made from each position, chained, with the UV, normal and material that they had.

@@ -57,17 +57,18 @@ Surface::Surface(Mesh prepared) : mesh(std::move(prepared)), joins(3 * mesh.tria
     }
 }
 
-bool Surface::is_solid() const {
+int Surface::solidity() const {
     double border = 0;
     double volume = 0;
     for (int edge = 0; edge < std::ssize(joins); ++edge) {
         const vec3 from = corner(edge / 3, edge).position;
         const vec3 to = corner(edge / 3, edge + 1).position;
-        if (!joins[edge].reversed) return false;
+        if (!joins[edge].reversed) return 0;
         if (joins[edge].edge < 0) border += distance(from, to);
         volume += dot(cross(from, to), corner(edge / 3, edge + 2).position);
     }
-    return border < 0.25 && volume > 0;
+    if (border > 0.25) return 0;
+    return volume > 0 ? 1 : -1;
 }
 
 }  // namespace gobo::mesh

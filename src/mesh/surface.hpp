@@ -31,8 +31,9 @@ public:
 
     explicit Surface(Mesh prepared);
 
-    /// Whether no triangle can be seen from behind, but through holes that are a small part of the whole.
-    bool is_solid() const;
+    /// 1 if it is closed, but for holes that are a small part of the whole; -1 if it is so but inside out;
+    /// and otherwise 0.
+    int solidity() const;
 
     const Vertex& corner(int triangle, int index) const {
         return mesh.vertices[mesh.triangles[triangle][index % 3]];

@@ -98,13 +98,25 @@ TEST_F(Reader, AnObjIsTheSameHoweverItWasSaved) {
 }
 
 TEST_F(Reader, EachMaterialGetsItsOwnPartOfTheSquare) {
-    write_file(folder / "a.mtl", "newmtl red\nKd 1 0 0\nnewmtl pic\nmap_Kd maps\\skin.png\n");
-    const Surface surface(load("a.obj", "mtllib a.mtl\n" + std::string(square) +
-                                            "usemtl red\nf 1/1 2/2 3/3\nusemtl pic\nf 1/1 3/2 4/3\n"));
+    write_file(
+        folder / "my a.mtl",
+        "newmtl a red \r\nKd 1 0 0\nnewmtl a pic\nmap_Kd maps\\skin.png\nmap_Bump -bm 1 C:\\me\\n.png\n");
+    write_file(folder / "n.png", "bumps");
+    const Surface surface(load("a.obj", "mtllib my a.mtl\n" + std::string(square) +
+                                            "usemtl a red\nf 1/1 2/2 3/3\nusemtl a pic\nf 1/1 3/2 4/3\n"));
     EXPECT_EQ(surface.mesh.materials.at(0).color, vec3(1, 0, 0));
-    EXPECT_REFUSED(surface.mesh.materials.at(1).albedo.read(), Error, "maps/skin.png");
+    EXPECT_REFUSED(surface.mesh.materials.at(1).albedo.read(), Error, "skin.png");
+    EXPECT_EQ(surface.mesh.materials.at(1).normal.read().size(), 5);
     EXPECT_EQ(Atlas(surface, 64).overlap(), 0);
     EXPECT_EQ(surface.mesh.vertices.back().uv, vec2(1, 0));
+}
+
+TEST_F(Reader, ComputedNormalsKeepSharpEdges) {
+    const Surface surface(load("a.obj", std::string(square) + "v 0 0 -1\nf 1/1 2/2 4/4\nf 1/1 4/4 5/3\n"));
+    for (int i = 0; i < 3; ++i) {
+        EXPECT_EQ(surface.corner(0, i).normal, vec3(0, 0, 1));
+        EXPECT_EQ(surface.corner(1, i).normal, vec3(-1, 0, 0));
+    }
 }
 
 TEST_F(Reader, EachFaultIsNamed) {
@@ -141,7 +153,7 @@ TEST(Atlas, CoversEachTexelOnceAndCountsThoseThatOverlap) {
     Mesh mesh = make_shape(Shape::globe, 7);
     prepare(mesh, false);
     EXPECT_EQ(Atlas(Surface(mesh), 84).overlap(), 0);
-    EXPECT_TRUE(Surface(mesh).is_solid());
+    EXPECT_EQ(Surface(mesh).solidity(), 1);
     for (Vertex& vertex : mesh.vertices) vertex.uv.x = std::abs(2 * vertex.uv.x - 1);
     EXPECT_GT(Atlas(Surface(mesh), 84).overlap(), 0.9);
 }

@@ -109,6 +109,22 @@ TEST_F(Skin, ItCastsShadowsAndThinPartsGlow) {
     EXPECT_GT(from_behind("6").r, 2 * from_behind("6").b);
 }
 
+TEST_F(Skin, IslandsThatTouchDoNotBleed) {
+    // A lit square, and beside it in the UVs a far one that faces away.
+    write_file(folder / "a.obj",
+               "v 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\nv 0 0 0\nv 0 1 0\nv 0.1 0 0\nv 0.1 1 0\n"
+               "vt 0 0\nvt 0.5 0\nvt 0.5 1\nvt 0 1\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3 4/4\nf 7/2 5/5 6/6 8/3\n");
+    const Params close = ball({{"mesh", folder / "a.obj"},
+                               {"lightmap", "64"},
+                               {"input", "none"},
+                               {"background", "00000000"},
+                               {"size", "5000"}});
+    const Frame picture = render(close, flat({.size = {400, 400}}, blue));
+    int edge = 399;
+    while (color_at(picture, edge, 200).a < 255) --edge;
+    EXPECT_LE(color_distance(color_at(picture, edge, 200), color_at(picture, 200, 200)), 1);
+}
+
 TEST_F(Skin, TheLightmapIsMadeAgainOnlyWhenItMustBe) {
     Rig rig = rig_of(ball({{"orbit", "40"}}));
     const auto samples_at = [&](Ticks time) {
@@ -212,8 +228,8 @@ TEST_F(Skin, EveryShaderCompilesAndLinksAsGlslEs) {
     using namespace embedded;
     for (const int on : {0, 1}) {
         gl::Constants constants{{"TAPS", 3}};
-        for (const char* name : {"ALBEDO", "NORMAL", "SPECULAR", "SLIDE", "SEAMS", "CLASSIC", "MENDED",
-                                 "BACKDROP", "POSITION", "BAKED"})
+        for (const char* name :
+             {"ALBEDO", "NORMAL", "SPECULAR", "SLIDE", "SEAMS", "CLASSIC", "MENDED", "BACKDROP", "POSITION"})
             constants.emplace_back(name, on);
         for (const std::string_view text :
              {shadow_glsl, dress_glsl, bake_glsl, blur_glsl, surface_glsl, compose_glsl, map_glsl}) {

@@ -74,7 +74,7 @@ bool ShotPalette::follow(const Frame& frame) {
     const bool outgrown = usual > 2 * first_misfit_.first + 8 || worst > 2 * first_misfit_.second + 30;
     const bool fading = !before.empty() && std::abs(mean_level(probes_) - mean_level(before)) > 0.25;
     // A palette that was taken in the middle of a fade is taken once more at its end.
-    if (!cut && !outgrown && !(provisional_ && !fading)) return false;
+    if (!cut && !outgrown && (fading || !provisional_)) return false;
     provisional_ = fading && !cut;
     const Palette old = std::exchange(colors_, halftone::choose_palette(pixels_of(frame, 32'768), count_));
     first_misfit_ = misfit(probes_, colors_);

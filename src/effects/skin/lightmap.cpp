@@ -63,7 +63,7 @@ void Lightmap::bake(const Lighting& lighting, const Pictures& pictures) {
                               lookAt(vec3(), -lighting.direction, up);
     shadow_.use();
     shadow_.set("to_lamp", to_lamp);
-    canvas_.draw_depth(depths_, model.geometry);
+    canvas_.draw_depth(depths_, sheet_->geometry);
 
     bake_.use({{"ALBEDO", pictures.albedo != nullptr},
                {"NORMAL", pictures.normal != nullptr},

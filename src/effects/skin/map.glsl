@@ -14,10 +14,6 @@ void main() {
     int size = textureSize(positions, 0).x;
     vec4 position = texelFetch(positions, clamp(ivec2(uv * float(size)), 0, size - 1), 0);
     vec3 light = textureLod(map, uv, 0.0).rgb * exposure;
-#if BAKED
-    // An engine multiplies by the whole albedo.
-    light /= max(albedo_root(uv), 0.01);
-#endif
 #if POSITION
     result = vec4(position.xyz + 0.5, 1.0);
 #else

@@ -60,11 +60,11 @@ std::optional<gl::Texture> assemble(std::vector<Patch> patches, int grid, Rgba p
     return upload(sheet);
 }
 
-float mean_red(const Frame& picture) {
+float mean_of(const Frame& picture, int channel) {
     const auto [width, height] = picture.format.size;
     double sum = 0;
     for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x) sum += picture.planes[0].row(y)[4 * x];
+        for (int x = 0; x < width; ++x) sum += picture.planes[0].row(y)[4 * x + channel];
     }
     return static_cast<float>(sum / 255 / width / height);
 }
@@ -87,7 +87,14 @@ Maps::Maps(const Model& model, const Settings& settings, Host& host) : names(nam
     std::array<std::vector<Patch>, 3> patches;
     for (const mesh::Material& material : mesh.materials) {
         patches[0].push_back(users[0] ? Patch{users[0]} : Patch{own(material.albedo), material.color});
-        patches[1].push_back({users[1] ? users[1] : own(material.normal)});
+        std::optional<Frame> bumps = users[1] ? users[1] : own(material.normal);
+        // An OBJ names height maps and normal maps with one word.
+        if (bumps && mean_of(*bumps, 2) < mean_of(*bumps, 0) + 0.1F) {
+            host.warn(fmt::format("'{}' is left out, since it is not a tangent-space normal map",
+                                  users[1] ? settings.normal : material.normal.name));
+            bumps.reset();
+        }
+        patches[1].push_back({bumps});
         patches[2].push_back({users[2]});
     }
     // A grey with no picture is only what the exporter wrote.
@@ -102,7 +109,7 @@ Maps::Maps(const Model& model, const Settings& settings, Host& host) : names(nam
     albedo = assemble(std::move(patches[0]), grid, {255, 255, 255}, host);
     normal = assemble(std::move(patches[1]), grid, {128, 128, 255}, host);
     specular = assemble(std::move(patches[2]), grid, {255, 255, 255}, host);
-    if (users[2]) specular_gain = 1 / std::max(mean_red(*users[2]), 0.1F);
+    if (users[2]) specular_gain = 1 / std::max(mean_of(*users[2], 0), 0.1F);
 }
 
 }  // namespace gobo::skin

@@ -20,13 +20,9 @@ mesh::Mesh load(const std::string& path, bool flip_v, Host& host) {
 }  // namespace
 
 Model::Model(const std::string& file, bool flipped, Host& host)
-    : path(file),
-      flip_v(flipped),
-      surface(load(file, flipped, host)),
-      geometry(std::span<const mesh::Vertex>(surface.mesh.vertices), {3, 3, 2, 4},
-               std::span<const mesh::Triangle>(surface.mesh.triangles)) {
-    // Row 0 is at the top, which mirrors the picture.
-    if (surface.is_solid()) geometry.show_only(GL_CW);
+    : path(file), flip_v(flipped), surface(load(file, flipped, host)) {
+    if (surface.solidity() < 0)
+        host.warn(fmt::format("the mesh '{}' is inside out, which spoils its light; flip its faces", path));
     constexpr int slices = 256;
     std::array<float, slices + 1> widths{};
     for (const mesh::Vertex& vertex : surface.mesh.vertices) {

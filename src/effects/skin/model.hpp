@@ -6,7 +6,6 @@
 
 namespace gobo::skin {
 
-/// A mesh, in memory and on the GPU.
 struct Model {
     /// An empty path is the rabbit.
     Model(const std::string& file, bool flipped, Host& host);
@@ -14,7 +13,6 @@ struct Model {
     std::string path;
     bool flip_v;
     mesh::Surface surface;
-    gl::Geometry geometry;
     /// From its centre to its furthest vertex.
     float radius = 0;
     /// The shape that it sweeps out as it turns: distances from the upright axis, with their heights.

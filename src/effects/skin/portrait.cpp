@@ -18,10 +18,8 @@ vec2 sides_of(const gl::Texture& texture) {
     return {texture.size().width, texture.size().height};
 }
 
-void set_look(Shader& shader, const Scene& scene) {
-    if (scene.pictures.albedo != nullptr) shader.set("albedo_map", *scene.pictures.albedo);
-    shader.set("color", scene.lighting.color);
-    shader.set("exposure", static_cast<float>(std::exp2(scene.settings.exposure)));
+float exposure_of(const Scene& scene) {
+    return static_cast<float>(std::exp2(scene.settings.exposure));
 }
 
 vec4 fractions_of(Rgba color) {
@@ -37,12 +35,13 @@ Portrait::Portrait(gl::Context& context)
 
 void Portrait::draw_model(const Scene& scene, const gl::Texture& light, const Camera& camera) {
     const Pictures& pictures = scene.pictures;
-    const Model& model = *scene.sheet.model;
     surface_.use({{"ALBEDO", pictures.albedo != nullptr},
                   {"NORMAL", pictures.normal != nullptr},
                   {"SPECULAR", pictures.specular != nullptr},
                   {"SEAMS", scene.settings.view == Settings::View::seams}});
-    set_look(surface_, scene);
+    if (pictures.albedo != nullptr) surface_.set("albedo_map", *pictures.albedo);
+    surface_.set("color", scene.lighting.color);
+    surface_.set("exposure", exposure_of(scene));
     surface_.set("light", light);
     surface_.set("normals", scene.sheet.normals);
     if (pictures.normal != nullptr) surface_.set("normal_map", *pictures.normal);
@@ -54,7 +53,7 @@ void Portrait::draw_model(const Scene& scene, const gl::Texture& light, const Ca
     surface_.set("fill", scene.lighting.fill);
     surface_.set("shine", static_cast<float>(scene.settings.shine) * scene.specular_gain);
     surface_.set("roughness", static_cast<float>(scene.settings.roughness));
-    samples_->draw(model.geometry, camera.bounds, *figure_);
+    samples_->draw(scene.sheet.geometry, camera.bounds, *figure_);
 }
 
 void Portrait::clear(const Scene& scene, const gl::Texture& target) {
@@ -84,10 +83,8 @@ void Portrait::draw(const Scene& scene, const gl::Texture& light, Camera::Area p
 
 void Portrait::draw_map(const Scene& scene, const gl::Texture& map, const gl::Texture& target) {
     const Settings::View view = scene.settings.view;
-    map_.use({{"ALBEDO", scene.pictures.albedo != nullptr},
-              {"POSITION", view == Settings::View::position},
-              {"BAKED", view == Settings::View::baked}});
-    set_look(map_, scene);
+    map_.use({{"POSITION", view == Settings::View::position}});
+    map_.set("exposure", exposure_of(scene));
     map_.set("background", fractions_of(scene.settings.background));
     map_.set("map", map);
     map_.set("positions", scene.sheet.positions);

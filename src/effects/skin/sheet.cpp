@@ -29,10 +29,14 @@ Sheet::Sheet(std::shared_ptr<const Model> unwrapped, int side)
     : model(std::move(unwrapped)),
       atlas(
           at_origin(fmt::format("the mesh '{}'", model->path), [&] { return Atlas(model->surface, side); })),
+      geometry(std::span<const Vertex>(inset_vertices(atlas)), {3, 3, 2, 4, 2},
+               std::span<const Triangle>(model->surface.mesh.triangles)),
       positions(size(), GL_RGBA32F),
       normals(size(), GL_RGBA16F),
       tangents(size(), GL_RGBA16F),
       steps(size(), GL_RGBA16F) {
+    // Row 0 is at the top, which mirrors the picture.
+    if (model->surface.solidity() > 0) geometry.show_only(GL_CW);
     constexpr int batch = 16;
     const std::array textures{&positions, &normals, &tangents, &steps};
     std::array<std::vector<vec4>, 4> rows;

@@ -13,6 +13,7 @@ struct Sheet {
 
     std::shared_ptr<const Model> model;
     mesh::Atlas atlas;
+    gl::Geometry geometry;
     /// Its alpha is 1 on an island, 0.5 in a gutter, and 0 elsewhere.
     gl::Texture positions;
     /// Its alpha is 1 beside a cut.

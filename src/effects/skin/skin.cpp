@@ -38,10 +38,11 @@ public:
         if (!same_model && sheet->atlas.overlap() > 0.01) {
             host_.warn(
                 fmt::format("the UVs of '{}' overlap on {:.0f}% of its texels, where the faces will share "
-                            "their light; unwrap it without overlaps",
+                            "their light; join any copies of one part, and unwrap it without overlaps",
                             model->path, 100 * sheet->atlas.overlap()));
         }
-        if (maps != maps_ || settings.input != settings_.input) lightmap_->forget();
+        if (maps != maps_ || settings.input != settings_.input || settings.view != settings_.view)
+            lightmap_->forget();
         maps_ = maps;
         stance_.configure(settings);
         settings_ = std::move(settings);
@@ -58,9 +59,9 @@ public:
     Frame render(const Frame& input, const Moment& moment, Needs /*needs*/) override {
         stance_.follow(moment);
         const gl::Texture* video = input.texture.get();
-        const Pictures pictures{settings_.input == Input::albedo ? video : or_null(maps_->albedo),
-                                or_null(maps_->normal), or_null(maps_->specular),
-                                settings_.input == Input::light ? video : nullptr};
+        const gl::Texture* albedo = settings_.input == Input::albedo ? video : or_null(maps_->albedo);
+        const Pictures pictures{settings_.view == View::baked ? nullptr : albedo, or_null(maps_->normal),
+                                or_null(maps_->specular), settings_.input == Input::light ? video : nullptr};
         if (pictures.albedo == video || pictures.slide == video) lightmap_->forget();
         const Lighting lit = lighting();
         lightmap_->bake(lit, pictures);
@@ -88,7 +89,9 @@ private:
                 .fill = static_cast<float>(settings_.fill),
                 .translucency = static_cast<float>(settings_.translucency),
                 .depth = substance.depth / static_cast<float>(settings_.size),
-                .color = maps_->is_bare && settings_.input != Input::albedo ? substance.color : mesh::vec3(1),
+                .color = maps_->is_bare && settings_.input != Input::albedo && settings_.view != View::baked
+                             ? substance.color
+                             : mesh::vec3(1),
                 .mend = settings_.seams};
     }
 

@@ -4,6 +4,7 @@ layout(location = 0) in vec3 in_position;
 layout(location = 1) in vec3 in_normal;
 layout(location = 2) in vec2 in_uv;
 layout(location = 3) in vec4 in_tangent;
+layout(location = 4) in vec2 in_inset;
 uniform mat4 to_screen;
 #define VARYING out
 #else
@@ -13,7 +14,7 @@ uniform mat4 to_screen;
 VARYING vec3 position;
 VARYING vec3 normal;
 // At an edge, a pixel's middle may lie outside its triangle, and so off its island.
-centroid VARYING vec2 uv;
+centroid VARYING vec4 uvs;
 #if NORMAL
 VARYING vec4 tangent;
 #endif
@@ -22,7 +23,7 @@ VARYING vec4 tangent;
 void main() {
     position = in_position;
     normal = in_normal;
-    uv = in_uv;
+    uvs = vec4(in_uv, in_uv + in_inset);
 #if NORMAL
     tangent = in_tangent;
 #endif
@@ -51,6 +52,7 @@ vec3 tone_mapped(vec3 x) {
 }
 
 void main() {
+    vec2 uv = uvs.xy;
     vec3 n = normalize(normal);
 #if NORMAL
     n = bumped(n, tangent, texture(normal_map, uv).rgb);
@@ -59,7 +61,7 @@ void main() {
 #if SPECULAR
     gloss *= texture(specular_map, uv).r;
 #endif
-    vec4 lit = textureLod(light, uv, 0.0);
+    vec4 lit = textureLod(light, uvs.zw, 0.0);
     vec3 toward_eye = normalize(eye - position);
     float alpha = roughness * roughness;
     vec3 shining = lamp * lit.a * highlight(n, toward_eye, direction, alpha) +

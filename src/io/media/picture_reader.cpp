@@ -32,7 +32,8 @@ Frame decode_picture(const Bytes& bytes) {
     check(av_new_packet(packet.get(), static_cast<int>(bytes.size())), "hold it");
     std::ranges::copy(bytes, packet->data);
     const AVCodec* codec = decoder_for(*packet);
-    if (codec == nullptr) fail("it is not a picture; give a PNG, JPEG, WebP, TIFF, BMP or GIF");
+    if (codec == nullptr)
+        fail("it is not a picture that Gobo reads; give a PNG, JPEG, WebP, TIFF, BMP or GIF");
 
     const AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
     decoder->max_pixels = decoder_pixel_limit;
