@@ -27,7 +27,7 @@ set(folders src/core src/gl src/isf src/mesh src/effects src/engine src/io/port 
 if(GOBO_MEDIA)
     list(APPEND folders
         src/io/posix src/io/demo src/io/text src/io/media src/io/v4l2 src/io/pipewire src/io/screen src/io/window
-        src/io/scatter src/io/native src/pipeline apps/cli)
+        src/io/scatter src/io/native src/pipeline apps/studio apps/cli)
 endif()
 foreach(folder IN LISTS folders)
     add_subdirectory(${folder})

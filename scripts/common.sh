@@ -19,6 +19,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         "${engine_packages[@]}" libcli11-dev libfontconfig-dev fonts-unifont
         libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev libpng-dev
         libpipewire-0.3-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
+        libimgui-dev fonts-inter fonts-fork-awesome
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
     pipewire_packages=(pipewire wireplumber dbus gstreamer1.0-{tools,pipewire,plugins-base,plugins-good} liblo-tools)

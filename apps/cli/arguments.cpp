@@ -14,6 +14,7 @@ namespace gobo::cli {
 namespace {
 
 constexpr const char* examples = R"(Examples:
+  gobo studio
   gobo run talk.mp4 -e ascii -o out.mp4
   gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt
   gobo run camera -e ascii -o vcam
@@ -55,6 +56,25 @@ int parse_choice(std::string_view option, std::string_view text, std::vector<std
     const ParamSpec spec{
         .name = std::string(option), .type = ParamType::choice, .choices = std::move(choices)};
     return std::get<int>(spec.parse(text));
+}
+
+/// More threads than this finish a frame little sooner, and cost more CPU.
+int default_threads() {
+    return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
+}
+
+std::vector<OptionRow> studio_options(StudioCommand& command) {
+    using Text = const std::string&;
+    return {
+        {"INPUT", " ", "As for gobo run; by default, the last file or the demo scene",
+         [&](Text name) { command.input = parse_input(name).name; }},
+        {"-e,--effect", "NAME [key=value ...]", "Begin with this effect; may be repeated",
+         [](Text) { fail<UsageError>("write -e and the effect's name as two arguments of their own"); }},
+        {"--preset", "FILE|NAME", "Begin with a preset's effects", [&](Text name) { command.preset = name; }},
+        {"--size", "WxH", "Scale the input; 1280x or x720 keeps its shape",
+         [&](Text text) { command.size = parse_size("--size", text); }},
+        {"--mirror", "", "Flip the input left to right, before the effects",
+         [&](Text) { command.mirror = true; }}};
 }
 
 /// Declares the options of `gobo run`, each of which writes into `command` in the order typed.
@@ -112,8 +132,7 @@ public:
                 fail<UsageError>("the back end for a GPU is called gl; write --backend gl");
             command.backend = static_cast<Backend>(parse_choice("--backend", text, {"auto", "cpu", "gl"}));
         });
-        // More threads than this finish a frame little sooner, and cost more CPU.
-        source.threads = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
+        source.threads = default_threads();
         value("--threads", "N", "Threads for effects and codecs",
               [&](Text text) { source.threads = static_cast<int>(parse_whole("--threads", text, 1, 256)); });
         value("--codec", "NAME", "Video codec of the next -o", [&](Text name) { encoding_.codec = name; });
@@ -206,10 +225,14 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     CLI::App& run_app = *app.add_subcommand("run", "Render an input through effects to one or more outputs");
     RunOptionsParser run_options(run_app, run);
 
+    StudioCommand studio{.threads = default_threads()};
+    CLI::App& studio_app = *app.add_subcommand("studio", "Open the window in which to try looks and go live");
+    std::set<std::string> given;
+    add_options(studio_app, studio_options(studio), given);
+
     ScatterCommand scatter;
     CLI::App& scatter_app =
         *app.add_subcommand("scatter", "Place objects, tiles or jigsaw pieces evenly, by a density map");
-    std::set<std::string> given;
     add_options(scatter_app, scatter_options(scatter), given);
 
     EffectsCommand effects;
@@ -230,7 +253,8 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
         *app.add_subcommand("doctor", "Check this machine, and say how to mend what it lacks");
 
     std::vector<std::string> rest = arguments;
-    if (!rest.empty() && rest.front() == "run") run.effects = extract_effects(rest);
+    if (!rest.empty() && (rest.front() == "run" || rest.front() == "studio"))
+        studio.effects = run.effects = extract_effects(rest);
     std::ranges::reverse(rest);
     try {
         app.parse(rest);
@@ -242,12 +266,14 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
         fail<UsageError>("{}; see --help", error.what());
     }
 
-    for (const CLI::App* parsed : {&app, &run_app, &scatter_app, &effects_app, &devices_app, &doctor_app})
+    for (const CLI::App* parsed :
+         {&app, &run_app, &studio_app, &scatter_app, &effects_app, &devices_app, &doctor_app})
         refuse_extras(*parsed, run.effects);
     if (scatter_app.parsed()) {
         check_scatter_options(scatter, given);
         return scatter;
     }
+    if (studio_app.parsed()) return studio;
     if (effects_app.parsed()) return effects;
     if (devices_app.parsed()) return devices;
     if (doctor_app.parsed()) return DoctorCommand{};

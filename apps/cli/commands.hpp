@@ -8,6 +8,7 @@
 #include "chain.hpp"
 #include "console.hpp"
 #include "gobo/halftone.hpp"
+#include "launch.hpp"
 #include "option_values.hpp"
 #include "outputs.hpp"
 
@@ -55,6 +56,8 @@ struct DevicesCommand {
 
 struct DoctorCommand {};
 
+using StudioCommand = studio::Launch;
+
 struct EffectsCommand {
     enum class Form { text, json, markdown };
 
@@ -67,13 +70,14 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command =
-    std::variant<RunCommand, ScatterCommand, EffectsCommand, DevicesCommand, DoctorCommand, PrintCommand>;
+using Command = std::variant<RunCommand, StudioCommand, ScatterCommand, EffectsCommand, DevicesCommand,
+                             DoctorCommand, PrintCommand>;
 
 /// Takes the arguments after the program's name. Throws a UsageError.
 Command parse_arguments(const std::vector<std::string>& arguments);
 
 void execute(const RunCommand& command);
+void execute(const StudioCommand& command);
 void execute(const ScatterCommand& command);
 void execute(const EffectsCommand& command);
 void execute(const DevicesCommand& command);

@@ -48,9 +48,9 @@ void check_effect_words(const std::string& effect, const std::string& next) {
 void refuse_command(const std::string& word) {
     if (is_file(word) || word == "demo" || word == "camera")
         fail<UsageError>("the command comes first; write gobo run {}", word);
-    fail<UsageError>(
-        "there is no command '{}'; {}", word,
-        suggest(word, std::array<std::string, 5>{"run", "scatter", "effects", "devices", "doctor"}));
+    fail<UsageError>("there is no command '{}'; {}", word,
+                     suggest(word, std::array<std::string, 6>{"run", "studio", "scatter", "effects",
+                                                              "devices", "doctor"}));
 }
 
 void refuse_option(const std::string& argument, std::span<const std::string> known,

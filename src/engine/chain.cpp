@@ -103,10 +103,7 @@ void Chain::replace(std::span<const EffectRequest> effects, std::span<const std:
             stages_[i].values == stage.values) {
             return;
         }
-        stage.effect =
-            (stage.place == Place::gl ? stage.type->make_gl : stage.type->make_cpu)({host_, threads_});
-        stage.effect->configure(stage.values);
-        if (last_size_) stage.effect->prepare(*last_size_);
+        stage.effect = make_effect(stage);
     });
 
     for (std::size_t i = 0; i < stages.size(); ++i) {
@@ -116,6 +113,13 @@ void Chain::replace(std::span<const EffectRequest> effects, std::span<const std:
     }
     stages_ = std::move(stages);
     planned_for_.reset();
+}
+
+std::unique_ptr<Effect> Chain::make_effect(const Stage& stage) {
+    auto effect = (stage.place == Place::gl ? stage.type->make_gl : stage.type->make_cpu)({host_, threads_});
+    effect->configure(stage.values);
+    if (last_size_) effect->prepare(*last_size_);
+    return effect;
 }
 
 Stage& Chain::stage_at(std::size_t index) {
@@ -177,13 +181,18 @@ void Chain::reload(const std::shared_ptr<const EffectType>& shader) {
                 return true;
             }
         });
-        stage.effect = shader->make_gl({host_, threads_});
-        stage.effect->configure(stage.values);
-        if (last_size_) stage.effect->prepare(*last_size_);
+        stage.effect = make_effect(stage);
         fresh.emplace_back(&old, std::move(stage));
     }
     for (auto& [old, stage] : fresh) *old = std::move(stage);
     planned_for_.reset();
+}
+
+void Chain::forget() {
+    for (Stage& stage : stages_) {
+        if (!stage.type->make_cpu) continue;
+        stage.effect = make_effect(stage);
+    }
 }
 
 bool Chain::listens() const {

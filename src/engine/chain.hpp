@@ -57,6 +57,9 @@ public:
     /// Puts a shader's new text in the place of its old. Values that no longer suit go back to their
     /// defaults.
     void reload(const std::shared_ptr<const EffectType>& shader);
+    /// Makes the kernel effects forget earlier frames, so that they draw the next one as if it were the
+    /// first.
+    void forget();
 
     ThreadPool& threads() { return threads_; }
     std::span<const Stage> stages() const { return stages_; }
@@ -86,6 +89,7 @@ private:
 
     std::vector<Step> plan_for(const FrameFormat& input) const;
     Frame convert(const Step& step, Frame frame);
+    std::unique_ptr<Effect> make_effect(const Stage& stage);
     Stage& stage_at(std::size_t index);
     /// The last that is enabled, or null.
     const Stage* last_stage() const;

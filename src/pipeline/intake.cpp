@@ -56,6 +56,13 @@ void Intake::want(bool wanted) {
     for_reader_.notify_one();
 }
 
+void Intake::postpone(Clock::duration delay) {
+    const std::scoped_lock lock(mutex_);
+    postponed_ += delay;
+    for (Arrival& arrival : waiting_) arrival.due += delay;
+    for (Heard& heard : heard_) heard.origin += delay;
+}
+
 Intake::Counts Intake::counts() {
     const std::scoped_lock lock(mutex_);
     return counts_;
@@ -135,7 +142,8 @@ void Intake::pump() try {
         if (sounds.empty() || !playout.origin()) continue;
         const std::scoped_lock lock(mutex_);
         for (Sound& sound : sounds) {
-            if (heard_.size() < most_sound) heard_.push_back({std::move(sound), *playout.origin()});
+            if (heard_.size() < most_sound)
+                heard_.push_back({std::move(sound), *playout.origin() + postponed_});
         }
         sounds.clear();
     }
@@ -158,8 +166,6 @@ void Intake::survive(const std::string& cause) {
 }
 
 void Intake::admit(Frame frame, Playout& playout, Clock::time_point now) {
-    const Clock::time_point due = playout.schedule(frame.pts, now);
-    last_end_ = due + to_clock(frame.duration);
     FrameFormat format = frame.format;
     format.size = info_.format.size;
     frame = conform_(frame, format);
@@ -168,6 +174,8 @@ void Intake::admit(Frame frame, Playout& playout, Clock::time_point now) {
 
     std::unique_lock lock(mutex_);
     if (interrupt_) return;
+    const Clock::time_point due = playout.schedule(frame.pts, now - postponed_) + postponed_;
+    last_end_ = due + to_clock(frame.duration);
     ++counts_.frames;
     counts_.reconnects += back ? 1 : 0;
     if (waiting_.size() == (input_.timing == Timing::immediate ? 1 : most_waiting)) {

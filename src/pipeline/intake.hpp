@@ -55,6 +55,9 @@ public:
     /// Waits until a frame is due, or until `deadline`. Throws what has ended the source for good.
     Delivery take(Clock::time_point deadline);
 
+    /// Makes all that is yet to be taken due this much later, after a pause.
+    void postpone(Clock::duration delay);
+
     /// Ends the thread. The counts are complete only after this.
     void close();
     Counts counts();
@@ -88,6 +91,7 @@ private:
     std::deque<Arrival> waiting_;
     std::vector<Heard> heard_;
     std::optional<Clock::time_point> end_;
+    Clock::duration postponed_{};
     std::exception_ptr error_;
     Counts counts_;
 

@@ -30,7 +30,7 @@ void LiveOutlet::send(const Item& item, std::optional<Clock::time_point> arrived
         if (is_frame(item) && frames_++ == backlog_) {
             queue_.erase(std::ranges::find_if(queue_, is_frame, &Parcel::item));
             --frames_;
-            ++dropped_;
+            ++status_.dropped;
         }
         if (queue_.size() == most_parcels)
             queue_.erase(std::ranges::find_if_not(queue_, is_frame, &Parcel::item));
@@ -51,7 +51,7 @@ void LiveOutlet::join() {
 }
 
 void LiveOutlet::add_to(RunStats& stats) const {
-    stats.dropped += dropped_ + sink_.dropped();
+    stats.dropped += status_.dropped + sink_.dropped();
     stats.latency.merge(latency_);
 }
 

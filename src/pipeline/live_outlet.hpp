@@ -21,6 +21,8 @@ public:
         /// It takes no more: it is full, has been left, or has failed.
         bool ended = false;
         std::exception_ptr error;
+        /// Frames that found its backlog full.
+        std::int64_t dropped = 0;
     };
 
     /// The sink is open for frames of `format`, and is given no others.
@@ -64,7 +66,6 @@ private:
     std::condition_variable changed_;
     std::deque<Parcel> queue_;
     int frames_ = 0;
-    std::int64_t dropped_ = 0;
     bool closed_ = false;
     Status status_;
 

@@ -119,7 +119,7 @@ private:
         is_read_ = false;
         std::vector<std::string> news;
         std::erase_if(running_, [&](LiveOutlet* outlet) {
-            const auto [audience, ended, error] = outlet->status();
+            const auto [audience, ended, error, dropped] = outlet->status();
             if (error) news.push_back(message_of(error));
             if (ended && audience.left) news.emplace_back("the window is closed");
             if (!ended && audience.reading.value_or(true)) is_read_ = true;

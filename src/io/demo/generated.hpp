@@ -10,7 +10,9 @@ namespace gobo {
 // without a duration or a number of frames. A range holds the frames of a whole run that begin inside
 // it; the first of them has pts 0, and info().offset is its time in the whole run.
 
-/// A coast at sunset, in a loop of ten seconds. A frame depends only on its size, its time and the seed.
+inline constexpr std::chrono::seconds demo_length{10};
+
+/// A coast at sunset, in a loop of that length. A frame depends only on its size, its time and the seed.
 std::unique_ptr<Source> open_demo(const SourceOptions& options);
 
 /// Opaque black frames, for effects that need no input.

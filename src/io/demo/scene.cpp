@@ -4,11 +4,12 @@
 #include <random>
 
 #include "figures.hpp"
+#include "generated.hpp"
 
 namespace gobo::demo {
 namespace {
 
-constexpr Ticks loop = std::chrono::seconds(10);
+constexpr Ticks loop = demo_length;
 
 /// The same numbers on every platform, which the standard's distributions do not promise.
 class Dice {

@@ -30,8 +30,7 @@ Input live_input(const Endpoint& input, SourceOptions options, const Warn& warn)
 }
 
 Input looped_input(const Endpoint& input, const SourceOptions& options, const Warn& warn) {
-    if (std::error_code missing;
-        input.kind == Kind::standard || std::filesystem::is_other(input.detail, missing)) {
+    if (!can_seek(input)) {
         fail<UsageError>("a pipe can be read only once, so --loop cannot repeat it; name a file");
     }
     return {.name = input.name, .comes_back = true, .open = [=](const StopFlag& stop) {
@@ -56,6 +55,33 @@ Input make_input(const Endpoint& input, const SourceOptions& options, bool loop,
                 if (input.is_generated())
                     return input.kind == Kind::demo ? open_demo(options) : open_blank(options);
                 return open_media(input.detail, options, stop, warn);
+            }};
+}
+
+bool can_seek(const Endpoint& input) {
+    std::error_code missing;
+    return input.kind == Kind::demo ||
+           (input.kind == Kind::file && !std::filesystem::is_other(input.detail, missing));
+}
+
+Input make_playback(const Endpoint& input, const SourceOptions& options,
+                    const std::function<void(Ticks)>& measured, const Warn& warn) {
+    if (input.kind == Kind::demo) {
+        measured(demo_length);
+        return make_input(input, options, false, warn);
+    }
+    return {.name = input.name, .open = [=](const StopFlag& stop) {
+                const auto open = [=, &stop, first = true](SourceOptions pass) mutable {
+                    if (!std::exchange(first, false)) {
+                        pass.start = {};
+                        return open_media(input.detail, pass, stop, [](const std::string&) {});
+                    }
+                    std::unique_ptr<Source> source = open_media(input.detail, pass, stop, warn);
+                    const StreamInfo& info = source->info();
+                    if (info.duration && !info.still) measured(info.offset + *info.duration);
+                    return source;
+                };
+                return open_looped(open, options, stop, measured);
             }};
 }
 

@@ -9,4 +9,12 @@ namespace gobo {
 /// of `options` to the run.
 Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn);
 
+/// Whether it has a timeline in which playing can begin anywhere.
+bool can_seek(const Endpoint& input);
+
+/// For such an input: begins at `options.start`, and then loops the whole. `measured` is told how long that
+/// is, from any thread, and again whenever it is known better.
+Input make_playback(const Endpoint& input, const SourceOptions& options,
+                    const std::function<void(Ticks)>& measured, const Warn& warn);
+
 }  // namespace gobo

@@ -10,11 +10,12 @@ using Opener = std::function<std::unique_ptr<Source>(const SourceOptions&)>;
 class LoopedSource final : public Source {
 public:
     LoopedSource(std::unique_ptr<Source> first, Opener open, const SourceOptions& options,
-                 const StopFlag& stop)
+                 const StopFlag& stop, PassEnded ended)
         : pass_(std::move(first)),
           open_(std::move(open)),
           left_(options),
           stop_(stop),
+          ended_(std::move(ended)),
           info_(pass_->info()),
           description_(pass_->describe() + ", looped") {
         info_.duration = options.duration;
@@ -42,6 +43,7 @@ public:
 private:
     bool begin_again() {
         if (frames_ == 0) return false;
+        if (ended_) ended_(pass_->info().offset + length_);
         if (left_.frames) *left_.frames -= frames_;
         if (left_.duration) *left_.duration -= length_;
         if (left_.frames && *left_.frames <= 0) return false;
@@ -57,6 +59,7 @@ private:
     /// With what remains of the duration and the frame count.
     SourceOptions left_;
     const StopFlag& stop_;
+    PassEnded ended_;
     StreamInfo info_;
     std::string description_;
     /// Of this pass so far.
@@ -67,10 +70,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> open_looped(Opener open, const SourceOptions& options, const StopFlag& stop) {
+std::unique_ptr<Source> open_looped(Opener open, const SourceOptions& options, const StopFlag& stop,
+                                    PassEnded ended) {
     std::unique_ptr<Source> first = open(options);
     if (first->info().still) return first;
-    return std::make_unique<LoopedSource>(std::move(first), std::move(open), options, stop);
+    return std::make_unique<LoopedSource>(std::move(first), std::move(open), options, stop, std::move(ended));
 }
 
 }  // namespace gobo

@@ -33,25 +33,35 @@ PictureView::PictureView(GLADloadfunc find) {
     gl_.GetProgramiv(program_, GL_LINK_STATUS, &linked);
     if (linked == GL_FALSE)
         fail("this OpenGL driver cannot build the window's shader; update it, or use -o term");
-    gl_.UseProgram(program_);
 
-    GLuint corners = 0;
-    gl_.GenVertexArrays(1, &corners);
-    gl_.BindVertexArray(corners);
+    gl_.GenVertexArrays(1, &corners_);
+    gl_.GenTextures(static_cast<GLsizei>(textures_.size()), textures_.data());
+    bind();
     constexpr std::array units{0, 1, 2, 3};
     gl_.Uniform1iv(uniform("planes"), units.size(), units.data());
     for (const int unit : units) {
-        GLuint texture = 0;
-        gl_.GenTextures(1, &texture);
         gl_.ActiveTexture(GL_TEXTURE0 + unit);
-        gl_.BindTexture(GL_TEXTURE_2D, texture);
         gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        // Mipmaps alone would blur glyphs that still have room to be read.
+        gl_.TexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.4F);
     }
-    gl_.PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    gl_.ActiveTexture(GL_TEXTURE0);
+}
+
+void PictureView::bind() {
+    gl_.UseProgram(program_);
+    gl_.BindVertexArray(corners_);
+    for (GLuint unit = 0; unit < textures_.size(); ++unit) {
+        gl_.ActiveTexture(GL_TEXTURE0 + unit);
+        gl_.BindTexture(GL_TEXTURE_2D, textures_.at(unit));
+    }
 }
 
 void PictureView::load(const Frame& frame) {
+    bind();
+    gl_.PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    has_mipmaps_ = false;
     const FrameFormat& format = frame.format;
     const bool same = std::exchange(format_, format) == format;
     const int bytes = format.is_rgb() ? 4 : 1;
@@ -67,6 +77,8 @@ void PictureView::load(const Frame& frame) {
         gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, channels, GL_UNSIGNED_BYTE,
                           frame.planes[plane].data);
     }
+    gl_.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    gl_.ActiveTexture(GL_TEXTURE0);
     if (same) return;
     if (gl_.GetError() != GL_NO_ERROR)
         fail("a picture of {} is too large for this GPU's window; lower --size", describe(format));
@@ -91,18 +103,45 @@ void PictureView::draw(Size room) {
     gl_.Clear(GL_COLOR_BUFFER_BIT);
     if (!format_ || room.width < 1 || room.height < 1) return;
     const Placement placement(format_->size, room);
-    const float zoom = static_cast<float>(placement.size.width) / static_cast<float>(format_->size.width);
+    const Area whole{placement.left, placement.top, placement.size};
+    paint(room, whole, whole, false);
+}
+
+void PictureView::inspect(Size room, Area whole, Area clip) {
+    const int left = std::max(whole.left, clip.left);
+    const int top = std::max(whole.top, clip.top);
+    const Size size{std::min(whole.left + whole.size.width, clip.left + clip.size.width) - left,
+                    std::min(whole.top + whole.size.height, clip.top + clip.size.height) - top};
+    if (!format_ || size.width < 1 || size.height < 1) return;
+    gl_.Disable(GL_BLEND);
+    gl_.Disable(GL_SCISSOR_TEST);
+    paint(room, whole, {left, top, size}, true);
+}
+
+void PictureView::paint(Size room, Area whole, Area clip, bool inspecting) {
+    bind();
+    const auto ratio = [](int part, int all) { return static_cast<float>(part) / static_cast<float>(all); };
+    const float zoom = ratio(whole.size.width, format_->size.width);
     // Glyphs and dots shimmer unless a much smaller picture is filtered.
     const bool reduced = zoom < 0.7F;
+    const bool whole_zoom =
+        whole.size.width % format_->size.width == 0 && whole.size.height % format_->size.height == 0;
+    const GLint filter = inspecting && whole_zoom ? GL_NEAREST : GL_LINEAR;
     for (int plane = 0; plane < format_->plane_count(); ++plane) {
         gl_.ActiveTexture(GL_TEXTURE0 + plane);
-        gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                          reduced ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
-        if (reduced) gl_.GenerateMipmap(GL_TEXTURE_2D);
+        gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, reduced ? GL_LINEAR_MIPMAP_LINEAR : filter);
+        gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+        if (reduced && !has_mipmaps_) gl_.GenerateMipmap(GL_TEXTURE_2D);
     }
+    gl_.ActiveTexture(GL_TEXTURE0);
+    has_mipmaps_ |= reduced;
     gl_.Uniform1f(uniform("zoom"), std::max(zoom, 1.0F));
-    gl_.Viewport(placement.left, room.height - placement.top - placement.size.height, placement.size.width,
-                 placement.size.height);
+    gl_.Uniform1i(uniform("sharp_chroma"), inspecting && zoom >= 1);
+    gl_.Uniform1i(uniform("chequered"), inspecting);
+    gl_.Uniform4f(uniform("part"), ratio(clip.left - whole.left, whole.size.width),
+                  ratio(clip.top - whole.top, whole.size.height), ratio(clip.size.width, whole.size.width),
+                  ratio(clip.size.height, whole.size.height));
+    gl_.Viewport(clip.left, room.height - clip.top - clip.size.height, clip.size.width, clip.size.height);
     gl_.DrawArrays(GL_TRIANGLES, 0, 3);
 }
 

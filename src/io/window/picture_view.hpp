@@ -18,6 +18,15 @@ struct Placement {
     int top;
 };
 
+/// A rectangle of a window's pixels, from its top left. It may reach past the window.
+struct Area {
+    int left = 0;
+    int top = 0;
+    Size size;
+
+    bool operator==(const Area&) const = default;
+};
+
 /// Draws frames of any layout with the current OpenGL context, which owns all that this makes.
 class PictureView {
 public:
@@ -28,11 +37,20 @@ public:
     /// The last frame loaded, over black.
     void draw(Size room);
 
+    /// For a close look: what falls in `clip` of the frame when it covers `whole`. It lies over a
+    /// chequerboard, and enlarged chroma is not smoothed.
+    void inspect(Size room, Area whole, Area clip);
+
 private:
+    void bind();
+    void paint(Size room, Area whole, Area clip, bool inspecting);
     GLint uniform(const char* name) const { return gl_.GetUniformLocation(program_, name); }
 
     GladGLContext gl_{};
     GLuint program_ = 0;
+    GLuint corners_ = 0;
+    std::array<GLuint, 4> textures_{};
+    bool has_mipmaps_ = false;
     std::optional<FrameFormat> format_;
 };
 

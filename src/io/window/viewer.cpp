@@ -1,23 +1,16 @@
 #include "viewer.hpp"
 
-#include <GLFW/glfw3.h>
-
 #include <algorithm>
 #include <span>
 
 #include "conformer.hpp"
 #include "fail.hpp"
+#include "glfw.hpp"
 
 namespace gobo::window {
 namespace {
 
 constexpr int least_width = 320;
-
-std::string last_error() {
-    const char* text = nullptr;
-    glfwGetError(&text);
-    return text != nullptr ? text : "no cause given";
-}
 
 /// The picture's own size if that fits the desktop; a tiny one is enlarged by a whole number.
 Size first_size(Size picture) {
@@ -81,7 +74,7 @@ Viewer::Viewer(Size picture) : picture_(picture) {
     glfwSetFramebufferSizeCallback(window_,
                                    [](GLFWwindow* window, int, int) { viewer_of(window).stale_ = true; });
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*code*/, int action, int /*modifiers*/) {
-        if (action == GLFW_PRESS) viewer_of(window).press(key);
+        if (action == GLFW_PRESS) viewer_of(window).press(printed_key(key));
     });
     glfwSetCursorPosCallback(window_,
                              [](GLFWwindow* window, double x, double y) { viewer_of(window).point(x, y); });
@@ -124,10 +117,6 @@ void Viewer::draw() {
 }
 
 void Viewer::press(int key) {
-    // GLFW's keys are places on a US keyboard, and their names are what is printed on them.
-    const char* name = glfwGetKeyName(key, 0);
-    const bool latin = name != nullptr && name[0] >= 'a' && name[0] <= 'z';
-    if (latin) key = GLFW_KEY_A + name[0] - 'a';
     const bool full = glfwGetWindowMonitor(window_) != nullptr;
     if (key == GLFW_KEY_F || (key == GLFW_KEY_ESCAPE && full)) toggle_full_screen();
     if (key == GLFW_KEY_Q) glfwSetWindowShouldClose(window_, GLFW_TRUE);

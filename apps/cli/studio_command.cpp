@@ -1,0 +1,13 @@
+#include "commands.hpp"
+#include "output_file.hpp"
+#include "studio_window.hpp"
+#include "system.hpp"
+
+namespace gobo::cli {
+
+void execute(const StudioCommand& command) {
+    route_media_log({});
+    studio::run_studio(command, catch_interrupts(OutputFile::abandon_all));
+}
+
+}  // namespace gobo::cli

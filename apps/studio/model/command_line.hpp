@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "lineup.hpp"
+
+namespace gobo::studio {
+
+/// What is fed to the chain.
+struct SourceChoice {
+    /// As gobo run's INPUT.
+    std::string name = "demo";
+    /// As --size.
+    std::optional<Size> size;
+    bool mirror = false;
+
+    bool operator==(const SourceChoice&) const = default;
+};
+
+/// The words of the gobo run line for this. `more` come last.
+std::vector<std::string> run_command(const SourceChoice& source, const Lineup& lineup,
+                                     std::span<const std::string> more);
+
+/// As a POSIX shell must be given them.
+std::string shell_line(std::span<const std::string> words);
+
+/// As --size takes it.
+std::string size_text(Size size);
+
+}  // namespace gobo::studio

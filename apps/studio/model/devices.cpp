@@ -1,0 +1,52 @@
+#include "devices.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "pipewire_io.hpp"
+#include "screen.hpp"
+#include "v4l2.hpp"
+
+namespace gobo::studio {
+namespace {
+
+using Kind = Endpoint::Kind;
+
+/// A desktop without PipeWire, or without X11, simply has none of these.
+template <class Item>
+std::vector<Item> listed(std::vector<Item> (*list)()) try {
+    return list();
+} catch (const Error&) {
+    return {};
+}
+
+}  // namespace
+
+std::vector<Device> find_devices(bool feeding_vcam) {
+    std::vector<Device> devices;
+    const std::vector<VideoDevice> cameras = listed(list_video_devices);
+    for (const VideoDevice& camera : cameras) {
+        if (camera.is_virtual && (feeding_vcam || !camera.captures || camera.modes.empty())) continue;
+        // A number may belong to another camera tomorrow, so a name is used where it is enough.
+        const bool has_twin = std::ranges::any_of(cameras, [&](const VideoDevice& other) {
+            return other.name == camera.name && other.bus != camera.bus;
+        });
+        const Device device{Kind::camera,
+                            has_twin ? fmt::format("{} ({})", camera.name, camera.bus) : camera.name,
+                            "camera:" + (has_twin ? camera.bus : camera.name), camera.problem};
+        if (std::ranges::count(devices, device) == 0) devices.push_back(device);
+    }
+    for (const PipewireNode& node : listed(list_pipewire_nodes)) {
+        // PipeWire offers each camera a second time.
+        if (node.name == "gobo" || node.name.starts_with("v4l2_input.")) continue;
+        devices.push_back({Kind::pipewire, node.description.empty() ? node.name : node.description,
+                           "pipewire:" + node.name});
+    }
+    const std::vector<Monitor> monitors = listed(list_monitors);
+    for (const Monitor& monitor : monitors)
+        devices.push_back({Kind::screen, monitors.size() > 1 ? "Screen " + monitor.name : "Screen",
+                           "screen:" + monitor.name});
+    return devices;
+}
+
+}  // namespace gobo::studio

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "command_line.hpp"
+#include "preset_keys.hpp"
+
+namespace gobo::studio {
+
+/// The newest version of the format, and the one that is written. Every older one must still be read.
+inline constexpr int state_version = 1;
+
+/// What only the window cares about.
+struct WindowState {
+    /// In units of the interface, which the screen's scale multiplies.
+    Size size{1440, 860};
+    /// On top of the screen's own scale.
+    double zoom = 1;
+    bool split = false;
+};
+
+/// What comes back at the next start.
+struct SavedState {
+    SourceChoice source;
+    std::vector<EffectRequest> effects{{"ascii"}};
+    PresetKeys keys = default_keys();
+    /// The file that was last opened or saved, if any.
+    std::string preset;
+    /// Empty for the default.
+    std::string folder;
+    /// The explorer's; empty for the default.
+    std::vector<std::string> kernels;
+    std::vector<std::pair<std::string, std::string>> explorer_params{{"scale", "2"}};
+    WindowState window;
+};
+
+/// For a state that a later Gobo has written.
+class NewerState : public Error {
+public:
+    using Error::Error;
+};
+
+/// Throws an Error that says what is wrong.
+SavedState parse_state(std::string_view text);
+std::string format_state(const SavedState& state);
+
+}  // namespace gobo::studio

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+
+#include "mailbox.hpp"
+#include "notices.hpp"
+#include "saved_state.hpp"
+#include "worker.hpp"
+
+namespace gobo::studio {
+
+/// Keeps the state on disk. A file that cannot be read is never written over.
+class StateFile {
+public:
+    StateFile(std::filesystem::path path, Mailbox& mail, Notices& notices)
+        : path_(std::move(path)), mail_(mail), notices_(notices) {}
+
+    /// The default, if there is none or it cannot be used.
+    SavedState read();
+
+    /// In the background, and only if it has changed. The destructor waits for it.
+    void write(const SavedState& state);
+
+private:
+    void set_aside(const std::string& cause);
+
+    std::filesystem::path path_;
+    Mailbox& mail_;
+    Notices& notices_;
+    bool is_ours_ = true;
+    std::string written_;
+    bool has_failed_ = false;
+    Worker worker_;
+};
+
+}  // namespace gobo::studio

@@ -1,0 +1,133 @@
+#pragma once
+
+#include "catalog.hpp"
+#include "chain_editor.hpp"
+#include "devices.hpp"
+#include "explorer.hpp"
+#include "launch.hpp"
+#include "outputs_desk.hpp"
+#include "player.hpp"
+#include "shader_watch.hpp"
+#include "state_file.hpp"
+
+namespace gobo::studio {
+
+/// The studio's state and actions, with no drawing. It belongs to one thread, which no call makes wait: all
+/// that takes time is done elsewhere, and arrives through update().
+///
+/// An action that throws has changed nothing. One that fails later leaves a notice.
+class Studio {
+public:
+    /// `wake` is called, from any thread, when update() has something to do. Throws if `launch` is bad.
+    Studio(const Launch& launch, std::function<void()> wake);
+    ~Studio();
+
+    /// Call after each wake, and a few times a second. Says whether anything has changed.
+    bool update();
+
+    const Monitoring& monitoring() const { return monitoring_; }
+
+    /// Does the obvious thing with a video, picture, preset, shader, palette, mesh or font.
+    void open(const std::string& path);
+
+    // Sources
+
+    const std::vector<Device>& devices() const { return devices_; }
+    /// Looks again for devices and shaders.
+    void rescan();
+    /// Keeps the size and the mirror.
+    void open_source(const std::string& name);
+    /// A camera, screen or stream that was in use last time, until another source is chosen. It is not opened
+    /// unasked.
+    const std::optional<SourceChoice>& remembered_source() const { return remembered_; }
+    void open_remembered_source();
+
+    void point(Pointer pointer) { switcher_.point(pointer); }
+    /// Puts the effects back as they would be if it had never been over the picture.
+    void forget_pointer();
+
+    // Effects
+
+    void add_effect(const CatalogEntry& entry);
+    void fire(int id, const std::string& event) { switcher_.fire(id, event); }
+    /// Sets these on the last effect of this name, which is added if there is none.
+    void apply_to(const std::string& effect, const std::vector<Chain::Assignment>& params);
+
+    /// Takes the current picture for the thumbnails and the explorer.
+    void take_sample();
+    const Proofs::Proof& thumbnail(const CatalogEntry& entry, Size room);
+    const Proofs::Proof& explorer_proof(std::size_t index, Size room);
+
+    // Presets
+
+    void open_preset(const std::string& name);
+    void save_preset(const std::string& path);
+    /// The file that was last opened or saved, or "".
+    const std::string& preset_path() const { return preset_path_; }
+    const PresetKeys& keys() const { return keys_; }
+    /// The key whose chain is running, unchanged.
+    std::optional<std::size_t> active_key() const;
+    void recall(std::size_t key);
+    void store(std::size_t key);
+    void clear_key(std::size_t key);
+
+    /// The gobo run line for what is on screen.
+    std::string command() const;
+
+    // Outputs
+
+    /// Waits for changes that are on their way.
+    void snapshot() { ++snapshots_wanted_; }
+    bool can_export() const;
+    void start_export(const std::string& path);
+
+private:
+    void restore_chain(const std::vector<EffectRequest>& effects);
+    void begin_source(const Launch& launch, SourceChoice source);
+    void submit(const Lineup& lineup, std::int64_t revision);
+    void adopt_preset(const std::string& name);
+    SavedState state() const;
+
+    // In this order, the threads of each have ended before what they call is gone.
+    Mailbox mail_;
+
+public:
+    Notices notices;
+    WindowState window;
+
+private:
+    HostMaker make_host_;
+    StateFile state_file_;
+    Switcher switcher_;
+
+public:
+    Player player;
+    ChainEditor chain;
+    OutputsDesk outputs;
+    Catalog catalog;
+    Explorer explorer;
+
+private:
+    Monitoring monitoring_;
+    Clock::time_point next_round_;
+    bool anew_ = false;
+    int snapshots_wanted_ = 0;
+
+    std::optional<SourceChoice> remembered_;
+    /// A saved chain that cannot run today, and the stand-in during which it is not forgotten.
+    std::optional<std::pair<std::vector<EffectRequest>, Lineup>> unusable_;
+
+    PresetKeys keys_;
+    std::string preset_path_;
+    std::optional<std::pair<std::size_t, Lineup>> recalled_;
+
+    Frame sample_;
+    std::int64_t sample_number_ = 0;
+    std::int64_t sampled_scene_ = 0;
+    Proofs thumbnails_;
+    ShaderWatch shader_watch_;
+    std::vector<Device> devices_;
+    std::future<void> scan_;
+};
+
+}  // namespace gobo::studio

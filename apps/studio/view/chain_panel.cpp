@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include "controls.hpp"
+
+namespace gobo::studio {
+namespace {
+
+constexpr const char* dragged_effect = "effect";
+
+void draw_menu(Ui& ui, const ChosenEffect& effect, std::size_t index) {
+    ImGui::SetNextWindowSize({px(190), 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(5), px(5)});
+    const bool open = ImGui::BeginPopup("menu");
+    ImGui::PopStyleVar();
+    if (!open) return;
+    ChainEditor& chain = ui.studio.chain;
+    int rows = 0;
+    const auto offer = [&](const char* text, bool possible, const auto& action) {
+        ImGui::BeginDisabled(!possible);
+        if (list_row(rows++, nullptr, text, false)) {
+            ui.act(action);
+            ImGui::CloseCurrentPopup();
+        }
+        ImGui::EndDisabled();
+    };
+    offer("Move up", index > 0, [&] { chain.move(effect.id, index - 1); });
+    offer("Move down", index + 1 < chain.lineup().size(), [&] { chain.move(effect.id, index + 1); });
+    offer("Reset every control", !effect.request.params.empty(), [&] { chain.reset(effect.id); });
+    ImGui::EndPopup();
+}
+
+void draw_header(Ui& ui, const ChosenEffect& effect, std::size_t index) {
+    ChainEditor& chain = ui.studio.chain;
+    const float side = ImGui::GetFrameHeight();
+    const bool folded = ui.folded.contains(effect.id);
+    const float width = ImGui::GetContentRegionAvail().x - toggle_width() - 2 * side - px(4);
+    if (ImGui::InvisibleButton("title", {width, side}) && ui.folded.erase(effect.id) == 0)
+        ui.folded.insert(effect.id);
+    ImRect area = item_area();
+    tip(effect.type->description + " Drag to reorder.", effect.request.name);
+    if (ImGui::BeginDragDropSource()) {
+        ImGui::SetDragDropPayload(dragged_effect, &effect.id, sizeof effect.id);
+        ImGui::TextUnformatted(shown(effect.type->name).c_str());
+        ImGui::EndDragDropSource();
+    }
+    draw_text(cut_left(area, px(18)), folded ? icon::right : icon::down, color::dim, Face::small);
+    draw_text(area, effect.type->name, effect.request.enabled ? color::text : color::faint, Face::bold);
+
+    ImGui::SameLine(0, 0);
+    if (icon_button(icon::more, "Move or reset")) ImGui::OpenPopup("menu");
+    draw_menu(ui, effect, index);
+    ImGui::SameLine(0, 0);
+    if (icon_button(icon::close, "Remove")) ui.act([&] { chain.remove(effect.id); });
+    ImGui::SameLine(0, px(4));
+    if (toggle("enabled", effect.request.enabled))
+        ui.act([&] { chain.enable(effect.id, !effect.request.enabled); });
+    tip(effect.request.enabled ? "Bypass" : "Bypassed");
+}
+
+void draw_controls(Ui& ui, const ChosenEffect& effect) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(4)});
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, effect.request.enabled ? 1 : 0.5F);
+    for (const ParamSpec& spec : effect.type->params) {
+        const auto set = [&studio = ui.studio, id = effect.id, name = spec.name, type = spec.type](
+                             const std::string& text, bool dragging) {
+            type == ParamType::event ? studio.fire(id, name) : studio.chain.set(id, name, text, dragging);
+        };
+        draw_control(ui, spec, effect.text_of(spec), set);
+    }
+    if (effect.type->params.empty()) paragraph("It has no controls.", color::dim);
+    ImGui::PopStyleVar(2);
+}
+
+void draw_card(Ui& ui, const ChosenEffect& effect, std::size_t index) {
+    ImGui::PushID(effect.id);
+    // Its background is drawn last, when its height is known, and put behind.
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.ChannelsSplit(2);
+    list.ChannelsSetCurrent(1);
+    ImRect card = free_area();
+    const float margin = px(8);
+    ImGuiWindow& panel = *ImGui::GetCurrentWindow();
+    panel.ContentRegionRect.Max.x -= margin;
+    ImGui::SetCursorScreenPos(card.Min + ImVec2(margin + px(2), px(6)));
+    ImGui::BeginGroup();
+    draw_header(ui, effect, index);
+    if (!ui.folded.contains(effect.id)) {
+        draw_controls(ui, effect);
+        ImGui::Dummy({});
+    }
+    ImGui::EndGroup();
+    panel.ContentRegionRect.Max.x += margin;
+    card.Max.y = ImGui::GetItemRectMax().y + px(6);
+    list.ChannelsSetCurrent(0);
+    fill(card, color::card, 8);
+    list.ChannelsMerge();
+
+    ImGui::SetCursorScreenPos(card.Min);
+    ImGui::Dummy(card.GetSize());
+    if (ImGui::BeginDragDropTargetCustom(card, ImGui::GetID("card"))) {
+        if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(dragged_effect))
+            ui.act([&] { ui.studio.chain.move(*static_cast<const int*>(payload->Data), index); });
+        ImGui::EndDragDropTarget();
+    }
+    ImGui::PopID();
+}
+
+/// An effect that has joined others is the one to be tuned next.
+void make_room_for_newcomer(Ui& ui, const Lineup& lineup) {
+    const auto is_new = [&](const ChosenEffect& effect) { return !ui.seen.contains(effect.id); };
+    if (std::ranges::count_if(lineup, is_new) == 1 && lineup.size() > 1) {
+        for (const ChosenEffect& effect : lineup) {
+            if (!is_new(effect)) ui.folded.insert(effect.id);
+        }
+        ImGui::SetScrollY(0);
+    }
+    for (const ChosenEffect& effect : lineup) ui.seen.insert(effect.id);
+}
+
+}  // namespace
+
+void draw_chain(Ui& ui, const ImRect& area) {
+    ChainEditor& chain = ui.studio.chain;
+    ImRect rest = area;
+    {
+        const Region top("chain top", cut_top(rest, px(40)), color::panel, {12, 8});
+        heading("Chain");
+        align_right(2 * ImGui::GetFrameHeight());
+        ImGui::BeginDisabled(!chain.can_undo());
+        if (icon_button(icon::undo, "Undo (Ctrl+Z)")) chain.undo();
+        ImGui::EndDisabled();
+        ImGui::SameLine(0, 0);
+        ImGui::BeginDisabled(!chain.can_redo());
+        if (icon_button(icon::redo, "Redo (Ctrl+Shift+Z)")) chain.redo();
+        ImGui::EndDisabled();
+    }
+    const Region cards("chain", rest, color::panel, {10, 0}, 0);
+    // A copy, since any control may change the chain.
+    const Lineup lineup = chain.lineup();
+    make_room_for_newcomer(ui, lineup);
+    for (std::size_t i = 0; i < lineup.size(); ++i) draw_card(ui, lineup[i], i);
+    if (lineup.empty())
+        paragraph(
+            "No effects, so the picture passes unchanged. Click one on the left, or drop a shader here.",
+            color::dim, Face::text);
+    ImGui::Dummy({});
+    if (!ImGui::IsAnyMouseDown()) chain.end_drag();
+}
+
+}  // namespace gobo::studio

@@ -1,0 +1,250 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui.hpp"
+
+namespace gobo::studio {
+namespace {
+
+constexpr std::array<float, 13> zooms{0.125F, 0.25F, 0.5F, 0.75F, 1, 2, 3, 4, 6, 8, 12, 16, 32};
+
+window::Area pixels_of(const ImRect& area) {
+    return {static_cast<int>(area.Min.x),
+            static_cast<int>(area.Min.y),
+            {static_cast<int>(area.GetWidth()), static_cast<int>(area.GetHeight())}};
+}
+
+/// libswscale writes planes several times faster than it writes RGB.
+FrameFormat reduced_format(FrameFormat format, Size size) {
+    format.size = size;
+    format.layout = Layout::yuv444;
+    return format;
+}
+
+void draw_side(Surface& surface, Preview::Side& side, const Frame& frame, std::int64_t serial,
+               const ImRect& whole, const ImRect& clip) {
+    const window::Area place = pixels_of(whole);
+    // SIMD scales a picture down many times faster than software OpenGL does.
+    const bool reduced = surface.is_software() && place.size.width < frame.format.size.width;
+    const std::pair wanted(serial, reduced ? place.size : frame.format.size);
+    if (side.loaded != wanted || side.whole != place) surface.spoil(clip);
+    if (std::exchange(side.loaded, wanted) != wanted)
+        side.view.load(reduced ? side.reduce(frame, reduced_format(frame.format, place.size)) : frame);
+    side.whole = place;
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRect(clip.Min, clip.Max, true);
+    list.AddCallback(
+        [](const ImDrawList*, const ImDrawCmd* command) {
+            auto& drawn = *static_cast<Preview::Side*>(command->UserCallbackData);
+            drawn.view.inspect(pixels_of({{}, ImGui::GetIO().DisplaySize}).size, drawn.whole,
+                               pixels_of(command->ClipRect));
+        },
+        &side);
+    // ImGui's name for this is a number cast to a pointer.
+    list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);  // NOLINT(performance-no-int-to-ptr)
+    list.PopClipRect();
+}
+
+void draw_badge(ImVec2 corner, float align, const std::string& text, ImU32 ink = color::text) {
+    const ImVec2 size(text_width(text, Face::small) + px(16), px(22));
+    corner.x -= std::round(align * size.x);
+    fill({corner, corner + size}, color::scrim, 11);
+    draw_text({corner, corner + size}, text, ink, Face::small, 0.5F);
+}
+
+class Stage {
+public:
+    Stage(Ui& ui, const ImRect& room)
+        : ui_(ui),
+          preview_(ui.preview),
+          now_(ui.studio.monitoring()),
+          room_(room),
+          size_(static_cast<float>(now_.output.format.size.width),
+                static_cast<float>(now_.output.format.size.height)),
+          fit_(std::min(room.GetWidth() / size_.x, room.GetHeight() / size_.y)) {}
+
+    void draw() {
+        const bool split = ui_.studio.window.split;
+        if (split) drag_divide();
+        ImGui::SetCursorScreenPos(room_.Min);
+        ImGui::InvisibleButton("stage", room_.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
+        if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0)
+            zoom_at_mouse(ImGui::GetIO().MouseWheel > 0);
+        const bool pans =
+            ImGui::IsItemActive() && (!preview_.passes_pointer || !ImGui::IsMouseDown(ImGuiMouseButton_Left));
+        if (pans) preview_.centre -= ImGui::GetIO().MouseDelta / whole().GetSize();
+        keep_in_room();
+        pass_pointer(!pans);
+
+        ImRect after = seen();
+        ui_.act([&] {
+            if (split)
+                draw_side(ui_.surface, preview_.before, now_.input, now_.serial, whole(),
+                          cut_left(after, divide_x() - after.Min.x));
+            draw_side(ui_.surface, preview_.after, now_.output, now_.serial, whole(), after);
+        });
+        if (split) draw_divide();
+    }
+
+private:
+    /// On whole pixels, so that a whole zoom is exact.
+    ImRect whole() const {
+        const ImVec2 size = ImMax(ImFloor(size_ * preview_.zoom.value_or(fit_) + ImVec2(0.5F, 0.5F)), {1, 1});
+        const ImVec2 corner = ImFloor(room_.GetCenter() - size * preview_.centre);
+        return {corner, corner + size};
+    }
+
+    ImRect seen() const {
+        ImRect part = whole();
+        part.ClipWithFull(room_);
+        return part;
+    }
+
+    float divide_x() const { return std::round(seen().Min.x + preview_.divide * seen().GetWidth()); }
+
+    void keep_in_room() {
+        const ImVec2 margin = ImMin(room_.GetSize() / whole().GetSize() / 2, {0.5F, 0.5F});
+        preview_.centre = ImClamp(preview_.centre, margin, ImVec2(1, 1) - margin);
+    }
+
+    void zoom_at_mouse(bool in) {
+        const ImVec2 held = (ImGui::GetMousePos() - whole().Min) / whole().GetSize();
+        const float zoom = preview_.zoom.value_or(fit_);
+        if (in && zoom < zooms.back()) preview_.zoom = *std::ranges::upper_bound(zooms, zoom);
+        if (!in && zoom > zooms.front()) preview_.zoom = *(std::ranges::lower_bound(zooms, zoom) - 1);
+        if (!in && preview_.zoom <= fit_) preview_.zoom.reset();
+        preview_.centre = held - (ImGui::GetMousePos() - room_.GetCenter()) / whole().GetSize();
+    }
+
+    void pass_pointer(bool may) {
+        const bool pressed = ImGui::IsItemActive();
+        const bool over = pressed || (ImGui::IsItemHovered() && seen().Contains(ImGui::GetMousePos()));
+        const ImVec2 at = ImClamp((ImGui::GetMousePos() - whole().Min) / whole().GetSize(), {0, 0}, {1, 1});
+        std::optional<Pointer> pointer;
+        if (may && over && preview_.passes_pointer) pointer = {at.x, at.y, pressed};
+        // A button that is let go outside the picture is let go all the same.
+        if (!pointer && preview_.pointer && preview_.pointer->pressed)
+            pointer = {preview_.pointer->x, preview_.pointer->y};
+        if (std::exchange(preview_.pointer, pointer) != pointer && pointer) ui_.studio.point(*pointer);
+    }
+
+    void drag_divide() {
+        ImGui::SetCursorScreenPos({divide_x() - px(10), seen().Min.y});
+        ImGui::InvisibleButton("divide", {px(20), seen().GetHeight()});
+        if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+        if (ImGui::IsItemActive())
+            preview_.divide = ImSaturate((ImGui::GetMousePos().x - seen().Min.x) / seen().GetWidth());
+    }
+
+    void draw_divide() const {
+        const ImRect part = seen();
+        const float x = divide_x();
+        fill({x - px(1), part.Min.y, x + px(1), part.Max.y}, color::text);
+        const ImRect grip(ImVec2(x - px(13), std::round(part.GetCenter().y) - px(13)),
+                          ImVec2(x + px(13), std::round(part.GetCenter().y) + px(13)));
+        fill(grip, color::text, 13);
+        draw_text(grip, icon::mirror, color::stage, Face::small, 0.5F);
+        if (x - part.Min.x > px(80)) draw_badge({x - px(10), part.Min.y + px(10)}, 1, "Before");
+        if (part.Max.x - x > px(80)) draw_badge({x + px(10), part.Min.y + px(10)}, 0, "After");
+    }
+
+    Ui& ui_;
+    Preview& preview_;
+    const Monitoring& now_;
+    const ImRect room_;
+    const ImVec2 size_;
+    const float fit_;
+};
+
+void draw_timeline(Player& player, Ticks length) {
+    const std::string time = fmt::format("{} / {}", clock_text(player.position()),
+                                         clock_text(length + std::chrono::milliseconds(500)));
+    const float label =
+        text_width(fmt::format("{0} / {0}", std::string(clock_text(length).size(), '0')), Face::small);
+    ImGui::InvisibleButton("timeline",
+                           {ImGui::GetContentRegionAvail().x - label - px(6), ImGui::GetFrameHeight()});
+    ImRect track = item_area();
+    track.Expand({-px(8), (px(4) - track.GetHeight()) / 2});
+    if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0))
+        player.seek(from_seconds(to_seconds(length) *
+                                 ImSaturate((ImGui::GetMousePos().x - track.Min.x) / track.GetWidth())));
+    const float x = track.Min.x +
+                    track.GetWidth() * static_cast<float>(to_seconds(player.position()) / to_seconds(length));
+    fill(track, color::hover, 2);
+    fill({track.Min, {x, track.Max.y}}, color::accent, 2);
+    ImGui::GetWindowDrawList()->AddCircleFilled({x, track.GetCenter().y}, px(ImGui::IsItemHovered() ? 7 : 6),
+                                                color::accent, 24);
+    ImGui::SameLine();
+    ImGui::Dummy({label, ImGui::GetFrameHeight()});
+    draw_text(item_area(), time, color::dim, Face::small, 1);
+}
+
+void draw_transport(Ui& ui, const ImRect& area) {
+    const Region bar("transport", area, color::clear, {12, 6});
+    Player& player = ui.studio.player;
+    if (icon_button(player.is_paused() ? icon::play : icon::pause,
+                    player.is_paused() ? "Play (Space)" : "Pause (Space)",
+                    player.is_paused() ? Look::selected : Look::plain))
+        player.pause(!player.is_paused());
+    ImGui::SameLine();
+    if (const std::optional<Ticks> length = player.length()) return draw_timeline(player, *length);
+    const char* state = ui.studio.monitoring().still ? "A still picture"
+                        : player.is_paused()         ? "Frozen; the source is closed"
+                                                     : "Live";
+    if (player.playing()) draw_text(free_area(), std::string("  ") + state, color::dim, Face::small);
+}
+
+}  // namespace
+
+void draw_preview_tools(Ui& ui) {
+    Preview& preview = ui.preview;
+    const float zoom_width = px(78);
+    align_right(zoom_width + 2 * (ImGui::GetFrameHeight() + px(6)));
+    if (icon_button(
+            icon::pointer,
+            preview.passes_pointer
+                ? "Effects follow the pointer. Switch this off to put them back where their controls say"
+                : "Let effects follow the pointer",
+            preview.passes_pointer ? Look::selected : Look::quiet)) {
+        preview.passes_pointer = !preview.passes_pointer;
+        if (!preview.passes_pointer) ui.studio.forget_pointer();
+    }
+    ImGui::SameLine();
+    bool& split = ui.studio.window.split;
+    if (icon_button(icon::split, "Before and after (B)", split ? Look::selected : Look::quiet))
+        split = !split;
+    ImGui::SameLine();
+    const auto label = [](std::optional<float> zoom) {
+        return zoom ? fmt::format("{:g}%", 100 * *zoom) : "Fit";
+    };
+    if (!begin_dropdown("zoom", label(preview.zoom), zoom_width)) return;
+    for (const int percent : {0, 50, 100, 200, 400, 800, 1600}) {
+        const std::optional<float> zoom =
+            percent > 0 ? std::optional(static_cast<float>(percent) / 100) : std::nullopt;
+        if (!list_row(percent, nullptr, label(zoom), zoom == preview.zoom)) continue;
+        preview.zoom = zoom;
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+}
+
+void draw_preview(Ui& ui, const ImRect& area) {
+    ImRect room = area;
+    draw_transport(ui, cut_bottom(room, px(36)));
+    const Region stage("stage", room, color::clear, {12, 0});
+    room = free_area();
+    const Monitoring& now = ui.studio.monitoring();
+    if (now.serial == 0) return draw_text(room, "Starting…", color::faint, Face::text, 0.5F);
+    Stage(ui, room).draw();
+    if (!now.fault.empty()) {
+        ImGui::SetCursorScreenPos(room.Min);
+        fill({room.Min, {room.Max.x, room.Min.y + px(64)}}, color::scrim);
+        ImGui::SetCursorScreenPos(room.Min + ImVec2(px(10), px(8)));
+        paragraph("An effect is failing, so the picture is held: " + now.fault, color::bad, Face::text);
+    }
+}
+
+}  // namespace gobo::studio

@@ -1,0 +1,147 @@
+#include "shell.hpp"
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "fail.hpp"
+#include "fonts.hpp"
+#include "glfw.hpp"
+#include "theme.hpp"
+
+namespace gobo::studio {
+namespace {
+
+Size scaled(Size size, double by) {
+    return {static_cast<int>(std::lround(size.width * by)), static_cast<int>(std::lround(size.height * by))};
+}
+
+}  // namespace
+
+Shell::Library::Library() {
+    if (glfwInit() == GLFW_FALSE)
+        fail("cannot open the studio's window ({}); run it on the desktop, or use gobo run",
+             window::last_error());
+}
+
+Shell::Library::~Library() {
+    glfwTerminate();
+}
+
+Shell::Shell() {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Gobo");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gobo");
+    window_ = glfwCreateWindow(least_size.width, least_size.height, "Gobo Studio", nullptr, nullptr);
+    if (window_ == nullptr)
+        fail("cannot open the studio's window ({}); it needs OpenGL 3.3: install libgl1 and libgl1-mesa-dri",
+             window::last_error());
+    glfwMakeContextCurrent(window_);
+    glfwSwapInterval(1);
+    gladLoadGLContext(&gl_, gl_loader());
+    surface_.emplace(gl_);
+
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    // A blinking cursor would keep the window drawing.
+    io.ConfigInputTextCursorBlink = false;
+    io.ConfigDragClickToInputText = true;
+    ImGui_ImplGlfw_InitForOpenGL(window_, false);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    input_.emplace(window_);
+}
+
+Shell::~Shell() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    glfwDestroyWindow(window_);
+}
+
+GLADloadfunc Shell::gl_loader() {
+    return glfwGetProcAddress;
+}
+
+void Shell::wake() {
+    glfwPostEmptyEvent();
+}
+
+float Shell::screen_scale() const {
+    float scale = 1;
+    glfwGetWindowContentScale(window_, &scale, nullptr);
+    return std::clamp(scale, 1.0F, 4.0F);
+}
+
+void Shell::show(Size size) {
+    Size room = scaled(size, screen_scale());
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+    const Size wanted = scaled(size, screen_scale());
+    glfwSetWindowSizeLimits(window_, least_size.width, least_size.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwSetWindowSize(window_, std::max(std::min(wanted.width, room.width), least_size.width),
+                      std::max(std::min(wanted.height, room.height), least_size.height));
+    glfwShowWindow(window_);
+}
+
+void Shell::hide() {
+    glfwHideWindow(window_);
+}
+
+Size Shell::size() const {
+    Size size;
+    glfwGetWindowSize(window_, &size.width, &size.height);
+    return scaled(size, 1 / screen_scale());
+}
+
+void Shell::wait(double seconds) {
+    seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+}
+
+bool Shell::is_minimised() const {
+    return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
+}
+
+bool Shell::take_close_request() {
+    if (glfwWindowShouldClose(window_) == GLFW_FALSE) return false;
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    // The question that may follow must be seen.
+    if (is_minimised()) glfwRestoreWindow(window_);
+    return true;
+}
+
+void Shell::begin_frame(double zoom) {
+    Size size;
+    glfwGetWindowSize(window_, &size.width, &size.height);
+    // The layout needs its least size, so a small window on a dense screen is drawn smaller, in steps.
+    const double most = std::min(1.0 * size.width / least_size.width, 1.0 * size.height / least_size.height);
+    const auto scale =
+        static_cast<float>(std::min(screen_scale() * zoom, std::max(std::floor(most * 8) / 8, 0.5)));
+    if (std::exchange(scale_, scale) != scale) apply_theme(scale);
+    const bool had_fonts = ImGui::GetIO().Fonts->TexID != nullptr;
+    if (refresh_fonts(scale) && had_fonts) {
+        ImGui_ImplOpenGL3_DestroyFontsTexture();
+        ImGui_ImplOpenGL3_CreateFontsTexture();
+        surface_->spoil_all();
+    }
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    input_->feed();
+    ImGui::NewFrame();
+}
+
+void Shell::end_frame() {
+    ImGui::Render();
+    if (!surface_->paint(*ImGui::GetDrawData()) && !input_->exposed) return;
+    surface_->copy_to_window();
+    glfwSwapBuffers(window_);
+}
+
+}  // namespace gobo::studio
