@@ -15,7 +15,7 @@ endfunction()
 
 set(folders support halftone core gl isf mesh effects engine io/port)
 if(GOBO_MEDIA)
-    list(APPEND folders io/demo io/text io/media io/v4l2 pipeline cli live)
+    list(APPEND folders io/demo io/text io/media io/v4l2 pipeline cli live studio)
 endif()
 foreach(folder IN LISTS folders)
     add_subdirectory(${folder})

@@ -190,8 +190,12 @@ void Chain::reload(const std::shared_ptr<const EffectType>& shader) {
 
 void Chain::forget() {
     for (Stage& stage : stages_) {
-        if (!stage.type->make_cpu) continue;
-        stage.effect = make_effect(stage);
+        try {
+            if (stage.type->make_cpu) stage.effect = make_effect(stage);
+        } catch (const Error&) {
+            // Its font or palette has gone since it was read, which is no reason to stop drawing.
+            continue;
+        }
     }
 }
 

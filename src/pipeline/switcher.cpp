@@ -11,7 +11,7 @@ Rate rate_for(Rate source) {
 
 }  // namespace
 
-/// All but order() and monitoring() belong to its thread, which keeps the time.
+/// All but order(), point() and monitoring() belong to its thread, which keeps the time.
 class Switcher::Run {
 public:
     Run(const HostMaker& make_host, const ChainOptions& options, std::function<void()> changed)
@@ -52,8 +52,13 @@ public:
         publish();
     }
 
+    /// It takes effect at once, since a chain that is loaded next must not see the old one.
     void point(std::optional<Pointer> pointer) {
-        stale_ |= std::exchange(moment_.pointer, pointer) != pointer;
+        {
+            const std::scoped_lock lock(mutex_);
+            pointer_ = pointer;
+        }
+        order([this] { stale_ = true; });
     }
 
 private:
@@ -173,7 +178,10 @@ private:
         moment_.dt = scene_ == shown_.scene ? std::max(time_ - moment_.pts, Ticks()) : Ticks();
         moment_.pts = time_;
         moment_.index = tuner.info().rate.frame_at(time_);
+        std::unique_lock lock(mutex_);
+        moment_.pointer = pointer_;
         auto result = decks.render({held_, moment_, feeds.begin_render(), effort_->is_shared(), afresh_});
+        lock.unlock();
         if (!result.valid()) return;
         const Clock::time_point due = std::exchange(unshown_since_, std::nullopt).value_or(Clock::now());
         rendering_ = {std::move(result), held_, time_, scene_, due};
@@ -225,6 +233,7 @@ private:
     std::condition_variable ordered_;
     std::vector<std::function<void()>> orders_;
     Monitoring published_;
+    std::optional<Pointer> pointer_;
 
     bool closed_ = false;
     bool paused_ = false;
@@ -284,7 +293,7 @@ void Switcher::pause(bool paused) {
 }
 
 void Switcher::point(std::optional<Pointer> pointer) {
-    run_->order([run = run_.get(), pointer] { run->point(pointer); });
+    run_->point(pointer);
 }
 
 void Switcher::start_feed(const std::string& name, SinkMaker make, Feeds::Ended ended) {

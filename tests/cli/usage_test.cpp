@@ -140,7 +140,7 @@ TEST_F(Cli, TheManualMatchesTheProgram) {
     EXPECT_EQ(read_file(GOBO_DOCS_DIR "/effects.md"), ok("effects --markdown")) << "run scripts/docs";
     const std::string manual =
         read_file(GOBO_DOCS_DIR "/command-line.md") + read_file(GOBO_DOCS_DIR "/scatter.md");
-    const std::string help = ok("run --help") + ok("scatter --help");
+    const std::string help = ok("run --help") + ok("scatter --help") + ok("studio --help");
     ASSERT_THAT(help, HasSubstr("--explain"));
     for (std::size_t at = help.find("--"); at != std::string::npos; at = help.find("--", at + 2)) {
         EXPECT_THAT(manual, HasSubstr(help.substr(at, help.find(' ', at) - at)));

@@ -14,13 +14,13 @@ target_compile_definitions(gobo_test_live_support PUBLIC
 
 gobo_test(live
     SOURCES desktop_test.cpp file_test.cpp pipewire_test.cpp shader_test.cpp steering_test.cpp stream_test.cpp
-    LINK gobo_test_live_support)
+    LINK gobo_studio_model gobo_test_live_support)
 add_dependencies(test_live gobo rtsp_camera)
 
 # These load kernel modules, so they run in a virtual machine, where a sanitizer would take too long.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     add_executable(test_guest guest_test.cpp)
-    target_link_libraries(test_guest PRIVATE gobo_test_live_support GTest::gmock_main)
+    target_link_libraries(test_guest PRIVATE gobo_studio_model gobo_test_live_support GTest::gmock_main)
     target_compile_options(test_guest PRIVATE ${GOBO_WARNINGS} -O0)
     add_dependencies(test_guest gobo)
 

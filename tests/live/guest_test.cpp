@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "on_air.hpp"
+#include "studio_rig.hpp"
 
 namespace gobo::test {
 namespace {
@@ -76,6 +77,31 @@ TEST_F(Camera, ListsItsModesAndGivesTrueColoursInEachEncoding) {
     EXPECT_THAT(gobo("run camera:vivid -o null").err, HasSubstr("more than one"));
 }
 
+TEST_F(Camera, TheStudioListsBothAndOpensOneOnlyWhenAsked) {
+    plug_in("0,1");
+    paint(0, pure_red);
+    paint(1, pure_blue);
+    write_file(folder / "black.pgm", std::string("P5 1 1 255 ") + '\0');
+    const auto is_free = [&] {
+        return gobo("run /dev/video1 --size 320x180 --frames 1 -o null").status == 0;
+    };
+    StudioRig rig(folder,
+                  {.input = folder / "black.pgm", .effects = {{"sobel", {}, false}}, .size = Size{320, 180}});
+    ASSERT_TRUE(rig.until([&] { return rig.devices().size() == 2; }));
+    EXPECT_TRUE(is_free());
+    rig.open_source(rig.devices()[1].input);
+    ASSERT_TRUE(rig.shows(pure_blue, 12) && rig.settles()) << rig.said();
+    EXPECT_FALSE(is_free());
+
+    // The same camera must be let go before it can be opened in another way.
+    rig.player.open({rig.devices()[1].input, Size{320, 180}, true});
+    ASSERT_TRUE(rig.settles());
+    EXPECT_TRUE(rig.player.playing()->mirror) << rig.said();
+    rig.open_source(rig.devices()[0].input);
+    ASSERT_TRUE(rig.shows(pure_red, 12)) << rig.said();
+    ASSERT_EVENTUALLY(is_free());
+}
+
 TEST_F(Camera, OneThatIsBusyOrForbiddenSaysWhatToDo) {
     plug_in("0,1");
     const Running first = start("run /dev/video0 --size 320x180 --fps 10 -o tap.y4m");
@@ -142,6 +168,22 @@ protected:
 
     Shot watch() { return shot("-f v4l2 -i /dev/video10 -ss 0.3"); }
 };
+
+TEST_P(Vcam, TheStudiosSwitchShowsTheRemedyAndThenWorksEachTime) {
+    constexpr auto vcam = StudioRig::Output::vcam;
+    draw_f();
+    StudioRig rig(folder, {.input = folder / "f.ppm", .effects = {{"sobel", {}, false}}});
+    rig.outputs.set(vcam, true);
+    ASSERT_TRUE(rig.until([&] { return !rig.outputs.is_busy(); }));
+    EXPECT_THAT(rig.outputs.output(vcam).state.fault, HasSubstr(modprobe));
+    load();
+    for (int round = 0; round < 2; ++round) {
+        ASSERT_TRUE(rig.turns(vcam, true));
+        EXPECT_TRUE(watch().shows_f());
+        ASSERT_TRUE(rig.turns(vcam, false));
+        EXPECT_FALSE(is_listed());
+    }
+}
 
 TEST_P(Vcam, WithoutAUsableDeviceTheMessageHasTheCommands) {
     const Outcome none = gobo("run demo -o vcam");

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "on_air.hpp"
+#include "studio_rig.hpp"
 
 namespace gobo::test {
 namespace {
@@ -144,6 +145,25 @@ TEST_F(Pipewire, OnDemandTheInputIsOpenOnlyWhileItIsRead) {
         ASSERT_EVENTUALLY(read("", {160, 96}, 15).shows_f());
     }
     EXPECT_EQ(server->errors(), "");
+}
+
+TEST_F(Pipewire, TheStudioListsNodesAndSwitchesItsOwnOnAndOff) {
+    constexpr auto node = StudioRig::Output::pipewire;
+    const Running server = serve("f.ppm", "other");
+    StudioRig rig(folder, {.effects = {{"invert", {}, false}}});
+    ASSERT_TRUE(rig.until(
+        [&] { return std::ranges::count(rig.devices(), "pipewire:other", &studio::Device::input) == 1; }));
+    rig.open_source("pipewire:other");
+    ASSERT_TRUE(rig.settles() &&
+                rig.until([&] { return rig.monitoring().output.format.size == Size{160, 96}; }));
+    for (int round = 0; round < 2; ++round) {
+        ASSERT_TRUE(rig.turns(node, true));
+        ASSERT_EVENTUALLY(lists("Node", "gobo"));
+        EXPECT_TRUE(read("").shows_f());
+        EXPECT_EQ(rig.command(), "gobo run pipewire:other -o pipewire");
+        ASSERT_TRUE(rig.turns(node, false));
+        ASSERT_EVENTUALLY(!lists("Node", "gobo"));
+    }
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ public:
 
     /// A function that any thread may call, to have `work` called with the same text at the next delivery.
     template <class Work>
-    auto relay(Work work) {
+    auto relay(const Work& work) {
         return [this, work](const std::string& text) { post([work, text] { work(text); }); };
     }
 

@@ -28,7 +28,7 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
       // A thumbnail's warnings are about nothing that the user has done.
       thumbnails_(mail_, [] { return std::make_unique<NativeHost>(); }),
       shader_watch_(
-          [this](auto shader) { mail_.post([this, shader] { chain.retype(shader); }); },
+          [this](const auto& shader) { mail_.post([this, shader] { chain.retype(shader); }); },
           mail_.relay([this](const std::string& cause) { notices.add(Notice::Kind::error, cause); })) {
     // A mistake on the command line must not cost a damaged state its message.
     std::optional<Lineup> asked;

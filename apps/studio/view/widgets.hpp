@@ -18,7 +18,7 @@ namespace gobo::studio {
 /// A part of the window with a place of its own, for as long as this lives.
 class Region {
 public:
-    Region(const char* name, const ImRect& area, ImU32 fill, ImVec2 padding, ImGuiWindowFlags flags = fixed);
+    Region(const char* name, const ImRect& area, ImU32 color, ImVec2 padding, ImGuiWindowFlags flags = fixed);
     ~Region() { ImGui::EndChild(); }
     Region(const Region&) = delete;
     Region& operator=(const Region&) = delete;

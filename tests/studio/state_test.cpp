@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "choosing.hpp"
+#include "studio_rig.hpp"
+
+namespace gobo::test {
+namespace {
+
+using namespace studio;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct State : testing::Test {
+    void store(const std::string& text) const {
+        std::filesystem::create_directories(folder / "state");
+        write_file(path, text);
+    }
+
+    static std::string chain_of(const StudioRig& rig) {
+        return shell_line(run_command({}, rig.chain.lineup(), {}));
+    }
+
+    TempDir folder;
+    const std::string path = folder / "state/studio.json";
+    const std::string released = read_file(GOBO_STATES_DIR "/version-1.json");
+};
+
+TEST_F(State, Version1OpensWholeAndItsCameraStaysShut) {
+    store(released);
+    {
+        StudioRig rig(folder);
+        ASSERT_TRUE(rig.settles());
+        EXPECT_EQ(rig.said(), "");
+        EXPECT_EQ(rig.player.playing(), SourceChoice{});
+        EXPECT_EQ(rig.remembered_source(), (SourceChoice{"camera:Front", Size{640, 0}, true}));
+        EXPECT_EQ(chain_of(rig), "gobo run demo -e gameboy tile=4 grid=00000000");
+        EXPECT_EQ(rig.keys()[1].load().at(0).request.params.at(0).second, "0.5");
+        EXPECT_THAT(rig.explorer.kernels(), ElementsAre("stucki", "X 1 / 1 : 2"));
+        EXPECT_EQ(rig.window.zoom, 1.25);
+        rig.outputs.folder = "/captures";
+    }
+    EXPECT_EQ(nlohmann::json::parse(read_file(path)), nlohmann::json::parse(released));
+}
+
+TEST_F(State, WhatWasOnScreenComesBackAndTheCommandLineOverridesIt) {
+    write_file(folder / "grey.pgm", "P5 2 2 255 @@@@");
+    {
+        StudioRig rig(folder, {.input = folder / "grey.pgm", .effects = {{"invert"}}, .mirror = true});
+        rig.store(8);
+        rig.chain.set(rig.chain.lineup()[0].id, "amount", "0.75");
+        ASSERT_TRUE(rig.settles());
+    }
+    {
+        StudioRig rig(folder);
+        ASSERT_TRUE(rig.shows({159, 159, 159}));
+        EXPECT_TRUE(rig.player.choice().mirror);
+        rig.recall(8);
+        ASSERT_TRUE(rig.shows({191, 191, 191}));
+    }
+    StudioRig rig(folder, {.preset = "amber"});
+    EXPECT_EQ(rig.active_key(), 1);
+    EXPECT_EQ(rig.player.choice().name, folder / "grey.pgm");
+}
+
+TEST_F(State, AnyDamageIsAnErrorAndNeverAHalfReadState) {
+    for (std::size_t length = 0; length < released.size() - 1; ++length)
+        ASSERT_THROW(parse_state(released.substr(0, length)), Error) << length;
+    const nlohmann::json whole = nlohmann::json::parse(released);
+    const nlohmann::json leaves = whole.flatten();
+    for (const auto& [pointer, value] : leaves.items()) {
+        nlohmann::json spoiled = whole;
+        spoiled[nlohmann::json::json_pointer(pointer)] = nlohmann::json::array({nullptr});
+        ASSERT_THROW(parse_state(spoiled.dump()), Error) << pointer;
+    }
+}
+
+TEST_F(State, ADamagedOneIsSetAsideAndNoneOfThoseIsWrittenOver) {
+    for (const std::string name : {"studio.json.damaged", "studio.json.damaged-2"}) {
+        store("{ " + name);
+        StudioRig rig(folder);
+        EXPECT_THAT(rig.said(), testing::AllOf(HasSubstr("damaged"), HasSubstr(name + "'")));
+        EXPECT_EQ(read_file(folder / ("state/" + name)), "{ " + name);
+        EXPECT_EQ(chain_of(rig), "gobo run demo -e ascii");
+    }
+    EXPECT_EQ(read_file(path + ".damaged"), "{ studio.json.damaged");
+    EXPECT_EQ(parse_state(read_file(path)).source, SourceChoice{});
+}
+
+TEST_F(State, OneFromANewerGoboIsLeftAsItIs) {
+    store(R"({"version": 2})");
+    EXPECT_THAT(StudioRig(folder).said(), HasSubstr("newer Gobo"));
+    EXPECT_EQ(read_file(path), R"({"version": 2})");
+}
+
+TEST_F(State, AChainWhoseFileIsAwayIsKeptUntilAnotherIsMade) {
+    for (const EffectRequest& effect :
+         {EffectRequest{folder / "away.fs"}, {"dither", {{"palette", folder / "away.hex"}}}}) {
+        store(format_state({.effects = {effect}}));
+        {
+            StudioRig rig(folder);
+            ASSERT_TRUE(rig.says("away.") && rig.settles());
+            EXPECT_EQ(chain_of(rig), "gobo run demo -e ascii");
+        }
+        EXPECT_EQ(parse_state(read_file(path)).effects.at(0).name, effect.name);
+        {
+            StudioRig rig(folder);
+            ASSERT_TRUE(rig.settles());
+            rig.chain.replace({choose_effect({"sobel"})});
+            ASSERT_TRUE(rig.settles());
+        }
+        EXPECT_EQ(parse_state(read_file(path)).effects.at(0).name, "sobel");
+    }
+}
+
+}  // namespace
+}  // namespace gobo::test
