@@ -8,6 +8,12 @@ set(simd_sources
     edges/edges_cpu.cpp
     sobel/sobel_cpu.cpp)
 
+if(EMSCRIPTEN)
+    set(compute_sources kernel/compute_webgl.cpp)
+else()
+    set(compute_sources ascii/ascii_gl.cpp edges/edges_gl.cpp sobel/sobel_gl.cpp)
+endif()
+
 # A new look is a new file.
 file(GLOB look_files CONFIGURE_DEPENDS looks/*.fs looks/*.vs)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${look_files})
@@ -26,16 +32,16 @@ configure_file(looks/looks.cpp.in looks.cpp @ONLY)
 
 gobo_layer(effects
     SOURCES
-        ${simd_sources}
+        ${simd_sources} ${compute_sources}
         kernel/gaussian.cpp
-        ascii/ascii.cpp ascii/ascii_cpu.cpp ascii/ascii_gl.cpp ascii/ascii_plan.cpp ascii/ascii_settings.cpp
+        ascii/ascii.cpp ascii/ascii_cpu.cpp ascii/ascii_plan.cpp ascii/ascii_settings.cpp
         ascii/builtin_font.cpp ascii/font_face.cpp ascii/glyph_set.cpp
         dither/dither.cpp dither/dither_settings.cpp dither/palette_source.cpp dither/shot_palette.cpp
-        edges/edges.cpp edges/edges_gl.cpp
+        edges/edges.cpp
         ${CMAKE_CURRENT_BINARY_DIR}/looks.cpp
         skin/lightmap.cpp skin/maps.cpp skin/model.cpp skin/portrait.cpp skin/profile.cpp skin/rabbit.cpp
         skin/shader.cpp skin/sheet.cpp skin/skin.cpp skin/skin_settings.cpp skin/stance.cpp
-        sobel/sobel.cpp sobel/sobel_gl.cpp
+        sobel/sobel.cpp
     PUBLIC gobo_core gobo_halftone
     PRIVATE gobo_gl gobo_mesh hwy::hwy Freetype::Freetype)
 

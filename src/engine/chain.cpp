@@ -269,17 +269,24 @@ Chain::Pending Chain::start(Frame frame, const Moment& moment, Needs needs) {
     now.audio = audio.get();
     const Ticks pts = frame.pts;
     const Ticks duration = frame.duration;
+    // A host that gives a texture takes one back, so a chain of shaders never reads pixels. If the first
+    // effect is on the CPU, the frame must have its planes too.
+    const bool stays_on_gpu = frame.texture != nullptr;
     Pending download;
     for (const Step& step : steps_) {
         switch (step.kind) {
             case Step::Kind::convert: frame = convert(step, frame); break;
-            case Step::Kind::upload: frame = gpu_->upload(frame); break;
+            case Step::Kind::upload:
+                if (!frame.texture || &step != &steps_.front()) frame = gpu_->upload(frame);
+                break;
             case Step::Kind::render:
                 frame = render(step, frame, now, &stages_[step.stage] == last_stage() ? needs : Needs{});
                 break;
             case Step::Kind::download:
                 if (&step != &steps_.back()) {
                     frame = gpu_->download.start(frame)();
+                } else if (stays_on_gpu) {
+                    break;
                 } else if (needs.pixels) {
                     download = gpu_->download.start(frame);
                 }

@@ -1,3 +1,11 @@
+set(portable_sources
+    gl_canvas.cpp gl_context.cpp gl_drawing_program.cpp gl_geometry.cpp gl_multisample.cpp gl_objects.cpp)
+if(EMSCRIPTEN)
+    gobo_layer(gl SOURCES ${portable_sources} gl_webgl.cpp PUBLIC gobo_core)
+    target_include_directories(gobo_gl PUBLIC webgl)
+    return()
+endif()
+
 # Debian's python3-glad belongs to the system's Python, which need not be the first on the PATH.
 function(gobo_has_glad result python)
     execute_process(COMMAND ${python} -c "import glad.generator" RESULT_VARIABLE failed ERROR_QUIET)
@@ -16,8 +24,6 @@ add_library(gobo_glad STATIC ${glad}/src/gl.c)
 target_include_directories(gobo_glad SYSTEM PUBLIC ${glad}/include)
 
 gobo_layer(gl
-    SOURCES
-        gl_canvas.cpp gl_context.cpp gl_drawing_program.cpp gl_geometry.cpp gl_multisample.cpp gl_objects.cpp
-        gl_program.cpp gl_transfer.cpp
+    SOURCES ${portable_sources} gl_desktop.cpp gl_program.cpp gl_transfer.cpp
     PUBLIC gobo_core gobo_glad)
 gobo_embed(gobo_gl pack.comp recolor.comp unpack.comp)

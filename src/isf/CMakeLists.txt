@@ -7,4 +7,4 @@ gobo_layer(isf
         isf_mend.cpp isf_programs.cpp isf_text.cpp isf_uniforms.cpp
     PUBLIC gobo_core
     PRIVATE gobo_gl nlohmann_json::nlohmann_json PkgConfig::muparser)
-gobo_embed(gobo_isf prelude.glsl premultiply.comp shadertoy.glsl)
+gobo_embed(gobo_isf prelude.glsl premultiply.frag premultiply.vert shadertoy.glsl)

@@ -60,7 +60,7 @@ public:
         const FrameFormat format = output_format(input.format);
         prepare(format.size);
         uniforms_.begin_frame(format.size, moment);
-        images_.begin_frame(input, moment.audio);
+        images_.begin_frame(input, moment.audio, canvas_);
         Texture result;
         for (std::size_t pass = 0; pass < programs_.size(); ++pass) {
             result = draw(pass, pass + 1 == programs_.size() && !format.alpha);

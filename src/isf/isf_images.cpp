@@ -6,7 +6,9 @@
 
 #include "audio.hpp"
 #include "fail.hpp"
-#include "premultiply_comp.hpp"
+#include "gl_dialect.hpp"
+#include "premultiply_frag.hpp"
+#include "premultiply_vert.hpp"
 
 namespace gobo::isf {
 namespace {
@@ -33,11 +35,7 @@ float peak_of(std::span<const float> values, std::size_t column, std::size_t col
 }  // namespace
 
 Images::Images(const Document& document, Host& host)
-    : document_(document),
-      host_(host),
-      context_(host.gl()),
-      slots_(document.images.size()),
-      premultiply_("premultiply", {embedded::premultiply_comp}) {
+    : document_(document), host_(host), context_(host.gl()), slots_(document.images.size()) {
     blank_.write(Channels{}.data(), GL_UNSIGNED_BYTE, 1);
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document.images[i];
@@ -124,23 +122,31 @@ void Images::hear(const Image& image, Slot& slot, const Audio& audio) {
 }
 
 /// In floats, so that dividing again gives back the colours of what is nearly clear.
-Texture Images::premultiplied(const gl::Texture& video) {
+Texture Images::premultiplied(const gl::Texture& video, gl::Canvas& canvas) {
     if (!premultiplied_ || premultiplied_->size() != video.size())
         premultiplied_ = std::make_shared<gl::Texture>(video.size(), GL_RGBA32F);
-    premultiply_.use();
-    video.bind_image(0, GL_READ_ONLY);
-    premultiplied_->bind_image(1, GL_WRITE_ONLY);
-    premultiply_.dispatch(video.size(), {32, 8});
+    if (!premultiply_) {
+        const auto whole = [](std::string_view text) {
+            return fmt::format("#version {}\n{}", gl::glsl_versions().front(), text);
+        };
+        premultiply_ =
+            context_.programs().build(whole(embedded::premultiply_vert), whole(embedded::premultiply_frag));
+    }
+    glUseProgram(premultiply_->get());
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, video.name());
+    canvas.draw_quad(*premultiplied_);
     return premultiplied_;
 }
 
-void Images::begin_frame(const Frame& video, const Audio* audio) {
+void Images::begin_frame(const Frame& video, const Audio* audio, gl::Canvas& canvas) {
     static const Audio silence{{{}}};
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document_.images[i];
         if (image.kind == Kind::video)
-            slots_[i].texture =
-                document_.premultiplied && video.format.alpha ? premultiplied(*video.texture) : video.texture;
+            slots_[i].texture = document_.premultiplied && video.format.alpha
+                                    ? premultiplied(*video.texture, canvas)
+                                    : video.texture;
         if (image.kind == Kind::wave || image.kind == Kind::spectrum)
             hear(image, slots_[i], audio != nullptr ? *audio : silence);
     }

@@ -6,7 +6,6 @@
 #include "expression.hpp"
 #include "gl_canvas.hpp"
 #include "gl_context.hpp"
-#include "gl_program.hpp"
 #include "isf_document.hpp"
 
 namespace gobo::isf {
@@ -28,7 +27,7 @@ public:
     bool needs_sizes(Size frame) const { return sized_for_ != frame; }
     void set_sizes(Size frame, const Variables& variables, gl::Canvas& canvas);
 
-    void begin_frame(const Frame& video, const Audio* audio);
+    void begin_frame(const Frame& video, const Audio* audio, gl::Canvas& canvas);
 
     /// Lets go of all that does not persist, so that other effects can use those textures.
     void end_frame();
@@ -50,7 +49,7 @@ private:
     };
 
     Texture load(const Image& image, const std::string& path) const;
-    Texture premultiplied(const gl::Texture& video);
+    Texture premultiplied(const gl::Texture& video, gl::Canvas& canvas);
     void hear(const Image& image, Slot& slot, const Audio& audio);
 
     const Document& document_;
@@ -58,7 +57,7 @@ private:
     gl::Context& context_;
     std::vector<Slot> slots_;
     gl::Texture blank_{{1, 1}};
-    gl::Kernel premultiply_;
+    std::shared_ptr<const gl::Handle> premultiply_;
     Texture premultiplied_;
     Size sized_for_;
     std::vector<gl::Vec4> texels_;

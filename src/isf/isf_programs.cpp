@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "fail.hpp"
+#include "gl_dialect.hpp"
 #include "isf_glsl.hpp"
 
 namespace gobo::isf {
@@ -59,10 +60,9 @@ Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
 
 }  // namespace
 
-// Each version refuses some real shaders: 4.30 has more keywords, and 3.30 fewer conversions.
 Programs build_programs(const Document& document, gl::Context& context) {
     std::optional<Complaint> furthest;
-    for (const char* version : {"330", "430"}) {
+    for (const char* version : gl::glsl_versions()) {
         try {
             Programs programs;
             for (std::size_t pass = 0; pass < document.passes.size(); ++pass) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gl_dialect.hpp"
 #include "skin_glsl.hpp"
 
 namespace gobo::skin {
@@ -15,9 +16,10 @@ std::string Shader::source(std::string_view text, const gl::Constants& constants
 
 void Shader::use(const gl::Constants& constants) {
     auto& program = programs_[constants];
+    const char* version = gl::glsl_versions().back();
     if (!program)
-        program = context_.programs().build(source(text_, constants, true, "430 core"),
-                                            source(text_, constants, false, "430 core"));
+        program = context_.programs().build(source(text_, constants, true, version),
+                                            source(text_, constants, false, version));
     current_ = program->get();
     units_ = 0;
     glUseProgram(current_);

@@ -1,0 +1,84 @@
+// What OpenGL 4.3 has and WebGL2 lacks. gl_webgl.cpp is its counterpart.
+#include <array>
+
+#include "fail.hpp"
+#include "gl_context.hpp"
+#include "gl_dialect.hpp"
+
+namespace gobo::gl {
+
+Context::Context(GLADloadfunc find) {
+    if (gladLoadGL(find) < GLAD_MAKE_VERSION(4, 3))
+        fail("the GL back end needs OpenGL 4.3; use --backend cpu");
+    renderer_ = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
+
+// Each version refuses some real shaders: 4.30 has more keywords, and 3.30 fewer conversions.
+std::span<const char* const> glsl_versions() {
+    static constexpr std::array versions{"330", "430"};
+    return versions;
+}
+
+GLenum stored_as(GLenum format) {
+    return format;
+}
+
+void Texture::bind_image(int unit, GLenum access) const {
+    glBindImageTexture(unit, name(), 0, GL_FALSE, 0, access, format_);
+}
+
+void Buffer::resize(std::size_t bytes, GLenum usage) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, name());
+    if (bytes == bytes_) return;
+    if (const GLint64 most = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE); std::cmp_greater(bytes, most)) {
+        fail("this picture is past this GPU's limit of {} MiB a buffer; try --backend cpu", most >> 20);
+    }
+    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, usage);
+    check_errors("making a buffer");
+    bytes_ = bytes;
+}
+
+void Buffer::bind_storage(int index) const {
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, index, name());
+}
+
+std::uint8_t* Buffer::start_mapping(GLenum access) const {
+    const GLbitfield flags =
+        access == GL_READ_ONLY ? GL_MAP_READ_BIT : GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, name());
+    void* memory = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, static_cast<GLsizeiptr>(bytes_), flags);
+    if (memory == nullptr) fail("cannot reach the GPU's memory; try --backend cpu");
+    return static_cast<std::uint8_t*>(memory);
+}
+
+void Buffer::unmap(GLuint name) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, name);
+    glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+}
+
+void Timer::begin() {
+    // A span from this many frames ago has finished, so its query can be read at once and used again.
+    constexpr std::size_t depth = 4;
+    if (running_.size() == depth) {
+        running_.push_back(collect_oldest());
+    } else {
+        running_.emplace_back(generate(glGenQueries), [](GLuint name) { glDeleteQueries(1, &name); });
+    }
+    glBeginQuery(GL_TIME_ELAPSED, running_.back().get());
+}
+
+std::chrono::nanoseconds Timer::total() {
+    while (!running_.empty()) collect_oldest();
+    return total_;
+}
+
+Handle Timer::collect_oldest() {
+    Handle query = std::move(running_.front());
+    running_.pop_front();
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(query.get(), GL_QUERY_RESULT, &nanoseconds);
+    total_ += std::chrono::nanoseconds(nanoseconds);
+    return query;
+}
+
+}  // namespace gobo::gl
