@@ -1,6 +1,7 @@
 #include "isf_programs.hpp"
 
-#include <regex>
+#include <cstdio>
+#include <cstring>
 #include <sstream>
 
 #include "fail.hpp"
@@ -16,11 +17,28 @@ struct Complaint {
     std::string message;
 };
 
-/// Drivers write "0:7(12): error: ...", "0(7) : error C0000: ..." or "ERROR: 0:7: ...".
+/// Takes the line's number, or 0, and the word "error" from the front of a message. Drivers write
+/// "0:7(12): error: ...", "0(7) : error C0000: ..." or "ERROR: 0:7: ...".
+long strip_place(std::string& message) {
+    if (message.starts_with("ERROR: ")) message.erase(0, 7);
+    long line = 0;
+    for (const char* form : {"%*d:%8ld(%*d): %n", "%*d(%8ld) : %n", "%*d:%8ld: %n"}) {
+        long number = 0;
+        int length = 0;
+        if (std::sscanf(message.c_str(), form, &number, &length) != 1 || length == 0) continue;
+        line = number;
+        message.erase(0, length);
+        break;
+    }
+    for (const char* kind : {"error: ", "error C", "preprocessor error: "}) {
+        if (message.starts_with(kind) && message.find(": ") != std::string::npos)
+            message.erase(0, message.find(": ") + 2);
+    }
+    return line;
+}
+
 Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
     using Step = gl::BuildError::Step;
-    static const std::regex form(
-        R"(^(?:ERROR: )?(?:\d+[:(](\d{1,8})\)?(?:\(\d+\))? ?: )?(?:(?:preprocessor )?error(?: C\d+)?: )?)");
     std::istringstream log(error.what());
     std::string first = "the driver refuses it, and gives no reason";
     for (std::string line; std::getline(log, line);) {
@@ -28,17 +46,16 @@ Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
         first = line.substr(0, 300);
         break;
     }
-    std::smatch parts;
-    std::regex_search(first, parts, form);
-    const long line = parts[1].matched ? std::stol(parts[1]) : 0;
-    std::string cause = parts.suffix();
-    cause = cause.substr(0, cause.find("; candidates are"));
+    const long line = strip_place(first);
+    std::string cause = first.substr(0, first.find("; candidates are"));
     for (const auto& [ours, theirs] : {std::pair("isf_main", "main"),
                                        {"isf_sample", "texture"},
                                        {"isf_FragColor", "gl_FragColor"},
                                        {"isf_texel", "texelFetch"},
-                                       {"isf_power", "pow"}})
-        cause = std::regex_replace(cause, std::regex(ours), theirs);
+                                       {"isf_power", "pow"}}) {
+        for (std::size_t at = 0; (at = cause.find(ours, at)) != std::string::npos;)
+            cause.replace(at, std::strlen(ours), theirs);
+    }
 
     const std::string& path =
         error.step == Step::vertex && !code.vertex_path.empty() ? code.vertex_path : code.path;
