@@ -12,6 +12,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Layer.cmake)
+if(EMSCRIPTEN)
+    include(cmake/WebLibraries.cmake)
+endif()
 add_subdirectory(src/halftone)
 if(NOT GOBO_ENGINE)
     return()
@@ -23,7 +26,10 @@ find_package(fmt REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # In layer order: each may link only those before it.
-set(folders src/core src/gl src/isf src/mesh src/effects src/engine src/io/port src/io/egl)
+set(folders src/core src/gl src/isf src/mesh src/effects src/engine web/engine)
+if(NOT EMSCRIPTEN)
+    list(APPEND folders src/io/port src/io/egl)
+endif()
 if(GOBO_MEDIA)
     list(APPEND folders
         src/io/posix src/io/demo src/io/text src/io/media src/io/v4l2 src/io/pipewire src/io/screen src/io/window

@@ -33,6 +33,7 @@ endfunction()
 # gobo_vectorise(FILE...) is for sources with plain loops that are written for the compiler to unroll and
 # vectorise. Sanitizers would only make that slow to compile.
 function(gobo_vectorise)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
         set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
     endif()

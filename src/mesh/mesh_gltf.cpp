@@ -115,7 +115,8 @@ public:
         stride_ = stride;
         if (about_.count > view.size() || about_.byteOffset > view.size() ||
             (about_.count > 0 &&
-             about_.byteOffset + (about_.count - 1) * stride_ + components * size_ > view.size())) {
+             about_.byteOffset + std::uint64_t{about_.count - 1} * stride_ + components * size_ >
+                 view.size())) {
             fail("it is cut off: accessor {} runs past the end of its data", index);
         }
         bytes_ = view.subspan(about_.byteOffset);

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Installs what builds the WebAssembly, into GOBO_CACHE. Source it after common.sh.
+
+emscripten_version=4.0.9
+binaryen_version=121
+toolchain=$GOBO_CACHE/emscripten-$emscripten_version
+export GOBO_EMSCRIPTEN=$toolchain/compiler/lib/emscripten-$emscripten_version
+export GOBO_WEB_SOURCES=$toolchain/sources
+export EM_BINARYEN_ROOT=$toolchain/binaryen
+
+# Debian's own Emscripten has too little of C++20. conda-forge's asks for an older Binaryen than it works with,
+# so that has a prefix of its own.
+install_emscripten() {
+    [ ! -e "$toolchain/installed" ] || return 0
+    command -v micromamba >/dev/null || die "Emscripten $emscripten_version comes from conda-forge; install micromamba"
+    echo "Installing Emscripten $emscripten_version"
+    micromamba create -q -y -p "$toolchain/compiler" --override-channels -c conda-forge "emscripten=$emscripten_version"
+    micromamba create -q -y -p "$EM_BINARYEN_ROOT" --override-channels -c conda-forge "binaryen=$binaryen_version"
+    touch "$toolchain/installed"
+}
+
+# Through package lists of its own, so that the machine's stay as they are.
+unpack_sources() (
+    local packages=(fmtlib freetype muparser utf8proc) package work
+    [ "$(cat "$GOBO_WEB_SOURCES/unpacked" 2>/dev/null)" != "${packages[*]}" ] || return 0
+    echo "Fetching the sources of ${packages[*]}"
+    work=$(mktemp -d)
+    trap 'rm -rf -- "$work"' EXIT
+    cd "$work" || exit
+    mkdir -p lists/partial none
+    # shellcheck disable=SC2016  # These are apt's variables.
+    apt-get indextargets --format '$(REPO_URI) $(RELEASE) main' 'Origin: Debian' 'Component: main' | sort -u |
+        sed 's|^|deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] |' >sources.list
+    local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/none"
+        -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update
+    "${apt[@]}" source --only-source "${packages[@]}" >/dev/null
+    rm -rf -- "$GOBO_WEB_SOURCES"
+    mkdir -p "$GOBO_WEB_SOURCES"
+    for package in "${packages[@]}"; do mv "$package"-*/ "$GOBO_WEB_SOURCES/$package"; done
+    echo "${packages[*]}" >"$GOBO_WEB_SOURCES/unpacked"
+)
+
+# Leaves gobo-engine.js and gobo-engine.wasm in build/web/bin.
+build_wasm() {
+    install_emscripten
+    unpack_sources
+    CCACHE_SLOPPINESS=pch_defines,time_macros PATH=$toolchain/compiler/bin:$PATH build web gobo_web
+} >&2 </dev/null
+
+# Debian 12's Node.js is too old for Vite, and Emscripten brings one.
+use_node() {
+    mkdir -p "$toolchain/node"
+    ln -sf "$toolchain"/compiler/bin/{node,npm} "$toolchain/node/"
+    PATH=$toolchain/node:$PATH
+}
+
+# The licences of what is linked into the WebAssembly.
+write_notices() {
+    local package
+    echo "gobo-engine.wasm holds the libraries below. It is based in part on the work of the FreeType Team."
+    for package in lib{fmt,freetype,glm,hwy,muparser,tinygltf,tinyobjloader,tomlplusplus,utf8proc}-dev nlohmann-json3-dev; do
+        printf '\n==== %s\n\n' "${package%-dev}"
+        cat "/usr/share/doc/$package/copyright"
+    done
+    printf '\n==== Emscripten, with musl and libc++\n\n'
+    cat "$GOBO_EMSCRIPTEN"/{LICENSE,system/lib/libc/musl/COPYRIGHT,system/lib/libcxx/LICENSE.TXT}
+}

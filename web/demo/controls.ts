@@ -1,0 +1,120 @@
+import type { ParamInfo, Point, Value } from "gobo";
+import { attempt, chooseFiles, make } from "./page.js";
+
+export interface Binding {
+  value: Value;
+  /** Throws if the value is refused. */
+  set(value: Value): void;
+  addFiles(files: File[]): Promise<void>;
+}
+
+let made = 0;
+
+/** Tries a value, and marks the field if it is refused. */
+async function offer(field: HTMLElement, binding: Binding, value: Value): Promise<boolean> {
+  const taken = await attempt(() => {
+    binding.set(value);
+  });
+  field.ariaInvalid = String(!taken);
+  return taken;
+}
+
+function slider({ name, type, min = 0, max = 1, unit }: ParamInfo, binding: Binding): HTMLElement[] {
+  const step = type === "int" ? 1 : 10 ** Math.floor(Math.log10((max - min) / 100));
+  const shared = { min: String(min), max: String(max) };
+  const range = make("input", { type: "range", ...shared, step: String(step), value: String(binding.value) });
+  const ariaLabel = unit ? `${name}, in ${unit}` : `${name}, as a number`;
+  const exact = make("input", { type: "number", ...shared, step: "any", value: String(binding.value), ariaLabel });
+  range.oninput = () => offer(exact, binding, (exact.value = range.value));
+  exact.onchange = async () => {
+    if (await offer(exact, binding, exact.value)) range.value = exact.value;
+  };
+  return [range, exact];
+}
+
+function color({ name }: ParamInfo, binding: Binding): HTMLElement[] {
+  const hex = make("input", { type: "text", value: String(binding.value), ariaLabel: `${name}, in hex` });
+  const well = make("input", { type: "color", value: hex.value.slice(0, 7) });
+  // The well has no alpha, so the typed one stays.
+  well.oninput = () => offer(hex, binding, (hex.value = well.value + hex.value.replace("#", "").slice(6)));
+  hex.onchange = async () => {
+    if (await offer(hex, binding, hex.value.trim())) well.value = `#${hex.value.trim().replace("#", "").slice(0, 6)}`;
+  };
+  return [well, hex];
+}
+
+function point({ name }: ParamInfo, binding: Binding): HTMLElement[] {
+  const axis = (value: number, ariaLabel: string) =>
+    make("input", { type: "range", min: "0", max: "1", step: "0.01", value: String(value), ariaLabel });
+  const [across, down] = binding.value as Point;
+  const x = axis(across, `${name}, across`);
+  const y = axis(down, `${name}, down`);
+  x.oninput = y.oninput = () => offer(x, binding, [x.valueAsNumber, y.valueAsNumber]);
+  return [x, y];
+}
+
+/** Of an OBJ with its library and pictures, or a glTF with its buffers, the parameter names the mesh. */
+function principal(files: File[]): File | undefined {
+  return files.find((file) => /\.(obj|gltf|glb)$/i.test(file.name)) ?? files[0];
+}
+
+function text({ name, type, choices = [] }: ParamInfo, binding: Binding): HTMLElement[] {
+  const field = make("input", { type: "text", value: String(binding.value), spellcheck: false });
+  field.onchange = () => offer(field, binding, field.value);
+  const names = make("datalist", { id: `names-${String(++made)}` }, ...choices.map((choice) => new Option(choice)));
+  if (choices.length > 0) field.setAttribute("list", names.id);
+  if (type !== "file") return [field, names];
+
+  const open = make("button", { ariaLabel: `Open a file for ${name}` }, "Open…");
+  open.onclick = async () => {
+    const files = await chooseFiles("", true);
+    const file = principal(files);
+    if (file && (await attempt(() => binding.addFiles(files)))) await offer(field, binding, (field.value = file.name));
+  };
+  return [field, names, open];
+}
+
+function fields(param: ParamInfo, binding: Binding): HTMLElement[] {
+  switch (param.type) {
+    case "int":
+    case "float":
+      return slider(param, binding);
+    case "color":
+      return color(param, binding);
+    case "point":
+      return point(param, binding);
+    case "text":
+    case "file":
+      return text(param, binding);
+    case "bool": {
+      const box = make("input", { type: "checkbox", checked: binding.value === true });
+      box.onchange = () => offer(box, binding, box.checked);
+      return [box];
+    }
+    case "choice": {
+      const list = make("select", {}, ...(param.choices ?? []).map((choice) => new Option(choice)));
+      list.value = String(binding.value);
+      list.onchange = () => offer(list, binding, list.value);
+      return [list];
+    }
+    case "event": {
+      const button = make("button", {}, "Trigger");
+      button.onclick = () => offer(button, binding, true);
+      return [button];
+    }
+  }
+}
+
+/** The row for one parameter, made from its table's entry. */
+export function control(param: ParamInfo, binding: Binding): HTMLElement {
+  const parts = fields(param, binding);
+  const id = `param-${String(++made)}`;
+  const title = param.unit ? `${param.help} (${param.unit})` : param.help;
+  Object.assign(parts[0] ?? {}, { id, ariaDescription: title });
+  return make(
+    "div",
+    { className: "param", title },
+    make("label", { htmlFor: id }, param.name),
+    make("div", {}, ...parts),
+  );
+}

@@ -1,0 +1,96 @@
+import type { Gobo } from "gobo";
+import type { ChainPanel } from "./chain-panel.js";
+import { byId, make, onClick } from "./page.js";
+
+const name = "custom.fs";
+
+const starter = `/*{
+  "DESCRIPTION": "A wall of coloured lamps",
+  "INPUTS": [
+    {"NAME": "inputImage", "TYPE": "image"},
+    {"NAME": "pitch", "TYPE": "float",
+     "DEFAULT": 12, "MIN": 3, "MAX": 40}
+  ]
+}*/
+
+void main() {
+  vec2 cell = gl_FragCoord.xy / pitch;
+  vec2 middle = (floor(cell) + 0.5) * pitch;
+  vec3 ink = IMG_PIXEL(inputImage, middle).rgb;
+  float light = dot(ink, vec3(0.3, 0.6, 0.1));
+  float radius = 0.62 * sqrt(light);
+  float inside = radius - length(fract(cell) - 0.5);
+  float cover = clamp(inside * pitch + 0.5, 0.0, 1.0);
+  gl_FragColor = vec4(sqrt(ink) * cover, 1.0);
+}
+`;
+
+/** Compiles as the user types. While the text has an error, the last good shader goes on. */
+export class Editor {
+  readonly #code = byId("code", HTMLTextAreaElement);
+  readonly #lines = byId("lines", HTMLOListElement);
+  #badLine = 0;
+  #waiting = 0;
+
+  constructor(
+    private readonly gobo: Gobo,
+    private readonly panel: ChainPanel,
+  ) {
+    this.#code.value = starter;
+    this.#number();
+    this.#code.onscroll = () => (this.#lines.scrollTop = this.#code.scrollTop);
+    this.#code.oninput = () => {
+      this.#number();
+      clearTimeout(this.#waiting);
+      this.#waiting = setTimeout(() => {
+        this.#compile();
+      }, 400);
+    };
+    onClick("run-shader", () => {
+      this.#compile();
+    });
+    onClick("go-to-error", () => {
+      const lines = this.#code.value.split("\n");
+      const start = lines.slice(0, this.#badLine - 1).reduce((sum, line) => sum + line.length + 1, 0);
+      this.#code.focus();
+      this.#code.setSelectionRange(start, start + (lines[this.#badLine - 1]?.length ?? 0));
+      this.#lines.children[this.#badLine - 1]?.scrollIntoView({ block: "nearest" });
+      this.#code.scrollTop = this.#lines.scrollTop;
+    });
+  }
+
+  async open(file: File): Promise<void> {
+    if (file.size > 2 ** 20) throw new Error(`'${file.name}' is past the limit of 1 MiB for a shader`);
+    const text = await file.text();
+    if (text.includes("\0")) throw new Error(`'${file.name}' is not UTF-8 text; save it as UTF-8`);
+    this.#code.value = text;
+    this.#compile();
+  }
+
+  #number(): void {
+    const count = this.#code.value.split("\n").length;
+    const lines = document.createDocumentFragment();
+    for (let line = 1; line <= count; ++line) {
+      lines.append(make("li", { className: line === this.#badLine ? "bad" : "" }, String(line)));
+    }
+    this.#lines.replaceChildren(lines);
+    this.#lines.scrollTop = this.#code.scrollTop;
+  }
+
+  #compile(): void {
+    const verdict = byId("verdict", HTMLElement);
+    try {
+      this.gobo.addShader(name, this.#code.value);
+      const { chain } = this.gobo;
+      this.panel.setChain(chain.some((effect) => effect.name === name) ? chain : [{ name }]);
+      this.#badLine = 0;
+      Object.assign(verdict, { className: "", textContent: `Running as ${name}` });
+    } catch (error) {
+      const { message } = error as Error;
+      this.#badLine = Number(/^custom\.fs:(\d+):/.exec(message)?.[1] ?? 0);
+      Object.assign(verdict, { className: "bad", textContent: message });
+    }
+    byId("go-to-error", HTMLElement).hidden = this.#badLine === 0;
+    this.#number();
+  }
+}

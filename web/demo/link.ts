@@ -1,0 +1,31 @@
+import type { Effect, Gobo, Params } from "gobo";
+
+function checkBuiltIn(gobo: Gobo, chain: Effect[]): void {
+  const other = chain.find((effect) => !gobo.effects.some(({ name }) => name === effect.name));
+  if (other) throw new Error(`a link carries built-in effects only, and '${other.name}' is not one`);
+}
+
+/** The chain goes in the fragment, which a browser sends to no server. */
+export function linkTo(gobo: Gobo, fileNames: ReadonlySet<string>): string {
+  const { chain } = gobo;
+  checkBuiltIn(gobo, chain);
+  const file = chain
+    .flatMap((effect) => Object.values(effect.params as Params))
+    .find((v) => fileNames.has(v as string));
+  if (file !== undefined) throw new Error(`a link cannot carry the file '${String(file)}'; export a preset instead`);
+  return new URL(`#${new URLSearchParams({ chain: JSON.stringify(chain) }).toString()}`, location.href).href;
+}
+
+/** Nothing, if the page's address has no chain. The engine checks what this does not. */
+export function chainInLink(gobo: Gobo): Effect[] | undefined {
+  const text = new URLSearchParams(location.hash.slice(1)).get("chain");
+  if (text === null) return undefined;
+  let chain: Effect[];
+  try {
+    chain = (JSON.parse(text) as Effect[]).map(({ name, params, enabled }) => ({ name, params, enabled }) as Effect);
+  } catch {
+    throw new Error("this link is cut off or damaged; ask for it again");
+  }
+  checkBuiltIn(gobo, chain);
+  return chain;
+}

@@ -1,0 +1,102 @@
+#include "display.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "scene.hpp"
+
+namespace gobo::web {
+
+Display::Display(const Pictures& pictures, std::vector<std::string>& warnings)
+    : pictures_(pictures), warnings_(warnings) {
+    rebuild({});
+}
+
+void Display::rebuild(std::span<const EffectRequest> effects) {
+    chain_ = std::make_unique<Chain>(effects, ChainOptions{.backend = Backend::cpu}, *this);
+}
+
+GLuint Display::receive(Size size, bool alpha) {
+    input_ = {};
+    input_ = inputs_.make({.size = size, .alpha = alpha});
+    return input_.texture->name();
+}
+
+void Display::receive_demo(Size size, Ticks time) {
+    receive(size, false);
+    if (backdrop_.format.size != size) {
+        backdrop_ = scenes_.make({.size = size});
+        demo::paint_backdrop(backdrop_, 0);
+    }
+    Frame scene = scenes_.make(backdrop_.format);
+    copy_plane(backdrop_, scene, 0);
+    demo::paint_foreground(scene, 0, time);
+    scene.texture = input_.texture;
+    scene.texture->write(scene.planes[0].data, GL_UNSIGNED_BYTE,
+                         static_cast<int>(scene.planes[0].stride / 4));
+    input_ = scene;
+}
+
+Frame Display::take() {
+    return gl::Downloader().start(std::exchange(input_, {}))();
+}
+
+void Display::read_from(const Frame& frame) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, read_.get());
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, frame.texture->name(),
+                           0);
+}
+
+Frame Display::scaled(const Frame& frame, Size size, bool mirror) {
+    Frame result = context_.textures().make({.size = size, .alpha = frame.format.alpha});
+    read_from(frame);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_.get());
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, result.texture->name(),
+                           0);
+    glBlitFramebuffer(0, 0, frame.format.size.width, frame.format.size.height, mirror ? size.width : 0, 0,
+                      mirror ? 0 : size.width, size.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    return result;
+}
+
+Frame Display::in_both_places(Frame frame) {
+    if (!frame.texture) frame.texture = upload_(frame).texture;
+    if (frame.storage) return frame;
+    Frame both = download_.start(frame)();
+    both.texture = frame.texture;
+    return both;
+}
+
+void Display::render(Size size, bool mirror, const Moment& moment) {
+    Frame frame = std::exchange(input_, {});
+    if (mirror || size != frame.format.size) frame = scaled(frame, size, mirror);
+    const auto stages = chain_->stages();
+    const auto first = std::ranges::find_if(stages, [](const Stage& stage) { return stage.request.enabled; });
+    if (first != stages.end() && first->place == Place::cpu) frame = in_both_places(frame);
+    frame.pts = moment.pts;
+    result_ = chain_->start(std::move(frame), moment)();
+    if (!result_.texture) result_ = in_both_places(result_);
+}
+
+// A canvas has row 0 at the bottom.
+void Display::present() {
+    if (!result_.texture) fail<UsageError>("nothing has been rendered yet; call start() or render() first");
+    const auto [width, height] = result_.format.size;
+    read_from(result_);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    // Chromium puts off clearing a canvas that it has shown. After a blit alone, toBlob() finds it blank.
+    glClear(GL_COLOR_BUFFER_BIT);
+    glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+const Frame& Display::result() {
+    present();
+    return result_ = in_both_places(result_);
+}
+
+Conversion Display::conversion(const FrameFormat& /*from*/, const FrameFormat& to) {
+    return [this, to](const Frame& frame) {
+        return gl::Downloader().start(scaled(upload_(frame), to.size, false))();
+    };
+}
+
+}  // namespace gobo::web

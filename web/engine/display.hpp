@@ -1,0 +1,61 @@
+#pragma once
+
+#include "basic_host.hpp"
+#include "chain.hpp"
+#include "gl_transfer.hpp"
+#include "pictures.hpp"
+
+namespace gobo::web {
+
+/// A chain on the page's WebGL2 context, and all else that is lost with that context.
+class Display final : public BasicHost {
+public:
+    /// Both must outlive it.
+    Display(const Pictures& pictures, std::vector<std::string>& warnings);
+
+    Chain& chain() { return *chain_; }
+
+    /// Builds the chain again, so that every effect reads its files again. If it throws, the old one holds.
+    void rebuild(std::span<const EffectRequest> effects);
+
+    /// The name of a texture, for the page to fill with the next picture.
+    GLuint receive(Size size, bool alpha);
+    /// Makes the demo scene the next picture.
+    void receive_demo(Size size, Ticks time);
+    /// Gives that picture in memory, instead of rendering it.
+    Frame take();
+
+    /// Scales the picture, and runs the chain on it.
+    void render(Size size, bool mirror, const Moment& moment);
+    /// Shows the last result on the canvas, which has its size.
+    void present();
+    /// The last result, in memory. It is valid until the next render.
+    const Frame& result();
+
+    gl::Context& gl() override { return context_; }
+    void warn(const std::string& message) override { warnings_.push_back(message); }
+    Frame decode_picture(const Bytes& bytes) override { return pictures_.find(bytes); }
+    Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
+
+private:
+    Frame scaled(const Frame& frame, Size size, bool mirror);
+    void read_from(const Frame& frame);
+    Frame in_both_places(Frame frame);
+
+    const Pictures& pictures_;
+    std::vector<std::string>& warnings_;
+    gl::Context context_{nullptr};
+    gl::Uploader upload_{context_};
+    gl::Downloader download_;
+    gl::Handle read_ = gl::new_framebuffer();
+    gl::Handle drawn_ = gl::new_framebuffer();
+    /// Apart from the context's, whose size is the chain's.
+    gl::TexturePool inputs_;
+    FramePool scenes_;
+    std::unique_ptr<Chain> chain_;
+    Frame backdrop_;
+    Frame input_;
+    Frame result_;
+};
+
+}  // namespace gobo::web

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "catalogue.hpp"
+#include "gobo/halftone.hpp"
+
+namespace gobo::web {
+
+/// As gobo scatter does it. `options` holds text, under the names of web/src/scatter.ts. A map with no planes
+/// is an even one.
+std::vector<halftone::Point> scatter(const Frame& map, const Json& options);
+
+}  // namespace gobo::web

@@ -1,0 +1,126 @@
+import { GoboError, UsageError } from "./errors.js";
+import createModule, { type Module } from "./gobo-engine.js";
+import type { Effect, EffectInfo, Params, Pointer, PresetInfo, Size } from "./types.js";
+
+/** An effect with its values as they would be typed on the command line. */
+export interface Request {
+  name: string;
+  enabled: boolean;
+  params: Record<string, string>;
+}
+
+export interface Moment {
+  time: number;
+  delta: number;
+  index: number;
+  seed: number;
+  pointer: Pointer | null;
+}
+
+type Region = [address: number, bytes: number];
+
+/** What web/engine/calls.cpp answers. */
+interface Calls {
+  builtins(): { effects: EffectInfo[]; presets: PresetInfo[] };
+  describe(request: { name: string }): EffectInfo;
+  setChain(request: { chain: Request[] }): Effect[];
+  loadPreset(request: { name: string }): Effect[];
+  savePreset(request: { chain: Request[] }): string;
+  loadShader(request: { name: string }): EffectInfo;
+  listPictures(request: { name: string }): Region[];
+  dropListed(): null;
+  forget(request: { name: string }): null;
+  scatter(request: Size & { pixels: number; options: Record<string, string> }): Region;
+  open(): null;
+  close(): null;
+  // The rest need a context.
+  chain(): Effect[];
+  set(request: { index: number; chain: [Request] }): null;
+  rebuild(): null;
+  receive(request: Size & { alpha: boolean }): number;
+  receiveDemo(request: Size & { time: number }): null;
+  keepPicture(request: { name: string; index: number }): null;
+  render(request: Size & Moment & { mirror: boolean }): null;
+  present(): null;
+  pixels(): [address: number, stride: number, width: number, height: number];
+  times(): (number | null)[];
+}
+
+interface Reply<Result> {
+  result: Result;
+  error?: string;
+  usage?: boolean;
+  warnings: string[];
+}
+
+export function asText(params: Params = {}): Record<string, string> {
+  const given = Object.entries(params).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
+}
+
+export function asRequests(chain: readonly Effect[]): Request[] {
+  const given: unknown = chain;
+  if (!Array.isArray(given) || given.some((effect: Partial<Effect> | null) => typeof effect?.name !== "string")) {
+    throw new UsageError('a chain is a list of effects, such as [{ name: "gameboy" }]');
+  }
+  return chain.map(({ name, params, enabled, ...others }) => {
+    const [stray] = Object.keys(others);
+    if (stray !== undefined) throw new UsageError(`${name}: unknown key '${stray}'; parameters go under params`);
+    return { name, enabled: enabled !== false, params: asText(params) };
+  });
+}
+
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+
+// Not compileStreaming, which needs the server to name the type.
+async function fetchAndCompile(url: string): Promise<WebAssembly.Module> {
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`the server answered ${String(response.status)}`);
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } catch (cause) {
+    compiled.delete(url);
+    const remedy = "it must be served there, to a browser that has WebAssembly SIMD";
+    throw new GoboError(`cannot load '${url}': ${(cause as Error).message}; ${remedy}`, { cause });
+  }
+}
+
+/** One instance of the WebAssembly module, with a memory of its own that goes when this does. */
+export class Engine {
+  onwarning?: (message: string) => void;
+
+  private constructor(readonly module: Module) {}
+
+  static async load(wasm: string | URL = new URL("./gobo-engine.wasm", import.meta.url)): Promise<Engine> {
+    const url = String(wasm);
+    const code = compiled.get(url) ?? fetchAndCompile(url);
+    compiled.set(url, code);
+    return Engine.instantiate(await code);
+  }
+
+  static async instantiate(code: WebAssembly.Module): Promise<Engine> {
+    const module = await new Promise<Module>((resolve, reject) => {
+      createModule({
+        instantiateWasm: (imports, receive) => void WebAssembly.instantiate(code, imports).then(receive, reject),
+      }).then(resolve, reject);
+    });
+    module.FS.mkdirTree("/files");
+    module.FS.chdir("/files");
+    return new Engine(module);
+  }
+
+  call<Name extends keyof Calls>(call: Name, ...[request]: Parameters<Calls[Name]>): ReturnType<Calls[Name]> {
+    const { module } = this;
+    const text = module.stringToNewUTF8(JSON.stringify({ ...request, call }));
+    const reply = JSON.parse(module.UTF8ToString(module._gobo_call(text))) as Reply<ReturnType<Calls[Name]>>;
+    module._free(text);
+    for (const message of reply.warnings) this.onwarning?.(message);
+    if (reply.error === undefined) return reply.result;
+    const message = reply.error.replace("gobo effects lists", "gobo.effects lists").replace("--size", "size");
+    throw reply.usage ? new UsageError(message) : new GoboError(message);
+  }
+
+  copy([address, bytes]: Region): Uint8Array<ArrayBuffer> {
+    return this.module.HEAPU8.slice(address, address + bytes);
+  }
+}

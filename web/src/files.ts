@@ -1,0 +1,83 @@
+import type { Engine } from "./engine.js";
+import { GoboError, UsageError } from "./errors.js";
+import type { Surface } from "./surface.js";
+
+export type Contents = string | BufferSource | Blob;
+
+/** Null for a file that is not there. */
+export type FileSet = Map<string, Uint8Array | null>;
+
+/** BasicHost::max_asset_mebibytes, checked here before a large file is read. */
+const maxMebibytes = 256;
+
+export function bytesOf(contents: string | BufferSource): Uint8Array {
+  if (typeof contents === "string") return new TextEncoder().encode(contents);
+  if (ArrayBuffer.isView(contents)) return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
+  return new Uint8Array(contents);
+}
+
+export async function readAll(files: Record<string, Contents>): Promise<FileSet> {
+  const read: FileSet = new Map();
+  for (const [name, contents] of Object.entries(files)) {
+    const blob = new Blob([contents]);
+    if (blob.size > maxMebibytes * 2 ** 20) {
+      throw new GoboError(`'${name}' is past the limit of ${String(maxMebibytes)} MiB for a file that an effect reads`);
+    }
+    read.set(name, bytesOf(await blob.arrayBuffer()));
+  }
+  return read;
+}
+
+/** The files that effects and presets can name. They are in the page's memory, and nowhere else. */
+export class Files {
+  constructor(
+    private readonly engine: Engine,
+    private readonly surface: Surface,
+  ) {}
+
+  /** Gives what undoes it. */
+  write(files: FileSet): FileSet {
+    const { FS } = this.engine.module;
+    const before: FileSet = new Map();
+    for (const [name, bytes] of files) {
+      try {
+        if (name.split("/").some((part) => part === "" || part === "..")) throw new RangeError(name);
+        const old = FS.analyzePath(name).exists ? FS.readFile(name) : null;
+        if (bytes) {
+          FS.mkdirTree(`/files/${name.slice(0, name.lastIndexOf("/") + 1)}`);
+          FS.writeFile(name, bytes);
+        } else if (old) {
+          FS.unlink(name);
+        }
+        before.set(name, old);
+      } catch {
+        this.write(before);
+        throw new UsageError(`'${name}' cannot name a file; give one such as head.glb or textures/skin.png`);
+      }
+    }
+    return before;
+  }
+
+  /** Has the browser decode the pictures in these files, which have been written. */
+  async decode(files: FileSet): Promise<void> {
+    const { engine, surface } = this;
+    for (const [name, bytes] of files) {
+      engine.call("forget", { name });
+      if (!bytes) continue;
+      for (const [index, region] of engine.call("listPictures", { name }).entries()) {
+        const options = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
+        // Most files are not pictures. An effect that needs this one to be will say so.
+        const bitmap = await createImageBitmap(new Blob([engine.copy(region)]), options).catch(() => null);
+        if (!bitmap) continue;
+        try {
+          await surface.live();
+          surface.upload(bitmap, { width: bitmap.width, height: bitmap.height }, true);
+          engine.call("keepPicture", { name, index });
+        } finally {
+          bitmap.close();
+        }
+      }
+      engine.call("dropListed");
+    }
+  }
+}

@@ -1,0 +1,345 @@
+import { asRequests, asText, Engine } from "./engine.js";
+import { GoboError, UsageError } from "./errors.js";
+import { bytesOf, type Contents, Files, type FileSet, readAll } from "./files.js";
+import { follow, mayHaveAlpha, open, type Picture, sizeOf, type Source, timeOf } from "./sources.js";
+import { Surface } from "./surface.js";
+import type { Effect, EffectInfo, EffectName, Params, Pointer, PresetInfo, ShaderName, Size } from "./types.js";
+
+export interface CreateOptions {
+  /** Where gobo-engine.wasm is, if not beside the package's script. */
+  wasm?: string | URL;
+}
+
+export interface StartOptions {
+  /** Scales the picture before the chain. With one side, it keeps its shape. */
+  size?: Partial<Size>;
+  /** Swaps left and right before the chain, as a mirror does. */
+  mirror?: boolean;
+  /** Whether the picture may be transparent: by default, unless it is a video. Effects are faster without. */
+  alpha?: boolean;
+  /** Another number gives other noise. */
+  seed?: number;
+}
+
+export interface RenderOptions extends StartOptions {
+  /** In seconds. A video and a VideoFrame have their own, and anything else is at 0. */
+  time?: number;
+}
+
+interface Parts {
+  engine: Engine;
+  surface: Surface;
+  files: Files;
+}
+
+interface Run {
+  stopper: AbortController;
+  /** Draws the last picture again, if no new one is on its way. */
+  refresh: () => void;
+}
+
+/** So that creating, disposing and creating again at once, as frameworks do, happens in that order. */
+const creating = new WeakMap<HTMLCanvasElement, Promise<unknown>>();
+
+function scaled(own: Size, { width, height }: Partial<Size> = {}): Size {
+  const factor = width !== undefined ? width / own.width : height !== undefined ? height / own.height : 1;
+  const side = (length: number) => Math.max(1, Math.round(length * factor));
+  const size = { width: Math.round(width ?? side(own.width)), height: Math.round(height ?? side(own.height)) };
+  if (!Number.isFinite(size.width + size.height)) throw new UsageError("size must be a number of pixels");
+  return size;
+}
+
+/** Runs a chain of effects on a source, and shows the result on a canvas. A call that throws changes nothing. */
+export class Gobo {
+  /** Every built-in effect, with its parameters. */
+  readonly effects: readonly EffectInfo[];
+  readonly presets: readonly PresetInfo[];
+
+  /** For the effects that follow it: `ripple`, `skin` and Shadertoy files. */
+  pointer: Pointer | null = null;
+
+  /** After each render, with its time in seconds. */
+  onframe?: (time: number) => void;
+  /** Something is wrong, but rendering goes on. */
+  onwarning = (message: string): void => {
+    console.warn(`gobo: ${message}`);
+  };
+  /** A frame of the running source has failed, and the source has been stopped. */
+  onerror = (error: unknown): void => {
+    reportError(error);
+  };
+
+  #parts: Parts | undefined;
+  /** Kept here too, since a lost context takes the engine's with it. */
+  #chain: Effect[] = [];
+  #opening: AbortController | undefined;
+  #run: Run | undefined;
+  #last = { index: -1, time: 0 };
+  #outputs: MediaStream[] = [];
+  #adding: Promise<unknown> = Promise.resolve();
+
+  private constructor(engine: Engine, surface: Surface) {
+    this.#parts = { engine, surface, files: new Files(engine, surface) };
+    ({ effects: this.effects, presets: this.presets } = engine.call("builtins"));
+    engine.onwarning = (message) => {
+      this.onwarning(message);
+    };
+    surface.onrestored = () => {
+      this.#guard(() => {
+        try {
+          this.setChain(this.#chain);
+        } catch (error) {
+          // The engine is left with none.
+          if (surface.isLive()) this.#chain = [];
+          throw error;
+        }
+      });
+    };
+  }
+
+  /** The canvas takes the size of the picture; style it with CSS. */
+  static async create(canvas: HTMLCanvasElement, { wasm }: CreateOptions = {}): Promise<Gobo> {
+    if (!(canvas instanceof HTMLCanvasElement)) throw new UsageError("Gobo.create needs a <canvas> element");
+    const created = Promise.resolve(creating.get(canvas)).then(async () => {
+      const engine = await Engine.load(wasm);
+      return new Gobo(engine, await Surface.acquire(canvas, engine));
+    });
+    const nothing = () => undefined;
+    creating.set(canvas, created.then(nothing, nothing));
+    return created;
+  }
+
+  /** A copy of the chain, with the parameters that have been set. */
+  get chain(): Effect[] {
+    return structuredClone(this.#chain);
+  }
+
+  /** An effect whose place and values stay the same keeps its memory of earlier frames. */
+  setChain(chain: readonly Effect[]): void {
+    this.#adopt(this.#use().engine.call("setChain", { chain: asRequests(chain) }));
+  }
+
+  /** Changes some parameters of the effect at `index`, counted from 0. */
+  set(index: number, params: Params): void {
+    const { engine, surface } = this.#use();
+    const effect = this.#chain[index];
+    if (!effect) throw new UsageError(`the chain has no effect at index ${String(index)}`);
+    if (surface.isLive()) {
+      engine.call("set", { index, chain: [{ name: effect.name, enabled: true, params: asText(params) }] });
+      this.#adopt(engine.call("chain"));
+    } else {
+      const changed = { ...effect, params: { ...effect.params, ...params } } as Effect;
+      this.setChain(this.#chain.map((other) => (other === effect ? changed : other)));
+    }
+  }
+
+  /** The parameters of a built-in effect, or of a shader that has been added. */
+  describe(name: EffectName | ShaderName): EffectInfo {
+    return this.#use().engine.call("describe", { name });
+  }
+
+  /** Compiles an ISF or Shadertoy shader. Wherever the chain has one of this name, it takes that one's place. */
+  addShader(name: ShaderName, fragment: string | BufferSource, vertex?: string | BufferSource): EffectInfo {
+    const { engine, surface, files } = this.#use();
+    const stem = /^(.+)\.(fs|frag|glsl|isf)$/i.exec(name)?.[1];
+    if (stem === undefined) throw new UsageError(`a shader's name ends in .fs, .frag, .glsl or .isf: '${name}.fs'`);
+    const texts: FileSet = new Map([[name, bytesOf(fragment)]]);
+    texts.set(`${stem}.vs`, vertex === undefined ? null : bytesOf(vertex));
+    const before = files.write(texts);
+    try {
+      const info = engine.call("loadShader", { name });
+      if (surface.isLive()) this.#adopt(engine.call("chain"));
+      return info;
+    } catch (error) {
+      files.write(before);
+      throw error;
+    }
+  }
+
+  /** Gives palettes, fonts, meshes and pictures the names by which parameters, presets and other files find them. */
+  async addFiles(files: Record<string, Contents>): Promise<void> {
+    await this.#change(() => readAll(files));
+  }
+
+  /** Frees their memory. It is refused if the chain needs one of them. */
+  async removeFiles(names: readonly string[]): Promise<void> {
+    await this.#change(() => Promise.resolve(new Map(names.map((name) => [name, null]))));
+  }
+
+  /** Makes a built-in preset the chain, or one that was added as a file. */
+  loadPreset(name: string): void {
+    this.#adopt(this.#use().engine.call("loadPreset", { name }));
+  }
+
+  /** Makes the text of a preset the chain. `name` is for messages. */
+  importPreset(text: string | BufferSource, name = "preset.toml"): void {
+    const { files } = this.#use();
+    const before = files.write(new Map([[name, bytesOf(text)]]));
+    try {
+      this.loadPreset(name);
+    } finally {
+      files.write(before);
+    }
+  }
+
+  /** The chain, as a preset that the desktop program reads too. */
+  exportPreset(): string {
+    return this.#use().engine.call("savePreset", { chain: asRequests(this.#chain) });
+  }
+
+  /**
+   * Renders the source's first picture, and then goes on by itself. Until then, an earlier source goes on.
+   * It is rejected with an AbortError if stop() or another start() comes first.
+   */
+  async start(source: Source, options: StartOptions = {}): Promise<void> {
+    this.#use();
+    this.#opening?.abort();
+    const stopper = (this.#opening = new AbortController());
+    try {
+      const picture = await open(source, stopper.signal);
+      let now = timeOf(picture);
+      this.render(picture, options);
+      stopper.signal.throwIfAborted();
+      const draw = (time = now) => {
+        this.#guard(() => {
+          this.render(picture, { ...options, time: (now = time) });
+        });
+      };
+      this.#opening = undefined;
+      this.stop();
+      this.#run = {
+        stopper,
+        refresh: () => {
+          if (picture instanceof HTMLVideoElement && picture.paused) draw();
+        },
+      };
+      follow(picture, draw, stopper.signal);
+      if (picture instanceof HTMLVideoElement && picture !== source) {
+        picture.onended = () => {
+          this.#guard(() => {
+            throw new GoboError("the camera or stream has ended; start it again");
+          });
+        };
+      }
+    } catch (error) {
+      stopper.abort();
+      throw error;
+    }
+  }
+
+  /** The canvas keeps its last picture. A MediaStream that was given to start() is left running. */
+  stop(): void {
+    this.#opening?.abort();
+    this.#run?.stopper.abort();
+    this.#opening = this.#run = undefined;
+  }
+
+  /** Renders one picture now. While the context is lost, it does nothing. */
+  render(picture: Picture, options: RenderOptions = {}): void {
+    const { size, alpha, mirror = false, seed = 0, time = timeOf(picture) } = options;
+    const { engine, surface } = this.#use();
+    const own = sizeOf(picture);
+    const wanted = scaled(own, size);
+    if (!Number.isSafeInteger(seed) || seed < 0) throw new UsageError("seed must be a whole number, from 0");
+    if (!(Math.abs(time) < 1e10)) throw new UsageError("time must be a number of seconds");
+    if (!surface.isLive()) return;
+
+    if (picture === "demo") engine.call("receiveDemo", { ...wanted, time });
+    else surface.upload(picture, own, alpha ?? mayHaveAlpha(picture));
+    const index = this.#last.index + 1;
+    const delta = index === 0 ? 0 : Math.max(0, time - this.#last.time);
+    engine.call("render", { ...wanted, mirror, seed, time, delta, index, pointer: this.pointer });
+    surface.resize(wanted);
+    engine.call("present");
+    this.#last = { index, time };
+    this.onframe?.(time);
+  }
+
+  /** The result as video, for WebRTC or a MediaRecorder. It has a frame for each render. */
+  captureStream(): MediaStream {
+    const stream = this.#use().surface.canvas.captureStream();
+    this.#outputs = [...this.#outputs.filter((output) => output.active), stream];
+    return stream;
+  }
+
+  /** The last result, exactly, with straight alpha. */
+  pixels(): ImageData {
+    const { engine } = this.#use();
+    const [address, stride, width, height] = engine.call("pixels");
+    const image = new ImageData(width, height);
+    for (let y = 0, row = address; y < height; ++y, row += stride) {
+      image.data.set(engine.module.HEAPU8.subarray(row, row + 4 * width), 4 * width * y);
+    }
+    return image;
+  }
+
+  /** The last result, as a picture file. */
+  async snapshot(type = "image/png", quality?: number): Promise<Blob> {
+    const { engine, surface } = this.#use();
+    // A canvas forgets its pixels once it has shown them.
+    engine.call("present");
+    const blob = await new Promise<Blob | null>((resolve) => {
+      surface.canvas.toBlob(resolve, type, quality);
+    });
+    if (!blob) throw new GoboError("the browser could not encode the picture; use a smaller size");
+    return blob;
+  }
+
+  /** For each effect, its mean milliseconds a frame since the chain was set; or null if it runs on the GPU. */
+  times(): (number | null)[] {
+    return this.#use().engine.call("times");
+  }
+
+  /** Stops the source and the output streams, and frees the memory and the context. The canvas can be used again. */
+  dispose(): void {
+    this.stop();
+    for (const track of this.#outputs.splice(0).flatMap((stream) => stream.getVideoTracks())) track.stop();
+    this.#parts?.surface.release();
+    this.#parts = undefined;
+  }
+
+  #use(): Parts {
+    if (!this.#parts) throw new UsageError("this Gobo has been disposed; create another");
+    this.#parts.surface.isLive();
+    return this.#parts;
+  }
+
+  #adopt(chain: Effect[]): void {
+    this.#chain = chain;
+    this.#run?.refresh();
+  }
+
+  /** For work that has no caller to throw to. */
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      // A context that is lost in the middle of a frame fails it, and will be back.
+      if (this.#parts?.surface.isLive() === false) return;
+      this.stop();
+      this.onerror(error);
+    }
+  }
+
+  /** One change of files at a time. Effects read again a file that has been replaced. */
+  #change(read: () => Promise<FileSet>): Promise<void> {
+    const changed = this.#adding.then(async () => {
+      const wanted = await read();
+      const { engine, surface, files } = this.#use();
+      const before = files.write(wanted);
+      try {
+        await files.decode(wanted);
+        if (![...before.values()].some(Boolean)) return;
+        await surface.live();
+        engine.call("rebuild");
+        this.#run?.refresh();
+      } catch (error) {
+        files.write(before);
+        await files.decode(before);
+        throw error;
+      }
+    });
+    this.#adding = changed.catch(() => undefined);
+    return changed;
+  }
+}

@@ -1,0 +1,175 @@
+// The demo page, used as a visitor would use it.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { launch, serve, visit } from "./support/browser.js";
+import { difference, ffmpeg, folder, gobo, makeCamera, renderNatively, rgbaOf, root, run } from "./support/native.js";
+
+let server, browser;
+before(async () => {
+  server = await serve(join(root, "build/web/site"));
+  browser = await launch({ camera: makeCamera() });
+  gobo("run", "demo", "--size", "320x180", "-q", "-o", "still.png");
+});
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const cards = (page) => page.locator("#chain .title label").allTextContents();
+const linkTo = (chain) => `${server.url}#${new URLSearchParams({ chain: JSON.stringify(chain) })}`;
+
+async function choose(page, name, ...files) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
+  await chooser.setFiles(files.map((file) => join(folder, file)));
+}
+
+async function save(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  await download.saveAs(join(folder, download.suggestedFilename()));
+  return download.suggestedFilename();
+}
+
+/** With a small picture as its source, which spares a software renderer. */
+async function open(t, url = server.url, options = {}) {
+  const page = await visit(browser, url, { viewport: { width: 1000, height: 640 }, ...options });
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(page.faults, []);
+  });
+  await page.locator("#use-demo[aria-pressed=true]").waitFor();
+  await choose(page, "A file…", "still.png");
+  await page.locator("#use-file[aria-pressed=true]").waitFor();
+  return page;
+}
+
+async function complaint(page) {
+  return page.locator("#message.bad").textContent();
+}
+
+test("the keyboard builds a chain, and the snapshot, the preset and the link all hold it", async (t) => {
+  const page = await open(t);
+  await button(page, "sobel").press("Enter");
+  await button(page, "Add dither to the chain").press("Space");
+  await page.getByLabel("scale", { exact: true }).press("ArrowRight");
+  await page.getByLabel("palette", { exact: true }).fill("pico-8");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("stable", { exact: true }).press("Space");
+  await button(page, "Move dither earlier").press("Enter");
+  assert.deepEqual(await cards(page), ["dither", "sobel"]);
+  assert.equal(await page.locator("#chain > li:first-child :focus").count(), 1);
+
+  const snapshot = rgbaOf(await save(page, "Snapshot"));
+  const expected = renderNatively(
+    "still.png",
+    "-e",
+    "dither",
+    "scale=2",
+    "stable=false",
+    "palette=pico-8",
+    "-e",
+    "sobel",
+  );
+  assert.equal(difference(snapshot, expected).mean, 0);
+  assert.equal(
+    difference(renderNatively("still.png", "--preset", await save(page, "Export preset")), expected).mean,
+    0,
+  );
+
+  await button(page, "Copy link").click();
+  await page.waitForURL(/#chain=/);
+  const link = page.url();
+  await button(page, "invert").click();
+  await page.goto("about:blank");
+  const other = await open(t, link);
+  assert.equal(difference(rgbaOf(await save(other, "Snapshot")), expected).mean, 0);
+});
+
+test("at a phone's width, the camera is recorded, every tile is pictured, and nothing is sent", async (t) => {
+  const page = await open(t, server.url, { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true });
+  await page.locator("#gallery[aria-busy=false]").waitFor();
+  const pictures = await page.locator(".tiles canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
+  assert.ok(pictures.length >= 24 && new Set(pictures).size === pictures.length);
+
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await button(page, "My camera").tap();
+  await page.locator("#use-camera[aria-pressed=true]").waitFor();
+  await button(page, "Record").tap();
+  await page.locator("#picture").evaluate(async (canvas) => {
+    const video = Object.assign(document.createElement("video"), { srcObject: canvas.captureStream(), muted: true });
+    await video.play();
+    for (let i = 0; i < 20; ++i) await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+  });
+  const recording = await save(page, "Stop and save");
+  const probe = ["-v", "error", "-count_frames", "-show_entries", "stream=width,nb_read_frames", "-of", "csv=p=0"];
+  const [width, frames] = String(run("ffprobe", [...probe, recording]))
+    .split(",")
+    .map(Number);
+  assert.ok(width === 320 && frames >= 5, `${frames} frames, ${width} wide`);
+  const [red, green, blue] = ffmpeg("-i", recording, "-vf", "scale=1:1,format=rgb24", "-f", "rawvideo", "-");
+  assert.ok(green > red && green > blue, "it is a Game Boy");
+  assert.deepEqual(
+    requests.filter((url) => !url.startsWith("blob:")),
+    [],
+  );
+
+  for (const name of ["skin", "Shader editor"]) {
+    await button(page, name).tap();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  }
+});
+
+test("the editor marks an error's line, and text from shaders, presets and links stays text", async (t) => {
+  const page = await open(t);
+  const markup = "<b id=marked>bold</b>";
+  const header = JSON.stringify({ DESCRIPTION: markup, INPUTS: [{ NAME: "glow", TYPE: "float" }] });
+  const shader = (color) => `/*${header}*/\nvoid main() {\n  gl_FragColor = ${color};\n}`;
+  await button(page, "Shader editor").click();
+  await button(page, "Run").click();
+  assert.deepEqual(await cards(page), ["custom.fs"]);
+  await page.getByLabel("Shader source").fill(shader("nothing"));
+  assert.equal(await page.locator("#lines .bad").textContent(), "3");
+  await page.getByLabel("Shader source").fill(shader("vec4(glow)"));
+  await page.locator("#lines .bad").waitFor({ state: "detached" });
+  assert.equal(await page.locator("#chain .hint").textContent(), markup);
+  assert.equal(await page.getByLabel("glow", { exact: true }).count(), 1);
+  await button(page, "Copy link").click();
+  assert.match(await complaint(page), /built-in effects only/);
+
+  writeFileSync(join(folder, "marked.toml"), `version = 1\n[[effect]]\nname = "ascii"\n"${markup}" = 1`);
+  await choose(page, "Import preset", "marked.toml");
+  await page.getByText(`marked.toml:4: unknown key '${markup}'`).waitFor();
+  await page.goto(linkTo([{ name: markup }]));
+  await page.getByText(`and '${markup}' is not one`).waitFor();
+  await page.goto(linkTo([{ name: "ascii" }]).slice(0, -3));
+  await page.getByText("cut off or damaged").waitFor();
+  assert.deepEqual([await cards(page), await page.locator("#marked").count()], [["custom.fs"], 0]);
+});
+
+test("dropped files: a video, a preset with its palette, and one that is neither", async (t) => {
+  const page = await open(t);
+  const drop = async (...names) => {
+    const files = names.map((name) => [name, readFileSync(join(folder, name), "base64")]);
+    const dataTransfer = await page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of files) transfer.items.add(new File([Uint8Array.fromBase64(bytes)], name));
+      return transfer;
+    }, files);
+    await page.dispatchEvent("body", "drop", { dataTransfer });
+  };
+  ffmpeg("-f", "lavfi", "-i", "color=white:s=96x64:d=1", "white.mp4");
+  writeFileSync(join(folder, "ink.hex"), "000000\r\nffffee\r\n");
+  writeFileSync(join(folder, "Look.TOML"), 'version = 1\n[[effect]]\nname = "dither"\nparams.palette = "ink.hex"');
+  await drop("white.mp4");
+  await page.locator("#picture[width='96']").waitFor();
+  await drop("ink.hex", "Look.TOML");
+  await page.getByLabel("palette", { exact: true }).waitFor();
+  await drop("ink.hex");
+  assert.match(await complaint(page), /^ink\.hex: this browser cannot play/);
+  assert.deepEqual([...new Set(rgbaOf(await save(page, "Snapshot")))], [0xff, 0xee]);
+  await button(page, "Copy link").click();
+  assert.match(await complaint(page), /cannot carry the file 'ink\.hex'/);
+});
