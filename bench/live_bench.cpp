@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 #include <iterator>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <thread>
 
 #include "fail.hpp"
-#include "process.hpp"
+#include "load.hpp"
 
 namespace gobo::test {
 namespace {
@@ -19,20 +18,6 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr int rounds = 3;
-
-/// The percentage of one core that a process takes over the next `span`.
-double load_of(const Process& process, std::chrono::seconds span) {
-    clockid_t clock = 0;
-    if (clock_getcpuclockid(process.pid(), &clock) != 0) fail("a process has ended: {}", process.errors());
-    const auto used = [&] {
-        timespec time{};
-        clock_gettime(clock, &time);
-        return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-    };
-    const double before = used();
-    std::this_thread::sleep_for(span);
-    return 100 * (used() - before) / static_cast<double>(span.count());
-}
 
 void wait_for_node(const Process& server, bool listed) {
     const Clock::time_point deadline = Clock::now() + 20s;

@@ -29,7 +29,8 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         xvfb xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
         tiled qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
     )
-    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins)
+    web_packages=("${engine_packages[@]}" dpkg-dev)
+    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins xauth)
 }
 
 die() {
