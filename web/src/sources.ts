@@ -58,22 +58,28 @@ function whenAborted(signal: AbortSignal, action: () => void): void {
   else signal.addEventListener("abort", action, { once: true });
 }
 
+function isLive(stream: MediaStream): boolean {
+  return stream.getVideoTracks().some((track) => track.readyState === "live");
+}
+
 function videoOf(stream: MediaStream, signal: AbortSignal): HTMLVideoElement {
-  if (!stream.getVideoTracks().some((track) => track.readyState === "live")) {
-    throw new UsageError("this MediaStream has no live video track");
-  }
   const video = document.createElement("video");
   Object.assign(video, { muted: true, playsInline: true, srcObject: stream });
   // It is rejected when the source is stopped before it has begun.
   video.play().catch(() => undefined);
-  whenAborted(signal, () => (video.srcObject = null));
+  // The element may miss the end, or play on while the stream has sound; and a track that is stopped sends no event.
+  const watch = setInterval(() => isLive(stream) || video.dispatchEvent(new Event("ended")), 250);
+  whenAborted(signal, () => {
+    clearInterval(watch);
+    video.srcObject = null;
+  });
   return video;
 }
 
 async function loaded(video: HTMLVideoElement, signal: AbortSignal): Promise<void> {
   if (video.readyState < video.HAVE_CURRENT_DATA && !video.error) {
     await new Promise<unknown>((resolve) => {
-      for (const type of ["loadeddata", "seeked", "error"])
+      for (const type of ["loadeddata", "seeked", "ended", "error"])
         video.addEventListener(type, resolve, { once: true, signal });
       whenAborted(signal, () => {
         resolve(null);
@@ -95,6 +101,9 @@ export async function open(source: Source, signal: AbortSignal): Promise<Picture
   signal.throwIfAborted();
   const picture = source instanceof MediaStream ? videoOf(source, signal) : source;
   if (picture instanceof HTMLVideoElement) await loaded(picture, signal);
+  if (source instanceof MediaStream && !signal.aborted && !isLive(source)) {
+    throw new UsageError("this MediaStream has no live video track");
+  }
   if (picture instanceof HTMLImageElement) {
     await picture.decode().catch((cause: unknown) => {
       throw new GoboError("this browser cannot load the image; give a PNG, JPEG or WebP file", { cause });

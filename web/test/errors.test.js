@@ -155,6 +155,27 @@ test("a stream that ends is reported", async () => {
   assert.match(message, /^GoboError: the camera or stream has ended/);
 });
 
+test("a picture that ends is reported while its stream's sound goes on, and before its first frame", async () => {
+  const [running, starting] = await rig.run(async (kit) => {
+    const gobo = await kit.create();
+    const stream = await kit.Gobo.create(kit.newCanvas()).then(async (sender) => {
+      await sender.start("demo", { size: { width: 64 } });
+      return sender.captureStream();
+    });
+    stream.addTrack(new AudioContext().createMediaStreamDestination().stream.getAudioTracks()[0]);
+    await gobo.start(stream);
+    stream.getVideoTracks()[0].stop();
+    const running = await kit.failure(() => kit.frames(gobo, Infinity));
+
+    const blank = kit.newCanvas().captureStream(0);
+    const starting = kit.failure(() => gobo.start(blank));
+    blank.getVideoTracks()[0].stop();
+    return [running, await starting];
+  });
+  assert.match(running, /^GoboError: the camera or stream has ended/);
+  assert.match(starting, /^UsageError: this MediaStream has no live video track/);
+});
+
 test("a browser without WebGL2 is told so, and can still scatter", async (t) => {
   const browser = await launch({ flags: ["--disable-webgl2"] });
   t.after(() => browser.close());
