@@ -108,7 +108,7 @@ std::vector<Tap> parse_weights(std::string_view text) {
     if (colon < text.size()) {
         const std::vector<std::string_view> words = split(text.substr(colon + 1), " \t\r\n");
         if (words.size() == 1) divisor = parse_weight(words[0]);
-        if (divisor == 0) refuse("the kernel's colon must be followed by one divisor that is not 0");
+        if (divisor == 0) refuse("the kernel's divisor must be one number that is not 0");
     } else {
         for (const Tap& tap : taps) divisor += tap.weight;
         if (!taps.empty() && taps.back().dy > 1 && taps.back().dx == 0 && 2 * taps.back().weight == divisor &&

@@ -13,8 +13,8 @@ void Gauge::rendered(Clock::time_point due, Clock::time_point now, const std::ve
     for (const Decks::Cost& cost : costs) {
         const auto old = std::ranges::find(costs_before_, cost.id, &Decks::Cost::id);
         // The counts begin again when a chain is built.
-        const bool goes_on = old != costs_before_.end() && old->frames <= cost.frames &&
-                             old->milliseconds <= cost.milliseconds;
+        const bool goes_on =
+            old != costs_before_.end() && old->frames < cost.frames && old->milliseconds <= cost.milliseconds;
         const Decks::Cost before = goes_on ? *old : Decks::Cost{};
         if (cost.frames == before.frames) continue;
         readings_.effects[cost.id] = {cost.place, (cost.milliseconds - before.milliseconds) /

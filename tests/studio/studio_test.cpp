@@ -34,7 +34,7 @@ protected:
     std::string counting_clip() {
         tool(
             "ffmpeg -v error -f lavfi -i nullsrc=s=64x48:r=25:d=4,format=gbrp,geq=r=2*N:g=2*N:b=2*N -f lavfi "
- "-i sine=d=4 -c:v ffv1 -c:a flac count.mkv");
+            "-i sine=d=4 -c:v ffv1 -c:a flac count.mkv");
         return folder / "count.mkv";
     }
 
@@ -102,6 +102,41 @@ TEST_F(Session, AShaderFollowsItsFileAndOutlivesABadSave) {
     ASSERT_TRUE(rig.says("typo") && rig.settles());
     rig.chain.add(choose_effect({"invert"}));
     ASSERT_TRUE(rig.shows({255, 0, 255}));
+}
+
+TEST_F(Session, AShadersErrorGoesWhenItIsMendedAndOthersStay) {
+    StudioRig rig(folder, {.input = grey(), .effects = {{file("mine.fs", shader_of("1, 0, 0"))}}});
+    rig.open(file("bad.mp4", "nonsense"));
+    ASSERT_TRUE(rig.says("bad.mp4") && rig.settles());
+    file("mine.fs", shader_of("0, 0, typo"));
+    ASSERT_TRUE(rig.says("typo") && rig.settles());
+    EXPECT_THAT(rig.said(), HasSubstr("typo"));
+    file("mine.fs", shader_of("0, 1, 0"));
+    ASSERT_TRUE(rig.shows({0, 255, 0}) && rig.settles());
+    EXPECT_THAT(rig.said(), testing::AllOf(HasSubstr("bad.mp4"), testing::Not(HasSubstr("typo"))));
+}
+
+TEST_F(Session, AShaderThatIsBrokenAtAStartIsSaidToBeKept) {
+    const std::string path = file("mine.fs", shader_of("1, 0, 0"));
+    ASSERT_TRUE(StudioRig(folder, {.input = grey(), .effects = {{path}}}).settles());
+    file("mine.fs", shader_of("0, 0, typo"));
+    {
+        StudioRig rig(folder);
+        ASSERT_TRUE(rig.says("typo") && rig.settles());
+        EXPECT_THAT(rig.said(), HasSubstr("is kept until you make another"));
+    }
+    file("mine.fs", shader_of("0, 1, 0"));
+    EXPECT_TRUE(StudioRig(folder).shows({0, 255, 0}));
+}
+
+TEST_F(Session, APausedChainShowsEveryEffectsTimeAfterEachMove) {
+    StudioRig rig(folder, {.input = counting_clip(), .effects = {{"ascii"}, {"dither"}, {"sobel"}}});
+    rig.player.pause(true);
+    for (int round = 0; round < 20; ++round) {
+        rig.chain.move(rig.chain.lineup()[2].id, 0);
+        ASSERT_TRUE(rig.settles());
+        ASSERT_TRUE(rig.until([&] { return rig.monitoring().readings.effects.size() == 3; })) << round;
+    }
 }
 
 TEST_F(Session, ThePointerAndEventsReachTheEffects) {
@@ -292,6 +327,7 @@ TEST_F(Session, TheExplorerDrawsAnEditedKernelAndHandsItToTheChain) {
     explorer.edit(grid);
     EXPECT_TRUE(rig.until(
         [&] { return rig.explorer_proof(0, {256, 64}).fault.find("divisor") != std::string::npos; }));
+    EXPECT_FALSE(explorer.works());
 
     grid.divisor.reset();
     grid.at(2, 0) = 4;
@@ -300,6 +336,29 @@ TEST_F(Session, TheExplorerDrawsAnEditedKernelAndHandsItToTheChain) {
     rig.apply_to("dither", explorer.choice());
     ASSERT_TRUE(rig.settles());
     EXPECT_THAT(rig.command(), testing::EndsWith("-e dither kernel='X 7 4 / 3 5 1 : 20' palette=cga"));
+}
+
+TEST_F(Session, TheExplorerUndoesItsOwnStepsAndADragIsOne) {
+    StudioRig rig(folder, {.input = grey()});
+    Explorer& explorer = rig.explorer;
+    KernelGrid grid = *explorer.grid();
+    for (const int weight : {8, 9, 10}) {
+        grid.at(1, 0) = weight;
+        explorer.edit(grid);
+    }
+    explorer.end_step();
+    explorer.remove(0);
+    explorer.undo();
+    EXPECT_EQ(explorer.kernels().at(0), "X 10 / 3 5 1 : 19");
+    explorer.undo();
+    explorer.undo();
+    EXPECT_EQ(explorer.kernels().at(0), "floyd-steinberg");
+    EXPECT_EQ(explorer.grid()->at(1, 0), 7);
+    explorer.redo();
+    explorer.set("palette", "cga");
+    explorer.redo();
+    EXPECT_EQ(explorer.kernels().size(), 4);
+    EXPECT_EQ(explorer.grid()->at(1, 0), 10);
 }
 
 }  // namespace

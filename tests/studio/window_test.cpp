@@ -134,6 +134,40 @@ TEST_F(StudioWindow, ThePointerOverThePreviewReachesTheEffects) {
     ASSERT_EVENTUALLY(sees(middle_x, middle_y, {191, 64, 0}));
 }
 
+TEST_F(StudioWindow, ATypedValueReplacesTheLastEachTime) {
+    constexpr Rgba selection{0x76, 0x5e, 0x42};
+    open("f.ppm");
+    for (const char* cell : {"4", "6"}) {
+        point(900, 133);
+        tool("xdotool keydown ctrl click 1 keyup ctrl");
+        ASSERT_EVENTUALLY(sees(841, 127, selection));
+        enter(cell);
+        ASSERT_EVENTUALLY(!chain().empty() && chain()[0]["params"]["cell"] == cell) << chain();
+    }
+}
+
+TEST_F(StudioWindow, EscapeClosesAPopupAndTheLastOfALongChainCanBeReached) {
+    open("f.ppm -e ascii -e dither -e edges -e invert");
+    ASSERT_EVENTUALLY(sees(974, 103, accent));
+    press("F1");
+    ASSERT_EVENTUALLY(!sees(974, 103, accent));
+    press("Escape");
+    ASSERT_EVENTUALLY(sees(974, 103, accent));
+    drag(800, 103, 800, 229);
+    ASSERT_EVENTUALLY(chain().size() == 4 && chain()[3]["name"] == "ascii") << chain();
+}
+
+TEST_F(StudioWindow, AClickCountsWhereTheWindowComesBackUnderTheMouse) {
+    open("f.ppm");
+    point(990, 103);
+    ASSERT_EVENTUALLY(sees(974, 103, accent));
+    tool(fmt::format("xdotool windowminimize --sync {0} windowactivate {0}", window));
+    find_window("Gobo Studio", studio);
+    ASSERT_EVENTUALLY(sees(974, 103, accent));
+    tool("xdotool click 1");
+    ASSERT_EVENTUALLY(!sees(974, 103, accent));
+}
+
 /// While a render is stuck for as long as the test likes, every control must still answer.
 TEST_F(StudioWindow, AnEffectThatNeverFinishesFreezesNoControl) {
     write_file(folder / "slow.fs",

@@ -8,6 +8,7 @@ namespace gobo::studio {
 Explorer::Explorer(Mailbox& mail, HostMaker make_host)
     : settings_(choose_effect({"dither"})), proofs_(mail, std::move(make_host)) {
     select(0);
+    end_step();
 }
 
 void Explorer::restore(const std::vector<std::string>& kernels,
@@ -16,6 +17,8 @@ void Explorer::restore(const std::vector<std::string>& kernels,
     kernels_.resize(std::min(kernels_.size(), most_kernels));
     select(0);
     settings_ = choose_effect({"dither", params});
+    steps_.clear();
+    end_step();
 }
 
 void Explorer::select(std::size_t index) {
@@ -67,6 +70,35 @@ std::vector<Chain::Assignment> Explorer::choice() const {
     return params;
 }
 
+void Explorer::end_step() {
+    constexpr std::size_t most_steps = 200;
+    if (!steps_.empty()) {
+        if (steps_[at_].kernels == kernels_ && steps_[at_].settings == settings_) return;
+        steps_.resize(at_ + 1);
+        if (steps_.size() > most_steps) steps_.erase(steps_.begin());
+    }
+    at_ = steps_.size();
+    steps_.push_back({kernels_, selected_, grid_, settings_});
+}
+
+void Explorer::undo() {
+    end_step();
+    if (at_ > 0) go_to(at_ - 1);
+}
+
+void Explorer::redo() {
+    end_step();
+    if (at_ + 1 < steps_.size()) go_to(at_ + 1);
+}
+
+void Explorer::go_to(std::size_t step) {
+    at_ = step;
+    kernels_ = steps_[at_].kernels;
+    selected_ = steps_[at_].selected;
+    grid_ = steps_[at_].grid;
+    settings_ = steps_[at_].settings;
+}
+
 const Proofs::Proof& Explorer::proof(std::size_t index, Size room, const Frame& source,
                                      std::int64_t source_number) {
     ChosenEffect effect = settings_;
@@ -78,6 +110,7 @@ const Proofs::Proof& Explorer::proof(std::size_t index, Size room, const Frame& 
             if (kind == Picture::hues) return hues_card(room);
             return kind == Picture::greys ? greys_card(room) : ramp_card(room);
         });
+    if (index == selected_) works_ = proof.fault.empty();
     if (index == selected_ && proof.frame && proof.frame->indexed) {
         colors_.clear();
         for (const Rgba color : proof.frame->indexed->palette) colors_.push_back({color.r, color.g, color.b});

@@ -42,15 +42,35 @@ public:
     /// Those, with the selected kernel.
     std::vector<Chain::Assignment> choice() const;
 
+    /// All that has changed since the last call is one step for undo().
+    void end_step();
+    void undo();
+    void redo();
+
     /// `source` is used, with its number, when the picture is that.
     const Proofs::Proof& proof(std::size_t index, Size room, const Frame& source, std::int64_t source_number);
 
     /// Those of the latest proof, if they are 256 or fewer.
     const halftone::Palette& colors() const { return colors_; }
 
+    /// Whether the latest proof of the selected one has no fault.
+    bool works() const { return works_; }
+
     Picture picture = Picture::ramp;
 
 private:
+    struct Step {
+        std::vector<std::string> kernels;
+        std::size_t selected = 0;
+        std::optional<KernelGrid> grid;
+        ChosenEffect settings;
+    };
+
+    void go_to(std::size_t step);
+
+    std::vector<Step> steps_;
+    std::size_t at_ = 0;
+    bool works_ = true;
     std::vector<std::string> kernels_{"floyd-steinberg", "atkinson", "blue-noise", "maze"};
     std::size_t selected_ = 0;
     std::optional<KernelGrid> grid_;

@@ -9,17 +9,21 @@ namespace gobo::studio {
 
 struct Notice {
     enum class Kind { news, warning, error };
+    enum class Topic { other, chain };
 
     Kind kind = Kind::news;
     std::string text;
     Clock::time_point until;
+    Topic topic = Topic::other;
 };
 
 /// The few latest messages. Each goes after a while, the graver the later.
 class Notices {
 public:
-    void add(Notice::Kind kind, const std::string& text);
+    void add(Notice::Kind kind, const std::string& text, Notice::Topic topic = Notice::Topic::other);
     void dismiss(std::size_t index);
+    /// For those whose cause is over.
+    void withdraw(Notice::Topic topic);
     /// For one that is being read.
     void keep(std::size_t index);
 
@@ -30,12 +34,12 @@ public:
 
     /// Runs `work`, and makes a notice of its failure. Says whether it succeeded.
     template <class Work>
-    bool attempt(Work work) {
+    bool attempt(Work work, Notice::Topic topic = Notice::Topic::other) {
         try {
             work();
             return true;
         } catch (const std::exception& error) {
-            add(Notice::Kind::error, error.what());
+            add(Notice::Kind::error, error.what(), topic);
             return false;
         }
     }

@@ -14,6 +14,14 @@ namespace gobo::studio {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string stand_in_message(const std::string& cause) {
+    return "the last chain cannot be used, and is kept until you make another: " + cause;
+}
+
+}  // namespace
+
 Studio::Studio(const Launch& launch, std::function<void()> wake)
     : mail_(std::move(wake)),
       make_host_([warn = mail_.relay([this](const std::string& line) {
@@ -27,9 +35,10 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
       explorer(mail_, make_host_),
       // A thumbnail's warnings are about nothing that the user has done.
       thumbnails_(mail_, [] { return std::make_unique<NativeHost>(); }),
-      shader_watch_(
-          [this](const auto& shader) { mail_.post([this, shader] { chain.retype(shader); }); },
-          mail_.relay([this](const std::string& cause) { notices.add(Notice::Kind::error, cause); })) {
+      shader_watch_([this](const auto& shader) { mail_.post([this, shader] { chain.retype(shader); }); },
+                    mail_.relay([this](const std::string& cause) {
+                        notices.add(Notice::Kind::error, cause, Notice::Topic::chain);
+                    })) {
     // A mistake on the command line must not cost a damaged state its message.
     std::optional<Lineup> asked;
     if (launch.preset || !launch.effects.empty()) {
@@ -63,7 +72,7 @@ void Studio::restore_chain(const std::vector<EffectRequest>& effects) {
     try {
         chain.start_with(choose_effects(effects));
     } catch (const Error& error) {
-        notices.add(Notice::Kind::error, fmt::format("the last chain cannot be used: {}", error.what()));
+        notices.add(Notice::Kind::error, stand_in_message(error.what()), Notice::Topic::chain);
         chain.submit();
     }
 }
@@ -98,10 +107,14 @@ void Studio::submit(const Lineup& lineup, std::int64_t revision) {
     switcher_.load(lineup, std::exchange(anew_, false),
                    mail_.relay([this, revision](const std::string& fault) {
                        if (!fault.empty()) {
-                           notices.add(Notice::Kind::error, fault);
+                           const bool is_restored = unusable_ && revision == 1;
+                           notices.add(Notice::Kind::error, is_restored ? stand_in_message(fault) : fault,
+                                       Notice::Topic::chain);
                            return chain.refuse(revision);
                        }
+                       const Lineup before = chain.accepted();
                        chain.accept(revision);
+                       if (chain.accepted() != before) notices.withdraw(Notice::Topic::chain);
                        if (unusable_ && unusable_->second != chain.accepted()) unusable_.reset();
                        for (const ChosenEffect& effect : chain.accepted()) catalog.add(effect);
                    }));

@@ -7,6 +7,11 @@ namespace {
 
 constexpr const char* dragged_effect = "effect";
 
+/// While one is being dragged, all are, so that every place is within reach.
+bool is_folded(const Ui& ui, const ChosenEffect& effect) {
+    return ui.folded.contains(effect.id) || ImGui::GetCurrentContext()->DragDropActive;
+}
+
 void draw_menu(Ui& ui, const ChosenEffect& effect, std::size_t index) {
     ImGui::SetNextWindowSize({px(190), 0});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(5), px(5)});
@@ -32,7 +37,7 @@ void draw_menu(Ui& ui, const ChosenEffect& effect, std::size_t index) {
 void draw_header(Ui& ui, const ChosenEffect& effect, std::size_t index) {
     ChainEditor& chain = ui.studio.chain;
     const float side = ImGui::GetFrameHeight();
-    const bool folded = ui.folded.contains(effect.id);
+    const bool folded = is_folded(ui, effect);
     const float width = ImGui::GetContentRegionAvail().x - toggle_width() - 2 * side - px(4);
     if (ImGui::InvisibleButton("title", {width, side}) && ui.folded.erase(effect.id) == 0)
         ui.folded.insert(effect.id);
@@ -84,7 +89,7 @@ void draw_card(Ui& ui, const ChosenEffect& effect, std::size_t index) {
     ImGui::SetCursorScreenPos(card.Min + ImVec2(margin + px(2), px(6)));
     ImGui::BeginGroup();
     draw_header(ui, effect, index);
-    if (!ui.folded.contains(effect.id)) {
+    if (!is_folded(ui, effect)) {
         draw_controls(ui, effect);
         ImGui::Dummy({});
     }

@@ -22,6 +22,19 @@ void zoom_interface(Ui& ui, double by) {
     ui.studio.window.zoom = std::clamp(ui.studio.window.zoom + by, 0.75, 2.0);
 }
 
+/// In the explorer, the chain on air is left alone.
+void undo(Ui& ui) {
+    ui.exploring ? ui.studio.explorer.undo() : ui.studio.chain.undo();
+}
+
+void redo(Ui& ui) {
+    ui.exploring ? ui.studio.explorer.redo() : ui.studio.chain.redo();
+}
+
+void close_popups(Ui& /*ui*/) {
+    if (!ImGui::GetCurrentContext()->OpenPopupStack.empty()) ImGui::ClosePopupToLevel(0, true);
+}
+
 struct Shortcut {
     enum Modifiers { none, control, control_shift };
 
@@ -43,9 +56,9 @@ constexpr Shortcut shortcuts[]{
     {Shortcut::none, GLFW_KEY_Z, "Z", "Zoom to 1:1, or to fit", [](Ui& ui) { ui.preview.zoom = ui.preview.zoom ? std::nullopt : std::optional(1.0F); }},
     {Shortcut::none, GLFW_KEY_D, "D", "Dither explorer", [](Ui& ui) { ui.exploring = !ui.exploring; ui.studio.take_sample(); }},
     {Shortcut::control, GLFW_KEY_F, "Ctrl+F", "Find an effect; Enter adds the first", [](Ui& ui) { ui.wants_search = true; ui.exploring = false; }},
-    {Shortcut::control, GLFW_KEY_Z, "Ctrl+Z", "Undo", [](Ui& ui) { ui.studio.chain.undo(); }, true},
-    {Shortcut::control_shift, GLFW_KEY_Z, "Ctrl+Shift+Z", "Redo", [](Ui& ui) { ui.studio.chain.redo(); }, true},
-    {Shortcut::control, GLFW_KEY_Y, nullptr, nullptr, [](Ui& ui) { ui.studio.chain.redo(); }, true},
+    {Shortcut::control, GLFW_KEY_Z, "Ctrl+Z", "Undo", undo, true},
+    {Shortcut::control_shift, GLFW_KEY_Z, "Ctrl+Shift+Z", "Redo", redo, true},
+    {Shortcut::control, GLFW_KEY_Y, nullptr, nullptr, redo, true},
     {Shortcut::control, GLFW_KEY_I, "Ctrl+I", "Open a video or a picture", ask_for_source},
     {Shortcut::control, GLFW_KEY_O, "Ctrl+O", "Open a preset", ask_for_preset},
     {Shortcut::control, GLFW_KEY_S, "Ctrl+S", "Save the preset", ask_to_save_preset},
@@ -57,6 +70,7 @@ constexpr Shortcut shortcuts[]{
     {Shortcut::control, GLFW_KEY_KP_ADD, nullptr, nullptr, [](Ui& ui) { zoom_interface(ui, 0.125); }},
     {Shortcut::control, GLFW_KEY_KP_SUBTRACT, nullptr, nullptr, [](Ui& ui) { zoom_interface(ui, -0.125); }},
     {Shortcut::control, GLFW_KEY_Q, "Ctrl+Q", "Quit", ask_to_quit},
+    {Shortcut::none, GLFW_KEY_ESCAPE, nullptr, nullptr, close_popups},
     {Shortcut::none, GLFW_KEY_F1, nullptr, nullptr, [](Ui& ui) { ui.wants_help = true; }},
 };
 // clang-format on
@@ -84,7 +98,7 @@ void obey_keys(Ui& ui) {
 
 void draw_key_help() {
     const auto row = [](const char* name, const char* meaning) {
-        ImGui::Dummy({px(380), ImGui::GetTextLineHeight()});
+        ImGui::Dummy({px(420), ImGui::GetTextLineHeight()});
         ImRect area = item_area();
         draw_text(cut_left(area, px(120)), name, color::accent);
         draw_text(area, meaning, color::text);

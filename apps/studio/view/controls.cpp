@@ -37,7 +37,7 @@ public:
 
 private:
     void give_text(const std::string& text, bool dragging = false) {
-        ui_.act([&] { set_(text, dragging); });
+        ui_.studio.notices.attempt([&] { set_(text, dragging); }, Notice::Topic::chain);
     }
 
     void give(const Value& value, bool dragging = false) { give_text(text_of(spec_, value), dragging); }
@@ -121,7 +121,8 @@ private:
             return true;
         }
         if (frames++ == 1) ImGui::SetKeyboardFocusHere();
-        const auto typed = text_field("##value", fmt::format("{}", value), width_);
+        const auto typed =
+            text_field("##value", fmt::format("{}", value), width_, "", ImGuiInputTextFlags_AutoSelectAll);
         if (frames > 3 && !ImGui::IsItemActive()) frames = 0;
         if (typed) give_text(*typed);
         return true;
@@ -253,7 +254,7 @@ void draw_control(Ui& ui, const ParamSpec& spec, const std::string& text, const 
     ImGui::BeginGroup();
     const float side = ImGui::GetFrameHeight();
     const float whole = ImGui::GetContentRegionAvail().x;
-    const float label = std::round(std::min(whole * 0.34F, px(110)));
+    const float label = std::round(std::clamp(whole * 0.34F, px(82), px(110)));
     const bool is_default = spec.parse(text) == spec.parse(spec.initial);
     std::string name = spec.name;
     std::ranges::replace(name, '_', ' ');

@@ -105,6 +105,8 @@ bool Dialogs::draw_listing() {
             }
         }
     }
+    // The first half of a double click has opened a folder already, and the second is over another row.
+    if (ImGui::GetIO().MouseClickedLastCount[ImGuiMouseButton_Left] % 2 == 0) return twice;
     if (clicked && clicked->is_folder) enter(request_.folder / clicked->name);
     if (clicked && !clicked->is_folder) question_->typed = clicked->name;
     return twice;

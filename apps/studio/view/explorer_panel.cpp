@@ -215,10 +215,12 @@ void draw_explorer_tools(Ui& ui) {
     if (icon_button(icon::plus, "Compare one more kernel", Look::plain)) explorer.add();
     ImGui::EndDisabled();
     ImGui::SameLine();
+    ImGui::BeginDisabled(!explorer.works());
     if (button("use", use, Look::primary)) {
         ui.act([&] { ui.studio.apply_to("dither", explorer.choice()); });
         ui.exploring = false;
     }
+    ImGui::EndDisabled();
     tip("Give the selected kernel and these settings to the chain's dither");
 }
 
@@ -226,6 +228,7 @@ void draw_explorer(Ui& ui, const ImRect& area) {
     ImRect rest = area;
     draw_editor(ui, cut_bottom(rest, px(160)));
     draw_proofs(ui, rest);
+    if (!ImGui::IsAnyItemActive()) ui.studio.explorer.end_step();
 }
 
 void draw_explorer_settings(Ui& ui, const ImRect& area) {

@@ -17,7 +17,13 @@ InputQueue::InputQueue(GLFWwindow* window) {
         push(in, {.kind = move, .vector = {static_cast<float>(x), static_cast<float>(y)}});
     });
     glfwSetCursorEnterCallback(window, [](GLFWwindow* in, int entered) {
-        if (entered == GLFW_FALSE) push(in, {.kind = move, .code = -1, .vector = {-FLT_MAX, -FLT_MAX}});
+        if (entered == GLFW_FALSE)
+            return push(in, {.kind = move, .code = -1, .vector = {-FLT_MAX, -FLT_MAX}});
+        // GLFW reports no move if the mouse is where it last was, as when the window is restored under it.
+        double x = 0;
+        double y = 0;
+        glfwGetCursorPos(in, &x, &y);
+        push(in, {.kind = move, .vector = {static_cast<float>(x), static_cast<float>(y)}});
     });
     glfwSetMouseButtonCallback(window, [](GLFWwindow* in, int which, int action, int modifiers) {
         if (which < ImGuiMouseButton_COUNT) push(in, {button, which, action, modifiers});

@@ -196,15 +196,15 @@ bool begin_dropdown(const char* id, const std::string& label, float width) {
     return open;
 }
 
-std::optional<std::string> text_field(const char* id, const std::string& text, float width,
-                                      const char* hint) {
+std::optional<std::string> text_field(const char* id, const std::string& text, float width, const char* hint,
+                                      ImGuiInputTextFlags flags) {
     // The one field that is being typed in, and what it holds so far.
     static std::pair<ImGuiID, std::string> draft;
     const bool is_draft = draft.first == ImGui::GetID(id);
     std::string held = is_draft ? draft.second : text;
     shown(held);
     ImGui::SetNextItemWidth(width);
-    ImGui::InputTextWithHint(id, hint, &held);
+    ImGui::InputTextWithHint(id, hint, &held, flags);
     if (ImGui::IsItemActive()) {
         if (draft.first == 0 || is_draft || ImGui::GetCurrentContext()->ActiveIdTimer > 0)
             draft = {ImGui::GetID(id), held};

@@ -69,7 +69,7 @@ bool begin_dropdown(const char* id, const std::string& label, float width);
 
 /// The new text, once it has been entered.
 std::optional<std::string> text_field(const char* id, const std::string& text, float width,
-                                      const char* hint = "");
+                                      const char* hint = "", ImGuiInputTextFlags flags = 0);
 
 void draw_swatches(const ImRect& area, std::span<const halftone::Color> colors);
 
