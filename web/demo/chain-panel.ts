@@ -16,6 +16,18 @@ export class ChainPanel {
     this.show();
   }
 
+  /** Adds an effect and switches the others off, so that it is seen alone and nothing is lost. */
+  solo(effect: Effect): void {
+    this.setChain([...this.gobo.chain.map((other) => ({ ...other, enabled: false })), effect]);
+    this.showLast();
+  }
+
+  /** Scrolls the side panel alone: on a phone, the page stays at the gallery. */
+  showLast(): void {
+    const card = this.#list.lastElementChild;
+    if (card instanceof HTMLElement) this.#list.parentElement?.scrollTo({ top: card.offsetTop - 10 });
+  }
+
   async addFiles(files: File[]): Promise<void> {
     await this.gobo.addFiles(Object.fromEntries(files.map((file) => [file.name, file])));
     for (const file of files) this.fileNames.add(file.name);
@@ -61,6 +73,7 @@ export class ChainPanel {
         value: (effect.params as Params)[param.name] ?? param.default,
         set: (value) => {
           gobo.set(index, { [param.name]: value });
+          this.onchange?.();
         },
         addFiles: (files) => this.addFiles(files),
       }),

@@ -1,8 +1,8 @@
 import type { Gobo } from "gobo";
 import type { ChainPanel } from "./chain-panel.js";
-import { byId, make, onClick } from "./page.js";
+import { byId, download, make, onClick, showPanel } from "./page.js";
 
-const name = "custom.fs";
+export const shaderName = "custom.fs";
 
 const starter = `/*{
   "DESCRIPTION": "A wall of coloured lamps",
@@ -31,6 +31,9 @@ export class Editor {
   readonly #lines = byId("lines", HTMLOListElement);
   #badLine = 0;
   #waiting = 0;
+  #running = "";
+  /** What was there before a file took its place. */
+  #replaced = "";
 
   constructor(
     private readonly gobo: Gobo,
@@ -49,6 +52,12 @@ export class Editor {
     onClick("run-shader", () => {
       this.#compile();
     });
+    onClick("save-shader", () => {
+      download(new Blob([this.#code.value]), shaderName);
+    });
+    onClick("bring-back", () => {
+      this.#replace(this.#replaced);
+    });
     onClick("go-to-error", () => {
       const lines = this.#code.value.split("\n");
       const start = lines.slice(0, this.#badLine - 1).reduce((sum, line) => sum + line.length + 1, 0);
@@ -63,7 +72,19 @@ export class Editor {
     if (file.size > 2 ** 20) throw new Error(`'${file.name}' is past the limit of 1 MiB for a shader`);
     const text = await file.text();
     if (text.includes("\0")) throw new Error(`'${file.name}' is not UTF-8 text; save it as UTF-8`);
+    showPanel("editor");
+    this.#replace(text);
+  }
+
+  /** The last text that compiled. */
+  saveRunning(): void {
+    download(new Blob([this.#running]), shaderName);
+  }
+
+  #replace(text: string): void {
+    this.#replaced = this.#code.value;
     this.#code.value = text;
+    byId("bring-back", HTMLElement).hidden = false;
     this.#compile();
   }
 
@@ -80,11 +101,12 @@ export class Editor {
   #compile(): void {
     const verdict = byId("verdict", HTMLElement);
     try {
-      this.gobo.addShader(name, this.#code.value);
-      const { chain } = this.gobo;
-      this.panel.setChain(chain.some((effect) => effect.name === name) ? chain : [{ name }]);
+      this.gobo.addShader(shaderName, this.#code.value);
+      this.#running = this.#code.value;
+      if (this.gobo.chain.some(({ name }) => name === shaderName)) this.panel.show();
+      else this.panel.solo({ name: shaderName });
       this.#badLine = 0;
-      Object.assign(verdict, { className: "", textContent: `Running as ${name}` });
+      Object.assign(verdict, { className: "", textContent: `Running as ${shaderName}` });
     } catch (error) {
       const { message } = error as Error;
       this.#badLine = Number(/^custom\.fs:(\d+):/.exec(message)?.[1] ?? 0);

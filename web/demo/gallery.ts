@@ -24,6 +24,7 @@ export class Gallery {
       const use = (before: Effect[]) =>
         attempt(() => {
           panel.setChain([...before, effect]);
+          if (before.length > 0) panel.showLast();
         });
       pick.onclick = () => use([]);
       stack.onclick = () => use(gobo.chain);

@@ -1,18 +1,14 @@
 import { Gobo } from "gobo";
 import { ChainPanel } from "./chain-panel.js";
-import { Editor } from "./editor.js";
+import { Editor, shaderName } from "./editor.js";
 import { Gallery } from "./gallery.js";
 import { chainInLink, linkTo } from "./link.js";
-import { attempt, byId, chooseFiles, complain, download, onClick, press, say } from "./page.js";
+import { Opener } from "./opener.js";
+import { attempt, byId, chooseFiles, complain, download, onClick, say, showPanel } from "./page.js";
 import { Player } from "./player.js";
 import { Recorder } from "./recorder.js";
 
 const canvas = byId("picture", HTMLCanvasElement);
-
-function showPanel(panel: "chain" | "editor"): void {
-  press(`show-${panel}`);
-  for (const id of ["chain", "editor"]) byId(id, HTMLElement).hidden = id !== panel;
-}
 
 function followPointer(gobo: Gobo): void {
   canvas.onpointermove =
@@ -65,49 +61,44 @@ function acceptDrops(open: (files: File[]) => Promise<void>): void {
 }
 
 async function main(): Promise<void> {
-  const gobo = await Gobo.create(canvas);
+  const gobo = await Gobo.create(canvas).catch((error: unknown) => {
+    for (const button of document.querySelectorAll("button")) button.disabled = true;
+    throw error;
+  });
   gobo.onerror = complain;
   gobo.onwarning = say;
   const panel = new ChainPanel(gobo);
   const gallery = new Gallery(gobo, panel);
   const editor = new Editor(gobo, panel);
-  const player = new Player(gobo);
   const recorder = new Recorder(gobo);
+  const player = new Player(gobo, recorder);
+  const opener = new Opener(gobo, panel, editor, player);
+  /** The chain that the address stands for. */
+  let linked = "";
   panel.onchange = () => {
     gallery.mark();
+    if (linked === "" || linked === JSON.stringify(gobo.chain)) return;
+    linked = "";
+    history.replaceState(null, "", location.pathname + location.search);
   };
 
-  /** A preset may come with the palettes, fonts and shaders that it names. */
-  const importPreset = async (files: File[]) => {
-    const preset = files.find((file) => /\.toml$/i.test(file.name)) ?? files[0];
-    if (!preset) return;
-    await panel.addFiles(files.filter((file) => file !== preset));
-    // One byte more than the limit is enough to be refused.
-    gobo.importPreset(await preset.slice(0, 2 ** 20 + 1).arrayBuffer(), preset.name);
-    panel.show();
-  };
-  const open = async (files: File[]) => {
-    const [file] = files;
-    if (files.some(({ name }) => /\.toml$/i.test(name))) {
-      await importPreset(files);
-    } else if (file && /\.(fs|frag|glsl|isf)$/i.test(file.name)) {
-      showPanel("editor");
-      await editor.open(file);
-    } else if (file) {
-      await player.playFile(file);
-    }
-  };
   const followLink = () => {
     const chain = chainInLink(gobo);
-    if (chain) panel.setChain(chain);
+    if (!chain) return;
+    linked = "";
+    panel.setChain(chain);
+    linked = JSON.stringify(gobo.chain);
   };
 
   onClick("use-demo", () => player.playDemo());
   onClick("use-camera", () => player.playCamera());
-  onClick("use-file", async () => open(await chooseFiles("video/*,image/*")));
-  onClick("import", async () => importPreset(await chooseFiles("", true)));
+  onClick("use-file", async () => opener.open(await chooseFiles("video/*,image/*")));
+  onClick("import", async () => opener.importPreset(await chooseFiles("", true)));
   onClick("export", () => {
     download(new Blob([gobo.exportPreset()], { type: "application/toml" }), "gobo.toml");
+    if (!gobo.chain.some(({ name }) => name === shaderName)) return;
+    editor.saveRunning();
+    say(`Keep ${shaderName} beside the preset, which names it`);
   });
   onClick("snapshot", async () => {
     download(await gobo.snapshot(), "gobo.png");
@@ -117,16 +108,29 @@ async function main(): Promise<void> {
   });
   onClick("link", async () => {
     history.replaceState(null, "", linkTo(gobo, panel.fileNames));
-    say("The link is in the address bar");
-    await navigator.clipboard.writeText(location.href);
-    say("The link is copied");
+    linked = JSON.stringify(gobo.chain);
+    try {
+      await navigator.clipboard.writeText(location.href);
+      say("The link is copied");
+    } catch {
+      say("The link is in the address bar; copy it from there");
+    }
   });
   for (const id of ["chain", "editor"] as const) {
     onClick(`show-${id}`, () => {
       showPanel(id);
     });
   }
-  acceptDrops(open);
+  onClick("skip", () => {
+    byId("show-chain", HTMLElement).focus();
+  });
+  byId("message", HTMLElement).onclick = () => {
+    say("");
+  };
+  document.onkeydown = ({ key }) => {
+    if (key === "Escape") say("");
+  };
+  acceptDrops((files) => opener.open(files));
   followPointer(gobo);
   showRate(gobo);
 

@@ -18,7 +18,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 
 let fading = 0;
 
-/** Bad news stays until the next action. */
+/** Bad news stays until the next action, a click on it, or Escape. */
 export function say(text: string, bad = false): void {
   const message = byId("message", HTMLElement);
   message.textContent = text;
@@ -30,7 +30,8 @@ export function say(text: string, bad = false): void {
 export function complain(error: unknown): void {
   // One source has overtaken another.
   if (error instanceof DOMException && error.name === "AbortError") return;
-  say(error instanceof Error ? error.message : String(error), true);
+  const message = error instanceof Error ? error.message : String(error);
+  say(message.replace("with addFiles or addShader", "with Open…, or by dropping it together with its preset"), true);
 }
 
 /** Does what the user asked for, and shows why if it fails. */
@@ -54,6 +55,11 @@ export function press(id: string): void {
   for (const button of byId(id, HTMLButtonElement).parentElement?.children ?? []) {
     button.ariaPressed = String(button.id === id);
   }
+}
+
+export function showPanel(panel: "chain" | "editor"): void {
+  press(`show-${panel}`);
+  for (const id of ["chain", "editor"]) byId(id, HTMLElement).hidden = id !== panel;
 }
 
 export function chooseFiles(accept: string, multiple = false): Promise<File[]> {

@@ -1,5 +1,6 @@
 import type { Gobo } from "gobo";
 import { make, press } from "./page.js";
+import type { Recorder } from "./recorder.js";
 
 /** Photos are often many times larger than a screen, and effects are measured in pixels. */
 const longestSide = 1920;
@@ -8,19 +9,25 @@ const longestSide = 1920;
 export class Player {
   #close: (() => void) | undefined;
 
-  constructor(private readonly gobo: Gobo) {}
+  constructor(
+    private readonly gobo: Gobo,
+    private readonly recorder: Recorder,
+  ) {}
 
   async playDemo(): Promise<void> {
+    this.#checkFree();
     await this.gobo.start("demo");
     this.#switched("use-demo");
   }
 
   async playCamera(): Promise<void> {
+    this.#checkFree();
     await this.gobo.start("camera", { mirror: true });
     this.#switched("use-camera");
   }
 
   async playFile(file: File): Promise<void> {
+    this.#checkFree();
     const src = URL.createObjectURL(file);
     const media = file.type.startsWith("image/")
       ? make("img", { src })
@@ -41,6 +48,10 @@ export class Player {
       throw error instanceof DOMException ? error : new Error(`${file.name}: ${(error as Error).message}`);
     }
     this.#switched("use-file", close);
+  }
+
+  #checkFree(): void {
+    if (this.recorder.isRunning) throw new Error("a recording has one frame size; stop it before changing the source");
   }
 
   #switched(button: string, close?: () => void): void {

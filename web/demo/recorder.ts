@@ -4,8 +4,13 @@ import { byId, complain, download } from "./page.js";
 /** Records the result until it is toggled again, and then saves it. */
 export class Recorder {
   #running: MediaRecorder | undefined;
+  #ticking = 0;
 
   constructor(private readonly gobo: Gobo) {}
+
+  get isRunning(): boolean {
+    return this.#running !== undefined;
+  }
 
   toggle(): void {
     if (this.#running) {
@@ -34,6 +39,15 @@ export class Recorder {
     this.#running = running;
     const button = byId("record", HTMLButtonElement);
     button.ariaPressed = String(running !== undefined);
-    button.textContent = running ? "Stop and save" : "Record";
+    button.ariaLabel = running ? "Stop and save" : null;
+    const began = Date.now();
+    const tick = () => {
+      const seconds = Math.round((Date.now() - began) / 1000);
+      const clock = `${String(Math.floor(seconds / 60))}:${String(seconds % 60).padStart(2, "0")}`;
+      button.textContent = running ? `Stop ${clock}` : "Record";
+    };
+    tick();
+    clearInterval(this.#ticking);
+    if (running) this.#ticking = setInterval(tick, 1000);
   }
 }

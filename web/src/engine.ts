@@ -1,3 +1,4 @@
+import { check, isFlag, isRecord } from "./checks.js";
 import { GoboError, UsageError } from "./errors.js";
 import createModule, { type Module } from "./gobo-engine.js";
 import type { Effect, EffectInfo, Params, Pointer, PresetInfo, Size } from "./types.js";
@@ -54,6 +55,7 @@ interface Reply<Result> {
 }
 
 export function asText(params: Params = {}): Record<string, string> {
+  check(isRecord(params), "parameters are an object, such as { cell: 12 }");
   const given = Object.entries(params).filter(([, value]) => value !== undefined);
   return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
 }
@@ -66,9 +68,20 @@ export function asRequests(chain: readonly Effect[]): Request[] {
   return chain.map(({ name, params, enabled, ...others }) => {
     const [stray] = Object.keys(others);
     if (stray !== undefined) throw new UsageError(`${name}: unknown key '${stray}'; parameters go under params`);
+    check(isFlag(enabled), `${name}: enabled is true or false`);
     return { name, enabled: enabled !== false, params: asText(params) };
   });
 }
+
+/** The desktop's remedies that a page cannot follow, and the ones that it can. */
+const remedies: [desktop: string, page: string][] = [
+  ["gobo effects lists", "gobo.effects lists"],
+  ["--size", "size"],
+  ["; try --backend cpu", ""],
+  ["give the path of a file", "add it first, with addFiles or addShader"],
+  ["no installed font has a glyph", "the built-in font has no glyph"],
+  ["name one that has, with font=FILE", "set font to a file that has"],
+];
 
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -116,7 +129,7 @@ export class Engine {
     module._free(text);
     for (const message of reply.warnings) this.onwarning?.(message);
     if (reply.error === undefined) return reply.result;
-    const message = reply.error.replace("gobo effects lists", "gobo.effects lists").replace("--size", "size");
+    const message = remedies.reduce((text, [desktop, page]) => text.replace(desktop, page), reply.error);
     throw reply.usage ? new UsageError(message) : new GoboError(message);
   }
 

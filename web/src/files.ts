@@ -1,3 +1,4 @@
+import { check, isBytes, isRecord, isText } from "./checks.js";
 import type { Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
 import type { Surface } from "./surface.js";
@@ -11,14 +12,18 @@ export type FileSet = Map<string, Uint8Array | null>;
 const maxMebibytes = 256;
 
 export function bytesOf(contents: string | BufferSource): Uint8Array {
+  check(isText(contents) || isBytes(contents), "a shader or preset is text or bytes; for a Blob, await its text()");
   if (typeof contents === "string") return new TextEncoder().encode(contents);
   if (ArrayBuffer.isView(contents)) return new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
   return new Uint8Array(contents);
 }
 
 export async function readAll(files: Record<string, Contents>): Promise<FileSet> {
+  check(isRecord(files), 'files are an object of names and contents, such as { "ink.hex": blob }');
   const read: FileSet = new Map();
   for (const [name, contents] of Object.entries(files)) {
+    const known = contents instanceof Blob || isText(contents) || isBytes(contents);
+    check(known, `'${name}' must be a Blob, bytes or text; for a Response, await its blob()`);
     const blob = new Blob([contents]);
     if (blob.size > maxMebibytes * 2 ** 20) {
       throw new GoboError(`'${name}' is past the limit of ${String(maxMebibytes)} MiB for a file that an effect reads`);

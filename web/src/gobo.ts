@@ -1,3 +1,4 @@
+import { check, hasNumbers, isFlag, isListOf, isObject, isRecord, isText } from "./checks.js";
 import { asRequests, asText, Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
 import { bytesOf, type Contents, Files, type FileSet, readAll } from "./files.js";
@@ -41,7 +42,9 @@ interface Run {
 /** So that creating, disposing and creating again at once, as frameworks do, happens in that order. */
 const creating = new WeakMap<HTMLCanvasElement, Promise<unknown>>();
 
-function scaled(own: Size, { width, height }: Partial<Size> = {}): Size {
+function scaled(own: Size, wanted: Partial<Size> = {}): Size {
+  check(isObject(wanted), "size is an object, such as { width: 640, height: 360 }");
+  const { width, height } = wanted;
   const factor = width !== undefined ? width / own.width : height !== undefined ? height / own.height : 1;
   const side = (length: number) => Math.max(1, Math.round(length * factor));
   const size = { width: Math.round(width ?? side(own.width)), height: Math.round(height ?? side(own.height)) };
@@ -56,7 +59,14 @@ export class Gobo {
   readonly presets: readonly PresetInfo[];
 
   /** For the effects that follow it: `ripple`, `skin` and Shadertoy files. */
-  pointer: Pointer | null = null;
+  get pointer(): Pointer | null {
+    return this.#pointer;
+  }
+  set pointer(pointer: Pointer | null | undefined) {
+    const fits = !pointer || (hasNumbers(pointer, "x", "y") && isFlag(pointer.pressed));
+    check(fits, "pointer is null or { x, y, pressed }, with x and y from 0 to 1");
+    this.#pointer = pointer ?? null;
+  }
 
   /** After each render, with its time in seconds. */
   onframe?: (time: number) => void;
@@ -70,6 +80,7 @@ export class Gobo {
   };
 
   #parts: Parts | undefined;
+  #pointer: Pointer | null = null;
   /** Kept here too, since a lost context takes the engine's with it. */
   #chain: Effect[] = [];
   #opening: AbortController | undefined;
@@ -116,16 +127,21 @@ export class Gobo {
 
   /** An effect whose place and values stay the same keeps its memory of earlier frames. */
   setChain(chain: readonly Effect[]): void {
-    this.#adopt(this.#use().engine.call("setChain", { chain: asRequests(chain) }));
+    const requests = asRequests(chain);
+    for (const { name, params } of chain) this.#checkColors(name, params);
+    this.#adopt(this.#use().engine.call("setChain", { chain: requests }));
   }
 
   /** Changes some parameters of the effect at `index`, counted from 0. */
   set(index: number, params: Params): void {
     const { engine, surface } = this.#use();
+    check(Number.isInteger(index), "set takes an effect's index, a whole number from 0");
     const effect = this.#chain[index];
     if (!effect) throw new UsageError(`the chain has no effect at index ${String(index)}`);
+    const request = { name: effect.name, enabled: true, params: asText(params) };
+    this.#checkColors(effect.name, params);
     if (surface.isLive()) {
-      engine.call("set", { index, chain: [{ name: effect.name, enabled: true, params: asText(params) }] });
+      engine.call("set", { index, chain: [request] });
       this.#adopt(engine.call("chain"));
     } else {
       const changed = { ...effect, params: { ...effect.params, ...params } } as Effect;
@@ -135,6 +151,7 @@ export class Gobo {
 
   /** The parameters of a built-in effect, or of a shader that has been added. */
   describe(name: EffectName | ShaderName): EffectInfo {
+    check(isText(name), "describe takes an effect's name");
     return this.#use().engine.call("describe", { name });
   }
 
@@ -163,11 +180,17 @@ export class Gobo {
 
   /** Frees their memory. It is refused if the chain needs one of them. */
   async removeFiles(names: readonly string[]): Promise<void> {
-    await this.#change(() => Promise.resolve(new Map(names.map((name) => [name, null]))));
+    check(isListOf(names, isText), 'removeFiles takes a list of names, such as ["ink.hex"]');
+    await this.#change(() => Promise.resolve(new Map(names.map((name) => [name, null])))).catch((cause: unknown) => {
+      const needed = names.find((name) => String(cause).includes(`cannot read '${name}'`));
+      if (needed === undefined) throw cause;
+      throw new UsageError(`the chain needs '${needed}'; change the chain first`, { cause });
+    });
   }
 
   /** Makes a built-in preset the chain, or one that was added as a file. */
   loadPreset(name: string): void {
+    check(isText(name), "loadPreset takes a preset's name");
     this.#adopt(this.#use().engine.call("loadPreset", { name }));
   }
 
@@ -197,8 +220,8 @@ export class Gobo {
     const stopper = (this.#opening = new AbortController());
     try {
       const picture = await open(source, stopper.signal);
-      let now = timeOf(picture);
       this.render(picture, options);
+      let now = timeOf(picture);
       stopper.signal.throwIfAborted();
       const draw = (time = now) => {
         this.#guard(() => {
@@ -236,19 +259,25 @@ export class Gobo {
 
   /** Renders one picture now. While the context is lost, it does nothing. */
   render(picture: Picture, options: RenderOptions = {}): void {
-    const { size, alpha, mirror = false, seed = 0, time = timeOf(picture) } = options;
     const { engine, surface } = this.#use();
     const own = sizeOf(picture);
+    check(isRecord(options), "options are an object, such as { mirror: true }");
+    const { size, alpha, mirror = false, seed = 0, time = timeOf(picture), ...others } = options;
+    const [stray] = Object.keys(others);
+    check(stray === undefined, `unknown option '${stray ?? ""}'; there are size, mirror, alpha, seed and time`);
     const wanted = scaled(own, size);
+    check(isFlag(mirror) && isFlag(alpha), "mirror and alpha are true or false");
     if (!Number.isSafeInteger(seed) || seed < 0) throw new UsageError("seed must be a whole number, from 0");
-    if (!(Math.abs(time) < 1e10)) throw new UsageError("time must be a number of seconds");
+    if (!(Number.isFinite(time) && Math.abs(time) < 1e10)) throw new UsageError("time must be a number of seconds");
     if (!surface.isLive()) return;
 
     if (picture === "demo") engine.call("receiveDemo", { ...wanted, time });
     else surface.upload(picture, own, alpha ?? mayHaveAlpha(picture));
     const index = this.#last.index + 1;
     const delta = index === 0 ? 0 : Math.max(0, time - this.#last.time);
-    engine.call("render", { ...wanted, mirror, seed, time, delta, index, pointer: this.pointer });
+    const held = this.#pointer;
+    const pointer = held && { x: held.x || 0, y: held.y || 0, pressed: held.pressed ?? false };
+    engine.call("render", { ...wanted, mirror, seed, time, delta, index, pointer });
     surface.resize(wanted);
     engine.call("present");
     this.#last = { index, time };
@@ -302,6 +331,15 @@ export class Gobo {
     if (!this.#parts) throw new UsageError("this Gobo has been disposed; create another");
     this.#parts.surface.isLive();
     return this.#parts;
+  }
+
+  /** The decimal digits of a number such as 0x0f0f0f would pass for hex. */
+  #checkColors(effect: Effect["name"], params: Params = {}): void {
+    for (const [name, value] of Object.entries(params)) {
+      if (typeof value !== "number" || !/^\d{3,8}$/.test(String(value))) continue;
+      const type = this.describe(effect).params.find((param) => param.name === name)?.type;
+      check(type !== "color", `${effect}: ${name} is a colour, given as text such as "ff8800"`);
+    }
   }
 
   #adopt(chain: Effect[]): void {

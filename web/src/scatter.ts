@@ -1,3 +1,4 @@
+import { check, hasNumbers, isRecord } from "./checks.js";
 import { asText, Engine } from "./engine.js";
 import { GoboError } from "./errors.js";
 import type { Size } from "./types.js";
@@ -23,6 +24,10 @@ export interface ScatterOptions {
  * A size alone is an even map. It needs no WebGL.
  */
 export async function scatter(map: ImageData | Size, { wasm, ...options }: ScatterOptions = {}): Promise<Float32Array> {
+  const fits =
+    Object.prototype.toString.call(map) === "[object ImageData]" ||
+    (isRecord(map) && hasNumbers(map, "width", "height"));
+  check(fits, "a map is ImageData, from a canvas's getImageData(), or { width, height } for an even one");
   const engine = await Engine.load(wasm);
   const { width, height } = map;
   let pixels = 0;

@@ -9,10 +9,13 @@ export type Source = Picture | MediaStream | "camera";
 
 const stillRate = 30;
 
+/** By tag, since an element of another frame is no instance of this one's classes. */
+const kinds = /^\[object (HTML(Video|Image|Canvas)Element|OffscreenCanvas|ImageBitmap|ImageData|VideoFrame)\]$/;
+
 export function sizeOf(picture: Picture): Size {
   if (picture === "demo") return { width: 1280, height: 720 };
   const given: unknown = picture;
-  if (typeof given !== "object" || given === null || !("width" in given || "displayWidth" in given)) {
+  if (typeof given !== "object" || given === null || !kinds.test(Object.prototype.toString.call(given))) {
     throw new UsageError('a source is a MediaStream, video, image, canvas or VideoFrame, or "camera" or "demo"');
   }
   const [width, height] =
@@ -77,6 +80,9 @@ function videoOf(stream: MediaStream, signal: AbortSignal): HTMLVideoElement {
 }
 
 async function loaded(video: HTMLVideoElement, signal: AbortSignal): Promise<void> {
+  if (!video.src && !video.srcObject && !video.querySelector("source")) {
+    throw new UsageError("this video has nothing to play; set its src or srcObject first");
+  }
   if (video.readyState < video.HAVE_CURRENT_DATA && !video.error) {
     await new Promise<unknown>((resolve) => {
       for (const type of ["loadeddata", "seeked", "ended", "error"])

@@ -16,6 +16,7 @@ function next(target: EventTarget, type: string): Promise<Event> {
 export class Surface {
   onrestored?: () => void;
   #handle = 0;
+  #easel: OffscreenCanvas | undefined;
   readonly #listening = new AbortController();
 
   private constructor(
@@ -74,11 +75,14 @@ export class Surface {
   upload(picture: TexImageSource, size: Size, alpha: boolean): void {
     const { gl, engine } = this;
     const name = engine.call("receive", { ...size, alpha });
+    const source = "naturalWidth" in picture ? this.#painted(picture, size) : picture;
     gl.bindTexture(gl.TEXTURE_2D, engine.module.GL.textures[name] ?? null);
     try {
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, source);
     } catch (cause) {
       if (!(cause instanceof DOMException && cause.name === "SecurityError")) throw cause;
+      // It would stay tainted.
+      this.#easel = undefined;
       throw new GoboError('this picture is from another site; serve it with CORS, and set crossOrigin="anonymous"', {
         cause,
       });
@@ -106,6 +110,13 @@ export class Surface {
     });
     released.set(this.canvas, restorable);
     control.loseContext();
+  }
+
+  /** WebGL takes an SVG, or an image from a srcset, at another size than the one it reports. */
+  #painted(image: HTMLImageElement, { width, height }: Size): OffscreenCanvas {
+    const easel = Object.assign((this.#easel ??= new OffscreenCanvas(width, height)), { width, height });
+    easel.getContext("2d")?.drawImage(image, 0, 0, width, height);
+    return easel;
   }
 
   #open(): void {

@@ -51,5 +51,5 @@ export interface Size {
 export interface Pointer {
   x: number;
   y: number;
-  pressed: boolean;
+  pressed?: boolean;
 }

@@ -45,6 +45,16 @@ async function open(t, url = server.url, options = {}) {
   return page;
 }
 
+async function drop(page, ...names) {
+  const files = names.map((name) => [name, readFileSync(join(folder, name), "base64")]);
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of files) transfer.items.add(new File([Uint8Array.fromBase64(bytes)], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
 async function complaint(page) {
   return page.locator("#message.bad").textContent();
 }
@@ -82,6 +92,7 @@ test("the keyboard builds a chain, and the snapshot, the preset and the link all
   await page.waitForURL(/#chain=/);
   const link = page.url();
   await button(page, "invert").click();
+  assert.equal(page.url(), server.url);
   await page.goto("about:blank");
   const other = await open(t, link);
   assert.equal(difference(rgbaOf(await save(other, "Snapshot")), expected).mean, 0);
@@ -103,6 +114,8 @@ test("at a phone's width, the camera is recorded, every tile is pictured, and no
     await video.play();
     for (let i = 0; i < 20; ++i) await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
   });
+  await button(page, "Demo scene").tap();
+  assert.match(await complaint(page), /stop it before changing the source/);
   const recording = await save(page, "Stop and save");
   const probe = ["-v", "error", "-count_frames", "-show_entries", "stream=width,nb_read_frames", "-of", "csv=p=0"];
   const [width, frames] = String(run("ffprobe", [...probe, recording]))
@@ -129,12 +142,12 @@ test("the editor marks an error's line, and text from shaders, presets and links
   const shader = (color) => `/*${header}*/\nvoid main() {\n  gl_FragColor = ${color};\n}`;
   await button(page, "Shader editor").click();
   await button(page, "Run").click();
-  assert.deepEqual(await cards(page), ["custom.fs"]);
+  assert.deepEqual(await cards(page), ["gameboy", "custom.fs"]);
   await page.getByLabel("Shader source").fill(shader("nothing"));
   assert.equal(await page.locator("#lines .bad").textContent(), "3");
   await page.getByLabel("Shader source").fill(shader("vec4(glow)"));
   await page.locator("#lines .bad").waitFor({ state: "detached" });
-  assert.equal(await page.locator("#chain .hint").textContent(), markup);
+  assert.equal(await page.locator("#chain .hint").last().textContent(), markup);
   assert.equal(await page.getByLabel("glow", { exact: true }).count(), 1);
   await button(page, "Copy link").click();
   assert.match(await complaint(page), /built-in effects only/);
@@ -146,30 +159,67 @@ test("the editor marks an error's line, and text from shaders, presets and links
   await page.getByText(`and '${markup}' is not one`).waitFor();
   await page.goto(linkTo([{ name: "ascii" }]).slice(0, -3));
   await page.getByText("cut off or damaged").waitFor();
-  assert.deepEqual([await cards(page), await page.locator("#marked").count()], [["custom.fs"], 0]);
+  assert.deepEqual([await cards(page), await page.locator("#marked").count()], [["gameboy", "custom.fs"], 0]);
 });
 
 test("dropped files: a video, a preset with its palette, and one that is neither", async (t) => {
   const page = await open(t);
-  const drop = async (...names) => {
-    const files = names.map((name) => [name, readFileSync(join(folder, name), "base64")]);
-    const dataTransfer = await page.evaluateHandle((files) => {
-      const transfer = new DataTransfer();
-      for (const [name, bytes] of files) transfer.items.add(new File([Uint8Array.fromBase64(bytes)], name));
-      return transfer;
-    }, files);
-    await page.dispatchEvent("body", "drop", { dataTransfer });
-  };
   ffmpeg("-f", "lavfi", "-i", "color=white:s=96x64:d=1", "white.mp4");
   writeFileSync(join(folder, "ink.hex"), "000000\r\nffffee\r\n");
   writeFileSync(join(folder, "Look.TOML"), 'version = 1\n[[effect]]\nname = "dither"\nparams.palette = "ink.hex"');
-  await drop("white.mp4");
+  await drop(page, "white.mp4");
   await page.locator("#picture[width='96']").waitFor();
-  await drop("ink.hex", "Look.TOML");
+  await drop(page, "ink.hex", "Look.TOML");
   await page.getByLabel("palette", { exact: true }).waitFor();
-  await drop("ink.hex");
-  assert.match(await complaint(page), /^ink\.hex: this browser cannot play/);
+  writeFileSync(join(folder, "notes.doc"), "no video");
+  await drop(page, "notes.doc");
+  assert.match(await complaint(page), /^notes\.doc: this browser cannot play/);
+  await page.keyboard.press("Escape");
+  assert.equal(await page.locator("#message").textContent(), "");
   assert.deepEqual([...new Set(rgbaOf(await save(page, "Snapshot")))], [0xff, 0xee]);
   await button(page, "Copy link").click();
   assert.match(await complaint(page), /cannot carry the file 'ink\.hex'/);
+});
+
+test("a palette alone is put to use, and the effects that were there are kept, switched off", async (t) => {
+  const page = await open(t);
+  writeFileSync(join(folder, "Two.HEX"), "110000\nee0000");
+  await drop(page, "Two.HEX");
+  await page.getByLabel("palette", { exact: true }).waitFor();
+  assert.deepEqual(await cards(page), ["gameboy", "dither"]);
+  const expected = renderNatively("still.png", "-e", "dither", "palette=Two.HEX");
+  assert.equal(difference(rgbaOf(await save(page, "Snapshot")), expected).mean, 0);
+});
+
+test("the editor's shader is exported with its preset, and outlives a dropped one", async (t) => {
+  const page = await open(t);
+  const shader = (color) => `/*{}*/\nvoid main() { gl_FragColor = vec4(${color}, 1); }`;
+  await button(page, "Shader editor").click();
+  await page.getByLabel("Shader source").fill(shader("0, 0, 1"));
+  await button(page, "Run").click();
+  writeFileSync(join(folder, "red.fs"), shader("1, 0, 0"));
+  await drop(page, "red.fs");
+  await button(page, "Bring back the last text").click();
+
+  const downloads = ["gobo.toml", "custom.fs"].map(async (name) => {
+    const download = await page.waitForEvent("download", (download) => download.suggestedFilename() === name);
+    await download.saveAs(join(folder, name));
+  });
+  await Promise.all([...downloads, button(page, "Export preset").click()]);
+  assert.deepEqual([...renderNatively("still.png", "--preset", "gobo.toml").subarray(0, 4)], [0, 0, 255, 255]);
+});
+
+test("the picture stays in view while the gallery is scrolled to its end", async (t) => {
+  const page = await open(t);
+  for (const [width, height] of [
+    [1366, 768],
+    [844, 390],
+    [320, 640],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await page.locator("#presets button").last().scrollIntoViewIfNeeded();
+    const box = await page.locator("#picture").boundingBox();
+    assert.ok(box.y >= 0 && box.y + box.height <= height, `at ${width} by ${height}: ${JSON.stringify(box)}`);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+  }
 });

@@ -34,7 +34,9 @@ test("a bad chain gets the desktop's message, and the last good one stays", asyn
   );
   assert.deepEqual(
     messages,
-    cases.map(([kind, effect]) => `${kind}: ${refusalOf(...argumentsOf([effect]))}`),
+    cases
+      .map(([kind, effect]) => `${kind}: ${refusalOf(...argumentsOf([effect]))}`)
+      .map((message) => message.replace("give the path of a file", "add it first, with addFiles or addShader")),
   );
   assert.deepEqual(chain, [{ name: "invert", enabled: true, params: {} }]);
 });
@@ -91,7 +93,7 @@ test("a file that is replaced is read again, and one that the chain needs cannot
     return { messages, colors: [...gobo.pixels().data] };
   });
   assert.match(messages[0], /the palette 'art\/ink.hex'/);
-  assert.match(messages[1], /cannot read 'art\/ink.hex'/);
+  assert.match(messages[1], /the chain needs 'art\/ink.hex'/);
   assert.deepEqual(colors, [0, 0x22, 0, 255]);
 });
 
@@ -123,6 +125,26 @@ test("mistakes in using the API are named", async () => {
       "cannot name a file": () => gobo.addFiles({ "../up.gpl": "" }),
       "past the limit of 256 MiB": () => gobo.addFiles({ "large.glb": large }),
       "did you mean 'count'": () => kit.scatter({ width: 9, height: 9 }, { cont: 3 }),
+      "enabled is true or false": () => gobo.setChain([{ name: "invert", enabled: 0 }]),
+      "parameters are an object": () => gobo.set(0, "cell=8"),
+      "a whole number from 0": () => gobo.set("0", {}),
+      "takes an effect's name": () => gobo.describe(),
+      "takes a preset's name": () => gobo.loadPreset(),
+      "takes a list of names": () => gobo.removeFiles("ink.hex"),
+      "files are an object": () => gobo.addFiles([new File([], "ink.hex")]),
+      "await its blob()": () => gobo.addFiles({ "ink.hex": new Response("000000") }),
+      "await its text()": () => gobo.importPreset(new Blob(["version = 1"])),
+      "pointer is null or": () => (gobo.pointer = { x: NaN, y: 0 }),
+      "size is an object": () => gobo.render("demo", { size: "64x48" }),
+      "unknown option 'width'": () => gobo.render("demo", { width: 64 }),
+      "are true or false": () => gobo.render("demo", { mirror: 1 }),
+      "time must be a number": () => gobo.render("demo", { time: "1" }),
+      "is a MediaStream": () => gobo.render(null),
+      "a MediaStream, video": () => gobo.start({ width: 64, height: 48 }),
+      "nothing to play": () => gobo.start(document.createElement("video")),
+      "a map is ImageData": () => kit.scatter(flat),
+      "the built-in font has no glyph": () => gobo.setChain([{ name: "ascii", params: { ramp: " 猫" } }]),
+      "dark is a colour": () => gobo.setChain([{ name: "gameboy", params: { dark: 0x0f0f0f } }]),
       "has been disposed": () => (gobo.dispose(), gobo.dispose(), gobo.setChain([])),
     };
     const results = [];
@@ -131,6 +153,32 @@ test("mistakes in using the API are named", async () => {
   });
   const unnamed = results.filter(([words, message]) => !/^(Gobo|Usage)Error/.test(message) || !message.includes(words));
   assert.deepEqual(unnamed, []);
+});
+
+test("an image is taken whole, whatever size it reports", async () => {
+  const results = await rig.run(async (kit) => {
+    const gobo = await kit.create([{ name: "invert" }]);
+    const svg = (size) =>
+      URL.createObjectURL(
+        new Blob(
+          [`<svg xmlns="http://www.w3.org/2000/svg" ${size}><rect width="100%" height="100%" fill="red"/></svg>`],
+          {
+            type: "image/svg+xml",
+          },
+        ),
+      );
+    const red = new OffscreenCanvas(40, 20);
+    Object.assign(red.getContext("2d"), { fillStyle: "red" }).fillRect(0, 0, 40, 20);
+    const srcset = `${URL.createObjectURL(await red.convertToBlob())} 2x`;
+    const results = [];
+    for (const given of [{ src: svg("") }, { src: svg('width="40" height="20"'), width: 8, height: 4 }, { srcset }]) {
+      await gobo.start(Object.assign(new Image(), given));
+      await kit.frames(gobo, 2);
+      results.push([...new Set(new Uint32Array(gobo.pixels().data.buffer))]);
+    }
+    return results;
+  });
+  assert.deepEqual(results, Array(3).fill([0xffffff00]));
 });
 
 test("a source that fails while it runs is stopped and reported", async () => {
