@@ -96,7 +96,10 @@ async function measureSizes() {
   writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
   run("npm", ["install", "--no-audit", "--ignore-scripts", ...babylon]);
   const entry = join(folder, "filter.js");
-  writeFileSync(entry, 'import { ImageFilter } from "@babylonjs/controls/imageFilter"; globalThis.kept = ImageFilter;');
+  writeFileSync(
+    entry,
+    'import { ImageFilter } from "@babylonjs/controls/dist/src/imageFilter"; globalThis.kept = ImageFilter;',
+  );
   await build({ root: folder, logLevel: "error", build: { outDir: "babylon", rollupOptions: { input: entry } } });
   row("kB gzipped", "Gobo", "Babylon.js ImageFilter");
   row(
