@@ -146,6 +146,22 @@ TEST_F(StudioWindow, ATypedValueReplacesTheLastEachTime) {
     }
 }
 
+TEST_F(StudioWindow, TypingAheadOfAStalledWindowReachesTheFieldThatItOpened) {
+    open("f.ppm");
+    studio->signal(SIGSTOP);
+    press("ctrl+f");
+    enter("dither");
+    studio->signal(SIGCONT);
+    ASSERT_EVENTUALLY(chain().size() == 2 && chain()[1]["name"] == "dither") << chain();
+
+    studio->signal(SIGSTOP);
+    press("ctrl+s");
+    enter("1b");
+    studio->signal(SIGCONT);
+    ASSERT_EVENTUALLY(fs::exists(folder / "1b.toml"));
+    EXPECT_THAT(read_file(folder / "1b.toml"), HasSubstr("dither"));
+}
+
 TEST_F(StudioWindow, EscapeClosesAPopupAndTheLastOfALongChainCanBeReached) {
     open("f.ppm -e ascii -e dither -e edges -e invert");
     ASSERT_EVENTUALLY(sees(974, 103, accent));

@@ -52,11 +52,19 @@ void InputQueue::feed() {
     presses.clear();
     dropped.clear();
     gained_focus = exposed = false;
+    settling_ = std::max(settling_ - 1, 0);
     bool moved = false;
     for (bool changed = false; !changed && !events_.empty(); events_.pop_front()) {
         const Event& event = events_.front();
         // A widget must be hovered before it is clicked.
         if (moved && event.kind == button) break;
+        // A click or a shortcut may open a text field, which takes some frames to get the keyboard. Typing
+        // that came before that would be lost, or taken for shortcuts.
+        constexpr int frames_to_focus = 5;
+        const bool pressed = event.kind == key && event.action != GLFW_RELEASE;
+        const bool is_shortcut = pressed && (event.modifiers & GLFW_MOD_CONTROL) != 0;
+        if (settling_ > 0 && pressed && !is_shortcut) break;
+        if (is_shortcut || event.kind == button) settling_ = frames_to_focus;
         moved |= event.kind == move;
         apply(event);
         // A letter comes just after its key, and a release can hide nothing but the next press of that key.

@@ -29,7 +29,7 @@ public:
     InputQueue& operator=(const InputQueue&) = delete;
 
     /// Whether there is anything to feed, or the window needs drawing for some other reason.
-    bool has_news() const { return !events_.empty(); }
+    bool has_news() const { return !events_.empty() || settling_ > 0; }
 
     /// Just before ImGui::NewFrame().
     void feed();
@@ -58,6 +58,8 @@ private:
     void apply(const Event& event);
 
     std::deque<Event> events_;
+    /// Frames for which typing still waits.
+    int settling_ = 0;
     ImVec2 mouse_{-FLT_MAX, -FLT_MAX};
     std::array<bool, ImGuiMouseButton_COUNT> buttons_{};
 };
