@@ -30,10 +30,12 @@ Muxer::Muxer(const std::string& url, const char* format, const StopFlag& stop)
                              options.address()));
 }
 
-// RTSP frees its sockets and its inner muxers only in the trailer.
+// RTSP frees its sockets and its inner muxers only in the trailer, and GIF the frame that it holds back.
+// Others get none, since that of an abandoned MP4 would move the whole file.
 Muxer::~Muxer() {
-    if (!under_way_ || context_->pb != nullptr) return;
-    patience_->give_up();
+    if (!under_way_) return;
+    if (context_->pb != nullptr && std::string_view(context_->oformat->name) != "gif") return;
+    if (patience_) patience_->give_up();
     av_write_trailer(context_.get());
 }
 
