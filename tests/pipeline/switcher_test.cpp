@@ -263,3 +263,10 @@ TEST(Gauge, ReadsTheLastSpanAndNotTheWholeRun) {
 
 }  // namespace
 }  // namespace gobo::test
+
+// An exception that crosses a future is freed by whichever thread lets go last. libstdc++ counts those owners
+// in code that ThreadSanitizer cannot see, so it takes that for a race with the thread that read the message.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __tsan_default_suppressions() {
+    return "race:std::__exception_ptr::exception_ptr::_M_release\n";
+}
