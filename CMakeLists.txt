@@ -11,6 +11,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(cmake/System.cmake)
 include(cmake/Layer.cmake)
 if(EMSCRIPTEN)
     include(cmake/WebLibraries.cmake)
@@ -28,12 +29,15 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 # In layer order: each may link only those before it.
 set(folders src/core src/gl src/isf src/mesh src/effects src/engine web/engine)
 if(NOT EMSCRIPTEN)
-    list(APPEND folders src/io/port src/io/egl)
+    list(APPEND folders src/io/${GOBO_SYSTEM_FOLDER} src/io/port src/io/context)
 endif()
 if(GOBO_MEDIA)
     list(APPEND folders
-        src/io/posix src/io/demo src/io/text src/io/media src/io/v4l2 src/io/pipewire src/io/screen src/io/window
+        src/io/demo src/io/text src/io/media ${GOBO_DEVICE_FOLDERS} src/io/screen src/io/window
         src/io/scatter src/io/native src/pipeline apps/studio apps/cli)
+    if(WIN32)
+        list(APPEND folders apps/windows)
+    endif()
 endif()
 foreach(folder IN LISTS folders)
     add_subdirectory(${folder})

@@ -1,5 +1,14 @@
 set(GOBO_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers)
 
+# gobo_compile(TARGET) sets the warnings. A unity build leaves out the platform files, whose headers have macros
+# with common words for names.
+function(gobo_compile target)
+    target_compile_options(${target} PRIVATE ${GOBO_WARNINGS})
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "_(egl|windows|x11)\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # gobo_layer(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the library gobo_NAME. Its folder is
 # its whole include path, so only a target that links it can include its headers.
 function(gobo_layer name)
@@ -7,7 +16,7 @@ function(gobo_layer name)
     add_library(gobo_${name} STATIC ${arg_SOURCES})
     target_include_directories(gobo_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(gobo_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-    target_compile_options(gobo_${name} PRIVATE ${GOBO_WARNINGS})
+    gobo_compile(gobo_${name})
 endfunction()
 
 # gobo_embed(TARGET FILE...) turns each text file a.b into the header a_b.hpp, which holds the text
@@ -33,7 +42,7 @@ endfunction()
 # gobo_vectorise(FILE...) is for sources with plain loops that are written for the compiler to unroll and
 # vectorise. Sanitizers would only make that slow to compile.
 function(gobo_vectorise)
-    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
     if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
         set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
     endif()

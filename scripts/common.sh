@@ -30,6 +30,11 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         tiled qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
     )
     web_packages=("${engine_packages[@]}" dpkg-dev)
+    windows_packages=(
+        "${program_packages[@]}" g++-mingw-w64-x86-64-posix g++-mingw-w64-i686-win32 libz-mingw-w64-dev
+        dpkg-dev make meson nasm autoconf automake libtool zip
+    )
+    wine_packages=("${windows_packages[@]}" "${test_packages[@]}" wine wine64 unzip xauth)
     bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins xauth)
 }
 
@@ -81,4 +86,47 @@ build() (
         echo "${options[*]}$(cksum <CMakePresets.json)" >"$folder/.options"
     fi
     if [[ $(ninja -C "$folder" -n "$@") != *"no work to do"* ]]; then ninja -C "$folder" -j "$(nproc)" "$@"; fi
+) >&2 </dev/null
+
+# unpack_sources FOLDER PACKAGE[/RELEASE]...: leaves Debian's source of each in FOLDER/PACKAGE, and lists their versions
+# in FOLDER/versions. It has package lists of its own, so that the machine's stay as they are.
+unpack_sources() (
+    local folder=$1 package work
+    shift
+    [ "$(cat "$folder/unpacked" 2>/dev/null)" != "$*" ] || return 0
+    echo "Fetching the sources of $*"
+    work=$(mktemp -d)
+    trap 'rm -rf -- "$work"' EXIT
+    cd "$work" || exit
+    mkdir -p lists/partial none
+    local own wanted=() uri
+    own=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+    # shellcheck disable=SC2016  # These are apt's variables.
+    apt-get indextargets --format '$(REPO_URI) $(RELEASE) main' 'Origin: Debian' 'Component: main' >releases
+    uri=$(awk -v own="$own" '$2 == own { print $1; exit }' releases)
+    local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/none"
+        -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+    fetch() {
+        sort -u releases | sed 's|^|deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] |' >sources.list
+        "${apt[@]}" update
+        "${apt[@]}" source --only-source "$@" >/dev/null
+    }
+    # These come first, or apt would take a newer release's.
+    for package; do [[ $package == */* ]] || wanted+=("$package"); done
+    fetch "${wanted[@]}"
+    wanted=()
+    for package; do
+        [[ $package == */* ]] || continue
+        wanted+=("$package")
+        echo "$uri ${package#*/} main" >>releases
+    done
+    [ ${#wanted[@]} -eq 0 ] || fetch "${wanted[@]}"
+
+    rm -rf -- "$folder"
+    mkdir -p "$folder"
+    for package in "${@%/*}"; do
+        mv "$package"-*/ "$folder/$package"
+        echo "$package $(dpkg-parsechangelog -l "$folder/$package/debian/changelog" -S Version)" >>"$folder/versions"
+    done
+    echo "$*" >"$folder/unpacked"
 ) >&2 </dev/null

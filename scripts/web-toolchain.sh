@@ -19,32 +19,10 @@ install_emscripten() {
     touch "$toolchain/installed"
 }
 
-# Through package lists of its own, so that the machine's stay as they are.
-unpack_sources() (
-    local packages=(fmtlib freetype muparser utf8proc) package work
-    [ "$(cat "$GOBO_WEB_SOURCES/unpacked" 2>/dev/null)" != "${packages[*]}" ] || return 0
-    echo "Fetching the sources of ${packages[*]}"
-    work=$(mktemp -d)
-    trap 'rm -rf -- "$work"' EXIT
-    cd "$work" || exit
-    mkdir -p lists/partial none
-    # shellcheck disable=SC2016  # These are apt's variables.
-    apt-get indextargets --format '$(REPO_URI) $(RELEASE) main' 'Origin: Debian' 'Component: main' | sort -u |
-        sed 's|^|deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] |' >sources.list
-    local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$work/sources.list" -o "Dir::Etc::sourceparts=$work/none"
-        -o "Dir::State::lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
-    "${apt[@]}" update
-    "${apt[@]}" source --only-source "${packages[@]}" >/dev/null
-    rm -rf -- "$GOBO_WEB_SOURCES"
-    mkdir -p "$GOBO_WEB_SOURCES"
-    for package in "${packages[@]}"; do mv "$package"-*/ "$GOBO_WEB_SOURCES/$package"; done
-    echo "${packages[*]}" >"$GOBO_WEB_SOURCES/unpacked"
-)
-
 # Leaves gobo-engine.js and gobo-engine.wasm in build/web/bin.
 build_wasm() {
     install_emscripten
-    unpack_sources
+    unpack_sources "$GOBO_WEB_SOURCES" fmtlib freetype muparser utf8proc
     CCACHE_SLOPPINESS=pch_defines,time_macros PATH=$toolchain/compiler/bin:$PATH build web gobo_web
 } >&2 </dev/null
 

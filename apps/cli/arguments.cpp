@@ -8,6 +8,7 @@
 #include "mistakes.hpp"
 #include "option_values.hpp"
 #include "scatter_arguments.hpp"
+#include "sharing.hpp"
 #include "text.hpp"
 
 namespace gobo::cli {
@@ -85,17 +86,18 @@ public:
         SourceOptions& source = command.source;
         app.add_option_function<std::string>(
                "INPUT", [&](Text name) { command.input = parse_input(name); },
-               "A video, a picture, a sequence such as f%04d.png, a URL, - for standard input, "
-               "camera[:NAME], "
-               "screen[:NAME], pipewire[:NAME] or demo")
+               fmt::format("A video, a picture, a sequence such as f%04d.png, a URL, - for standard input, "
+                           "camera[:NAME], screen[:NAME], {}[:NAME] or demo",
+                           sharing().word))
             ->type_name("");
         value("-e,--effect", "NAME [key=value ...]",
               "Add an effect, or an ISF or Shadertoy file, to the chain",
               [](Text) { fail<UsageError>("write -e and the effect's name as two arguments of their own"); });
         value("-o,--output", "OUTPUT",
-              "A file, a sequence, a URL, vcam[:DEVICE], pipewire[:NAME], window, term, null, or - for Y4M; "
-              "may "
-              "be repeated",
+              fmt::format(
+                  "A file, a sequence, a URL, vcam[:DEVICE], {}[:NAME], window, term, null, or - for Y4M; "
+                  "may be repeated",
+                  sharing().word),
               [&](Text name) {
                   command.outputs.push_back({parse_output(name), std::exchange(encoding_, {})});
               });
@@ -111,6 +113,8 @@ public:
         app.add_flag("--loop", command.loop, "Repeat a file");
         app.add_flag("--on-demand", command.on_demand,
                      "Keep the input closed while nobody reads the outputs");
+        app.add_flag("--spout-interop", command.spout_interop,
+                     "Keep Spout's frames on the GPU (Windows; experimental)");
         value("--size", "WxH", "Scale the input; 1280x or x720 keeps its shape",
               [&](Text text) { source.size = parse_size("--size", text); });
         value("--fps", "RATE", "Repeat or drop frames to reach this rate",
@@ -246,11 +250,16 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
         "--markdown", [&] { effects.form = EffectsCommand::Form::markdown; }, "As the manual's page");
 
     DevicesCommand devices;
-    CLI::App& devices_app =
-        *app.add_subcommand("devices", "List cameras, virtual cameras, PipeWire nodes and monitors");
+    CLI::App& devices_app = *app.add_subcommand(
+        "devices",
+        fmt::format("List cameras, virtual cameras, {} {} and monitors", sharing().title, sharing().members));
     devices_app.add_flag("--json", devices.json, "As JSON, with every mode");
     CLI::App& doctor_app =
         *app.add_subcommand("doctor", "Check this machine, and say how to mend what it lacks");
+
+    std::string vcam_action;
+    CLI::App& vcam_app = *app.add_subcommand("vcam", "Add Gobo Camera to Windows, or remove it");
+    vcam_app.add_option("ACTION", vcam_action, "install or uninstall")->type_name("")->required();
 
     std::vector<std::string> rest = arguments;
     if (!rest.empty() && (rest.front() == "run" || rest.front() == "studio"))
@@ -267,7 +276,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     }
 
     for (const CLI::App* parsed :
-         {&app, &run_app, &studio_app, &scatter_app, &effects_app, &devices_app, &doctor_app})
+         {&app, &run_app, &studio_app, &scatter_app, &effects_app, &devices_app, &doctor_app, &vcam_app})
         refuse_extras(*parsed, run.effects);
     if (scatter_app.parsed()) {
         check_scatter_options(scatter, given);
@@ -277,6 +286,8 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     if (effects_app.parsed()) return effects;
     if (devices_app.parsed()) return devices;
     if (doctor_app.parsed()) return DoctorCommand{};
+    if (vcam_app.parsed())
+        return VcamCommand{parse_choice("vcam", vcam_action, {"install", "uninstall"}) == 0};
     if (!run_app.parsed()) fail<UsageError>("give a command; try gobo run demo -e ascii, or gobo --help");
     run_options.finish();
     return run;

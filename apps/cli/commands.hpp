@@ -28,6 +28,7 @@ struct RunCommand {
     Backend backend = Backend::automatic;
     bool loop = false;
     bool on_demand = false;
+    bool spout_interop = false;
     std::optional<std::string> preset;
     std::optional<std::string> save_preset;
     std::optional<Address> osc;
@@ -56,6 +57,10 @@ struct DevicesCommand {
 
 struct DoctorCommand {};
 
+struct VcamCommand {
+    bool install = true;
+};
+
 using StudioCommand = studio::Launch;
 
 struct EffectsCommand {
@@ -71,7 +76,7 @@ struct PrintCommand {
 };
 
 using Command = std::variant<RunCommand, StudioCommand, ScatterCommand, EffectsCommand, DevicesCommand,
-                             DoctorCommand, PrintCommand>;
+                             DoctorCommand, VcamCommand, PrintCommand>;
 
 /// Takes the arguments after the program's name. Throws a UsageError.
 Command parse_arguments(const std::vector<std::string>& arguments);
@@ -82,6 +87,7 @@ void execute(const ScatterCommand& command);
 void execute(const EffectsCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const DoctorCommand& command);
+void execute(const VcamCommand& command);
 
 inline void execute(const PrintCommand& command) {
     print(command.text);

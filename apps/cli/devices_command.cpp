@@ -4,11 +4,11 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "cameras.hpp"
 #include "commands.hpp"
-#include "pipewire_io.hpp"
 #include "screen.hpp"
+#include "sharing.hpp"
 #include "text.hpp"
-#include "v4l2.hpp"
 
 namespace gobo::cli {
 namespace {
@@ -38,7 +38,7 @@ struct Devices {
 
     std::vector<VideoDevice> cameras;
     std::vector<VideoDevice> vcams;
-    Found<PipewireNode> nodes{list_pipewire_nodes};
+    Found<SharedVideo> nodes{list_shared_videos};
     Found<Monitor> monitors{list_monitors};
 };
 
@@ -50,7 +50,7 @@ Json json_of(const CameraMode& mode) {
 }
 
 Json json_of(const VideoDevice& device);
-Json json_of(const PipewireNode& node);
+Json json_of(const SharedVideo& node);
 
 Json json_of(const Monitor& monitor) {
     return {{"name", monitor.name}, {"width", monitor.size.width}, {"height", monitor.size.height}};
@@ -71,14 +71,17 @@ Json json_of(const VideoDevice& device) {
     return json;
 }
 
-Json json_of(const PipewireNode& node) {
-    return {{"name", node.name}, {"description", node.description}, {"modes", json_of(node.modes)}};
+Json json_of(const SharedVideo& node) {
+    Json json{{"name", node.name}, {"description", node.description}, {"modes", json_of(node.modes)}};
+    if (node.size)
+        json.update({{"width", node.size->width}, {"height", node.size->height}, {"program", node.program}});
+    return json;
 }
 
 std::string as_json(const Devices& devices) {
     const Json json{{"cameras", json_of(devices.cameras)},
                     {"virtual_cameras", json_of(devices.vcams)},
-                    {"pipewire", json_of(devices.nodes.items)},
+                    {sharing().word, json_of(devices.nodes.items)},
                     {"monitors", json_of(devices.monitors.items)}};
     // A driver cuts a long name short, even in the middle of a character.
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -109,13 +112,15 @@ std::string text_of(const VideoDevice& device) {
     std::string state = device.bus;
     if (device.is_virtual) state = device.takes_output ? "free" : "being fed";
     if (!device.problem.empty()) state = device.problem;
-    return fmt::format("  {}  {}  {}\n{}", printable(device.name), device.path, printable(state),
-                       text_of(device.modes));
+    return fmt::format("  {}  {}{}{}\n{}", printable(device.name), device.path,
+                       device.path.empty() ? "" : "  ", printable(state), text_of(device.modes));
 }
 
-std::string text_of(const PipewireNode& node) {
-    return fmt::format("  {}  {}\n{}", printable(node.name), printable(node.description),
-                       text_of(node.modes));
+std::string text_of(const SharedVideo& node) {
+    const std::string about =
+        node.size ? fmt::format("{}x{}  {}", node.size->width, node.size->height, node.program)
+                  : node.description;
+    return fmt::format("  {}  {}\n{}", printable(node.name), printable(about), text_of(node.modes));
 }
 
 std::string text_of(const Monitor& monitor) {
@@ -132,7 +137,8 @@ std::string section(std::string_view title, const std::vector<Item>& items, cons
 std::string as_text(const Devices& devices) {
     return section("Cameras (camera:NAME)", devices.cameras) +
            section("Virtual cameras (-o vcam:NAME)", devices.vcams, "make one with: " + vcam_commands()) +
-           section("PipeWire nodes (pipewire:NAME)", devices.nodes.items, devices.nodes.problem) +
+           section(fmt::format("{} {} ({}:NAME)", sharing().title, sharing().members, sharing().word),
+                   devices.nodes.items, devices.nodes.problem) +
            section("Monitors (screen:NAME)", devices.monitors.items, devices.monitors.problem);
 }
 

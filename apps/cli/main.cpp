@@ -1,11 +1,12 @@
 #include <new>
 
 #include "commands.hpp"
+#include "system.hpp"
 
 int main(int argc, char** argv) {
     using namespace gobo::cli;
     try {
-        std::visit([](const auto& command) { execute(command); }, parse_arguments({argv + 1, argv + argc}));
+        std::visit([](const auto& command) { execute(command); }, parse_arguments(begin_process(argc, argv)));
         return 0;
     } catch (const gobo::UsageError& error) {
         print_message(error.what());

@@ -49,8 +49,8 @@ void refuse_command(const std::string& word) {
     if (is_file(word) || word == "demo" || word == "camera")
         fail<UsageError>("the command comes first; write gobo run {}", word);
     fail<UsageError>("there is no command '{}'; {}", word,
-                     suggest(word, std::array<std::string, 6>{"run", "studio", "scatter", "effects",
-                                                              "devices", "doctor"}));
+                     suggest(word, std::array<std::string, 7>{"run", "studio", "scatter", "effects",
+                                                              "devices", "doctor", "vcam"}));
 }
 
 void refuse_option(const std::string& argument, std::span<const std::string> known,

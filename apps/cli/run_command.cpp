@@ -5,6 +5,7 @@
 #include "inputs.hpp"
 #include "native_host.hpp"
 #include "run_report.hpp"
+#include "sharing.hpp"
 #include "steered_chain.hpp"
 #include "system.hpp"
 
@@ -50,7 +51,8 @@ public:
         std::vector<std::unique_ptr<Sink>> sinks;
         sinks.reserve(requests_.size());
         for (const auto& [output, encoding] : requests_) {
-            sinks.push_back(make_sink(output, encoding, command_.term, host, stop, console.warner()));
+            sinks.push_back(make_sink(output, encoding, command_.term, host, stop, console.warner(),
+                                      command_.spout_interop));
         }
         SteeredChain steered(command_, sinks, host);
         check_assets(steered.chain());
@@ -60,7 +62,8 @@ public:
         const bool watched = live_ || count(Kind::term) == std::ssize(outputs_);
         SourceOptions source = source_options(sinks);
         source.listens = watched || steered.chain().listens();
-        const Input input = make_input(command_.input, source, command_.loop, console.warner());
+        const Input input = make_input(command_.input, source, command_.loop, console.warner(),
+                                       command_.spout_interop ? &host : nullptr);
 
         RunOptions options = run_options(console);
         if (watched) options.steer = steered.listen(console);
@@ -99,9 +102,14 @@ private:
             fail<UsageError>(
                 "the input - is standard input, which is a terminal; pipe video into it, or name a file");
         }
-        if (command_.on_demand && count(Kind::vcam) + count(Kind::pipewire) == 0) {
-            fail<UsageError>("--on-demand waits for a reader of -o vcam or -o pipewire; give one of them");
+        const bool has_spout = std::string_view(sharing().word) == "spout";
+        if (command_.on_demand && count(Kind::vcam) + (has_spout ? 0 : count(Kind::shared)) == 0) {
+            fail<UsageError>("--on-demand waits for a reader of -o vcam{}",
+                             has_spout ? "; give that too" : " or -o pipewire; give one of them");
         }
+        if (command_.spout_interop &&
+            (!has_spout || (command_.input.kind != Kind::shared && count(Kind::shared) == 0)))
+            fail<UsageError>("--spout-interop is for a run that reads or writes spout; leave it out");
         if (command_.on_demand && command_.input.kind == Kind::standard) {
             fail<UsageError>("--on-demand closes the input and opens it again, which a pipe does not allow");
         }

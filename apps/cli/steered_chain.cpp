@@ -14,12 +14,17 @@ SteeredChain::SteeredChain(const RunCommand& command, std::span<const std::uniqu
         preset = parse_preset(builtin != nullptr ? builtin->text : *preset_text_, *command.preset);
     }
     preset.effects.insert(preset.effects.end(), command.effects.begin(), command.effects.end());
-    chain_.emplace(preset.effects,
-                   ChainOptions{.backend = command.backend,
-                                .threads = command.source.threads,
-                                .text_only = !sinks.empty() && std::ranges::all_of(sinks, &Sink::is_text),
-                                .yuv_out = std::ranges::all_of(sinks, &Sink::prefers_yuv)},
-                   host, preset.origins);
+    chain_.emplace(
+        preset.effects,
+        ChainOptions{
+            .backend = command.backend,
+            .threads = command.source.threads,
+            .text_only = !sinks.empty() && std::ranges::all_of(sinks, &Sink::is_text),
+            .yuv_out = std::ranges::all_of(sinks, &Sink::prefers_yuv),
+            .gpu_ends = {.input = command.spout_interop && command.input.kind == Endpoint::Kind::shared,
+                         .output = std::ranges::any_of(
+                             sinks, [](const auto& sink) { return sink->needs(false).texture; })}},
+        host, preset.origins);
     if (command.save_preset) check_output_path(*command.save_preset, command.overwrite);
 }
 

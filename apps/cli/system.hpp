@@ -2,12 +2,17 @@
 
 #include <cstdio>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "stream.hpp"
 
 // What the command line needs from the operating system.
 
 namespace gobo::cli {
+
+/// Sets the process up, until it ends, and returns the arguments after the program's name.
+std::vector<std::string> begin_process(int count, char** arguments);
 
 /// The width of the terminal that the stream goes to, or nothing if it goes elsewhere.
 std::optional<int> terminal_columns(std::FILE* stream);

@@ -16,6 +16,10 @@ std::atomic<int> first_signal = SIGINT;
 
 }  // namespace
 
+std::vector<std::string> begin_process(int count, char** arguments) {
+    return {arguments + 1, arguments + count};
+}
+
 std::optional<int> terminal_columns(std::FILE* stream) {
     winsize size{};
     if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0) return std::nullopt;

@@ -46,6 +46,8 @@ struct Needs {
     bool pixels = true;
     bool cells = false;
     bool indices = false;
+    /// The pixels, wherever the last effect leaves them.
+    bool texture = false;
 };
 
 /// What an effect may use for as long as it lives.

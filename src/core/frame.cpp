@@ -50,6 +50,14 @@ std::string describe(const FrameFormat& format) {
                        format.tags.range == Range::full ? "full" : "limited");
 }
 
+Frame Frame::fetched(gl::Context* context) const {
+    if (!fetch) return *this;
+    Frame frame = (*fetch)(context);
+    frame.pts = pts;
+    frame.duration = duration;
+    return frame;
+}
+
 Frame FramePool::make(const FrameFormat& format) {
     check_frame_size(format.size.width, format.size.height);
     Frame frame{.format = format};

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,8 +15,9 @@
 namespace gobo {
 
 namespace gl {
+class Context;
 class Texture;
-}
+}  // namespace gl
 
 struct Audio;
 
@@ -115,13 +117,22 @@ struct Indexed {
 };
 
 /// One picture. Copies share the pixels, which nobody changes once the frame has been passed on.
-/// The pixels are in `planes` or in `texture`; a frame made only for text outputs has neither.
+/// The pixels are in `planes` or in `texture`, or yet to be fetched; a frame made only for text outputs has
+/// none.
 struct Frame {
+    /// Gives the pixels in memory or, if it can, in a texture of the context.
+    using Fetch = std::function<Frame(gl::Context*)>;
+
+    /// This frame with its pixels. A context may be given only by its own thread.
+    Frame fetched(gl::Context* context = nullptr) const;
+
     FrameFormat format;
     std::array<Plane, 4> planes{};
     /// Keeps `planes` alive.
     std::shared_ptr<const void> storage;
     std::shared_ptr<gl::Texture> texture;
+    /// From a source whose pictures are on the GPU already, outside OpenGL.
+    std::shared_ptr<const Fetch> fetch;
     std::shared_ptr<const CellGrid> cells;
     std::shared_ptr<const Indexed> indexed;
     Ticks pts{};

@@ -2,7 +2,7 @@ pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
 gobo_layer(engine
     SOURCES
         basic_host.cpp builtin_presets.cpp chain.cpp engine.cpp plan.cpp preset.cpp reformat.cpp registry.cpp
-        shader_files.cpp shader_folders_posix.cpp
+        shader_files.cpp shader_folders_${GOBO_SYSTEM}.cpp
     PUBLIC gobo_core
     PRIVATE gobo_effects gobo_gl gobo_isf PkgConfig::toml)
 add_library(Gobo::engine ALIAS gobo_engine)

@@ -94,7 +94,7 @@ void Chain::replace(std::span<const EffectRequest> effects, std::span<const std:
     });
 
     const std::vector<Place> places =
-        place_effects(types, options_.backend, [&] { return host_.gl().is_hardware(); });
+        place_effects(types, options_.backend, [&] { return host_.gl().is_hardware(); }, options_.gpu_ends);
     if (!gpu_ && std::ranges::count(places, Place::gl) > 0) gpu_ = std::make_unique<Gpu>(host_.gl());
     for_each_effect([&](std::size_t i) {
         Stage& stage = stages[i];
@@ -269,9 +269,12 @@ Chain::Pending Chain::start(Frame frame, const Moment& moment, Needs needs) {
     now.audio = audio.get();
     const Ticks pts = frame.pts;
     const Ticks duration = frame.duration;
-    // A host that gives a texture takes one back, so a chain of shaders never reads pixels. If the first
-    // effect is on the CPU, the frame must have its planes too.
-    const bool stays_on_gpu = frame.texture != nullptr;
+    // If the first effect is on the CPU, a frame that comes as a texture must have its planes too.
+    if (frame.fetch)
+        frame = frame.fetched(!steps_.empty() && steps_.front().kind == Step::Kind::upload ? &host_.gl()
+                                                                                           : nullptr);
+    Needs drawn = needs;
+    drawn.pixels |= needs.texture;
     Pending download;
     for (const Step& step : steps_) {
         switch (step.kind) {
@@ -280,22 +283,21 @@ Chain::Pending Chain::start(Frame frame, const Moment& moment, Needs needs) {
                 if (!frame.texture || &step != &steps_.front()) frame = gpu_->upload(frame);
                 break;
             case Step::Kind::render:
-                frame = render(step, frame, now, &stages_[step.stage] == last_stage() ? needs : Needs{});
+                frame = render(step, frame, now, &stages_[step.stage] == last_stage() ? drawn : Needs{});
                 break;
             case Step::Kind::download:
                 if (&step != &steps_.back()) {
                     frame = gpu_->download.start(frame)();
-                } else if (stays_on_gpu) {
-                    break;
                 } else if (needs.pixels) {
                     download = gpu_->download.start(frame);
                 }
-                frame.texture.reset();
+                if (!needs.texture) frame.texture.reset();
                 break;
         }
     }
     return [frame = std::move(frame), download = std::move(download), pts, duration] {
         Frame finished = download ? download() : frame;
+        finished.texture = frame.texture;
         finished.cells = frame.cells;
         finished.pts = pts;
         finished.duration = duration;

@@ -21,6 +21,7 @@ struct ChainOptions {
     bool text_only = false;
     /// Every output would turn RGB into 4:2:0, so the chain does that to what a shader has drawn.
     bool yuv_out = false;
+    GpuEnds gpu_ends;
     Registry registry = builtin_effects();
 };
 
@@ -36,7 +37,8 @@ class Chain {
 public:
     static constexpr std::size_t max_effects = 64;
 
-    /// Gives the finished frame, in memory, waiting for the GPU if it must. The chain must outlive it.
+    /// Gives the finished frame, where it is needed, waiting for the GPU if it must. The chain must outlive
+    /// it.
     using Pending = std::function<Frame()>;
 
     using Assignment = std::pair<std::string, std::string>;
@@ -77,7 +79,7 @@ public:
     FrameFormat output_format(const FrameFormat& input) const;
     std::string explain(const FrameFormat& input) const;
 
-    /// The frame is in memory. Its format may differ from the last one's.
+    /// The frame's format may differ from the last one's.
     Pending start(Frame frame, const Moment& moment, Needs needs = {});
 
     std::vector<EffectTime> times();

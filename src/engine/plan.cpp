@@ -13,7 +13,7 @@ const char* place_name(Place place) {
 }
 
 std::vector<Place> place_effects(std::span<const EffectType* const> types, Backend backend,
-                                 const std::function<bool()>& has_hardware_gpu) {
+                                 const std::function<bool()>& has_hardware_gpu, GpuEnds ends) {
     std::vector<Place> places;
     for (const EffectType* type : types) {
         places.push_back(type->make_gl && (backend == Backend::gl || !type->make_cpu) ? Place::gl
@@ -21,14 +21,13 @@ std::vector<Place> place_effects(std::span<const EffectType* const> types, Backe
     }
     if (backend != Backend::automatic) return places;
 
-    const auto join = [&](std::size_t stage, std::size_t neighbour) {
-        if (places[stage] == Place::cpu && places[neighbour] == Place::gl && types[stage]->make_gl &&
-            has_hardware_gpu()) {
+    const auto join = [&](std::size_t stage, bool beside_gpu) {
+        if (places[stage] == Place::cpu && beside_gpu && types[stage]->make_gl && has_hardware_gpu())
             places[stage] = Place::gl;
-        }
     };
-    for (std::size_t i = 1; i < places.size(); ++i) join(i, i - 1);
-    for (std::size_t i = places.size(); i > 1; --i) join(i - 2, i - 1);
+    for (std::size_t i = 0; i < places.size(); ++i) join(i, i == 0 ? ends.input : places[i - 1] == Place::gl);
+    for (std::size_t i = places.size(); i > 0; --i)
+        join(i - 1, i == places.size() ? ends.output : places[i] == Place::gl);
     return places;
 }
 

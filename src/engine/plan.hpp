@@ -15,11 +15,17 @@ enum class Backend { automatic, cpu, gl };
 
 const char* place_name(Place place);
 
+/// Whether the source has its frames on the GPU, and whether a sink takes them there.
+struct GpuEnds {
+    bool input = false;
+    bool output = false;
+};
+
 /// Where each effect runs. An effect that has both forms follows `backend`; left to choose, it joins a
 /// neighbour that is on a hardware GPU already, because a round trip costs about as much as SIMD does.
 /// `has_hardware_gpu` is called only if the answer matters, since asking loads OpenGL.
 std::vector<Place> place_effects(std::span<const EffectType* const> types, Backend backend,
-                                 const std::function<bool()>& has_hardware_gpu);
+                                 const std::function<bool()>& has_hardware_gpu, GpuEnds ends = {});
 
 /// One effect of a chain, made and configured.
 struct Stage {

@@ -2,7 +2,6 @@
 #include "method.hpp"
 
 namespace gobo::halftone {
-namespace {
 
 constexpr const char* tiles_need_two_levels =
     "tiles are made of two levels; leave out the palette, or use one of two colours with color=mono";
@@ -78,8 +77,6 @@ std::vector<std::uint8_t> even_shades(int levels) {
         shades[i] = static_cast<std::uint8_t>((510 * i + levels - 1) / (2 * (levels - 1)));
     return shades;
 }
-
-}  // namespace
 
 struct Ditherer::State {
     State(const Options& options, std::span<const std::uint8_t> given)

@@ -7,14 +7,14 @@
 namespace gobo::halftone {
 namespace {
 
-struct Named {
+struct NamedKernel {
     std::string_view name;
     std::string_view weights;
     Kernel::Kind kind = Kernel::Kind::diffusion;
     int size = 8;
 };
 
-constexpr Named named_kernels[]{
+constexpr NamedKernel named_kernels[]{
     {"floyd-steinberg", "X 7 / 3 5 1 : 16"},
     {"jarvis-judice-ninke", "X 7 5 / 3 5 7 5 3 / 1 3 5 3 1 : 48"},
     {"stucki", "X 8 4 / 2 4 8 4 2 / 1 2 4 2 1 : 42"},
@@ -124,7 +124,7 @@ std::vector<Tap> parse_weights(std::string_view text) {
 }  // namespace
 
 Kernel Kernel::parse(std::string_view text) {
-    if (const Named* named = find_named(named_kernels, text)) {
+    if (const NamedKernel* named = find_named(named_kernels, text)) {
         return {named->kind, named->weights.empty() ? std::vector<Tap>() : parse_weights(named->weights),
                 named->size};
     }

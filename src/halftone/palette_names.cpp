@@ -4,7 +4,7 @@
 namespace gobo::halftone {
 namespace {
 
-struct Named {
+struct NamedPalette {
     std::string_view name;
     std::string_view colors;
     /// Or, every mix of so many even steps of red, green and blue.
@@ -16,7 +16,7 @@ constexpr std::string_view rgbi =
     "ffff55 ffffff";
 
 // The manual credits their makers.
-constexpr Named palettes[]{
+constexpr NamedPalette palettes[]{
     {"gameboy", "0f380f 306230 8bac0f 9bbc0f"},
     {"gameboy-bgb", "081820 346856 88c070 e0f8d0"},
     {"cga", rgbi},
@@ -62,7 +62,7 @@ Palette color_cube(int steps) {
 }  // namespace
 
 std::optional<Palette> named_palette(std::string_view name) {
-    const Named* named = find_named(palettes, name);
+    const NamedPalette* named = find_named(palettes, name);
     if (named == nullptr) return std::nullopt;
     return named->cube > 0 ? color_cube(named->cube) : parse_colors(named->colors);
 }

@@ -95,7 +95,7 @@ void LiveOutlet::feed() {
 void LiveOutlet::write(const Parcel& parcel) {
     const Frame* frame = std::get_if<Frame>(&parcel.item);
     if (frame == nullptr) return sink_.write_sound(std::get<Sound>(parcel.item));
-    sink_.write(sink_.is_text() ? *frame : conform_(*frame, format_));
+    sink_.write(sink_.is_text() || frame->planes[0].data == nullptr ? *frame : conform_(*frame, format_));
     ++written_;
     if (parcel.arrived) latency_.add(Clock::now() - *parcel.arrived);
 }

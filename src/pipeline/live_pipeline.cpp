@@ -26,6 +26,7 @@ public:
     LiveRun(const Input& input, Chain& chain, std::span<const std::unique_ptr<Sink>> sinks, Host& host,
             StopFlag& stop, const RunOptions& options, const LiveOptions& live)
         : chain_(chain),
+          sinks_(sinks),
           stop_(stop),
           options_(options),
           live_(live),
@@ -157,6 +158,10 @@ private:
                               .pointer = pointer_});
         frame.pts = pts;
         frame.duration = rate_.time_of(slot + 1) - pts;
+        if (frame.texture) {
+            for (const auto& sink : sinks_) sink->write_texture(frame);
+            frame.texture.reset();
+        }
         stats_.repeated += unshown_since_ ? 0 : 1;
         send(frame, std::exchange(unshown_since_, std::nullopt));
         ++stats_.frames_out;
@@ -199,6 +204,7 @@ private:
     }
 
     Chain& chain_;
+    std::span<const std::unique_ptr<Sink>> sinks_;
     StopFlag& stop_;
     const RunOptions& options_;
     const LiveOptions& live_;

@@ -25,7 +25,7 @@ bool read_message(std::span<std::uint8_t> bytes, std::vector<OscMessage>& messag
     const auto tags = std::find(std::ranges::find(bytes, 0), bytes.end(), ',');
     const std::string types(tags, std::find(tags, bytes.end(), 0));
     std::replace(tags, tags + std::ssize(types), std::uint8_t{'r'}, std::uint8_t{LO_MIDI});
-    const std::unique_ptr<void, decltype(&lo_message_free)> parsed(
+    const std::unique_ptr<std::remove_pointer_t<lo_message>, decltype(&lo_message_free)> parsed(
         lo_message_deserialise(bytes.data(), bytes.size(), nullptr), lo_message_free);
     if (!parsed || types.size() != 1U + lo_message_get_argc(parsed.get())) return false;
     OscMessage& message = messages.emplace_back(OscMessage{reinterpret_cast<const char*>(bytes.data())});

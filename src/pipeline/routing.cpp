@@ -11,7 +11,8 @@ Needs Router::needs(std::int64_t index, const Chain& chain) const {
         const Needs needs = sink->needs(chain.cell_size().has_value());
         all = {.pixels = all.pixels || needs.pixels,
                .cells = all.cells || needs.cells,
-               .indices = all.indices || needs.indices};
+               .indices = all.indices || needs.indices,
+               .texture = all.texture || needs.texture};
     }
     return all;
 }

@@ -21,7 +21,7 @@ public:
     /// The next datagram, which is valid until the next call, or nothing if none comes in time.
     std::optional<std::span<std::uint8_t>> receive(std::chrono::milliseconds patience);
 
-    /// How many the system has thrown away for want of room.
+    /// How many the system has thrown away for want of room, where it says.
     std::int64_t overflowed() const;
 
 private:

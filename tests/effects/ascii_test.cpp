@@ -15,11 +15,6 @@ namespace {
 constexpr FrameFormat rgb{.size = {96, 96}};
 constexpr FrameFormat video{.size = {96, 96}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
 
-Rgba grey(int level) {
-    const auto byte = static_cast<std::uint8_t>(std::clamp(level, 0, 255));
-    return {byte, byte, byte};
-}
-
 bool is_stroke(char32_t glyph) {
     return std::u32string_view(U"|_/\\").find(glyph) != std::u32string_view::npos;
 }

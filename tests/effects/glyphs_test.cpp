@@ -5,6 +5,7 @@
 #include "basic_host.hpp"
 #include "checks.hpp"
 #include "files.hpp"
+#include "system.hpp"
 #include "text.hpp"
 
 namespace gobo::test {
@@ -117,7 +118,7 @@ TEST_F(Glyphs, BadRampsAndFontsAreNamed) {
     EXPECT_REFUSED(load("a", folder / "notes.ttf"), Error, "notes.ttf' is not a font");
     EXPECT_REFUSED(load("a", folder / "empty.ttf"), Error, "empty.ttf' is not a font");
     EXPECT_REFUSED(load("a", folder / "missing.ttf"), Error, "No such file");
-    EXPECT_REFUSED(load("a", "/dev/zero"), Error, "not a regular file");
+    EXPECT_REFUSED(load("a", device_name()), Error, "not a regular file");
 }
 
 }  // namespace

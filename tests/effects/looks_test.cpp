@@ -23,11 +23,6 @@ constexpr FrameFormat picture{.size = {160, 90}};
 constexpr Rgba white{255, 255, 255};
 constexpr Rgba black;
 
-Rgba grey(int level) {
-    const auto byte = static_cast<std::uint8_t>(level);
-    return {byte, byte, byte};
-}
-
 Frame through(const EffectRequest& effect, const Frame& input, const Moment& moment = {}) {
     return Rig(effect).chain.start(input, moment)();
 }

@@ -11,7 +11,7 @@
 namespace gobo::test {
 namespace {
 
-constexpr FrameFormat video{.size = {60, 44}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
+constexpr FrameFormat footage{.size = {60, 44}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
 
 double luma_at(const Frame& frame, int x, int y) {
     const Size size = frame.format.size;
@@ -37,11 +37,11 @@ double gaussian_at(const Frame& frame, int x, int y, double sigma) {
 double worst_error(const EffectRequest& request,
                    const std::function<double(const Frame&, int, int)>& formula) {
     Dice dice(4);
-    const Frame input = random_scene(dice, video);
+    const Frame input = random_scene(dice, footage);
     const Frame output = Rig(request)(input);
     double worst = 0;
-    for (int y = 0; y < video.size.height; ++y) {
-        for (int x = 0; x < video.size.width; ++x)
+    for (int y = 0; y < footage.size.height; ++y) {
+        for (int x = 0; x < footage.size.width; ++x)
             worst = std::max(worst, 219 * std::abs(luma_at(output, x, y) - formula(input, x, y)));
     }
     return worst;
@@ -72,7 +72,8 @@ TEST(Edges, LinesLeaveEveryFlatShadeBare) {
     Rig rig({"edges", {{"lines", "on"}, {"threshold", "0"}, {"phi", "100"}}});
     for (int shade = 0; shade < 256; shade += 5) {
         const auto level = static_cast<std::uint8_t>(shade);
-        EXPECT_EQ(max_difference(rig(flat(video, {level, level, level})), flat(video, {255, 255, 255})), 0)
+        EXPECT_EQ(max_difference(rig(flat(footage, {level, level, level})), flat(footage, {255, 255, 255})),
+                  0)
             << shade;
     }
 }
@@ -80,11 +81,11 @@ TEST(Edges, LinesLeaveEveryFlatShadeBare) {
 TEST(Edges, DefaultsIgnoreSensorNoiseAndDrawAnEdge) {
     for (const char* lines : {"off", "on"}) {
         Dice dice(5);
-        const Frame output = Rig({"edges", {{"lines", lines}}})(painted(video, [&](int x, int) {
+        const Frame output = Rig({"edges", {{"lines", lines}}})(painted(footage, [&](int x, int) {
             const auto level = static_cast<std::uint8_t>((x < 40 ? 120 : 170) + dice.between(-6, 6));
             return Rgba{level, level, level};
         }));
-        for (int y = 0; y < video.size.height; ++y) {
+        for (int y = 0; y < footage.size.height; ++y) {
             for (int x = 0; x < 30; ++x) ASSERT_GT(luma_at(output, x, y), 0.9) << lines;
             ASSERT_LT(luma_at(output, 38, y), 0.2) << lines;
         }
@@ -93,7 +94,8 @@ TEST(Edges, DefaultsIgnoreSensorNoiseAndDrawAnEdge) {
 
 TEST(Edges, InvertSwapsInkAndPaper) {
     EXPECT_EQ(
-        max_difference(Rig({"edges", {{"invert", "on"}}})(flat(video, {200, 200, 200})), flat(video, {})), 0);
+        max_difference(Rig({"edges", {{"invert", "on"}}})(flat(footage, {200, 200, 200})), flat(footage, {})),
+        0);
 }
 
 TEST(Sobel, IsWithinThreePerCentOfTheTrueGradient) {

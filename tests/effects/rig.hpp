@@ -5,6 +5,11 @@
 
 namespace gobo::test {
 
+inline Rgba grey(int level) {
+    const auto byte = static_cast<std::uint8_t>(std::clamp(level, 0, 255));
+    return {byte, byte, byte};
+}
+
 /// One context for all the tests of a process, since only one can be current.
 inline GlHost& host() {
     static GlHost* const shared = new GlHost;

@@ -9,6 +9,7 @@
 #include "checks.hpp"
 #include "files.hpp"
 #include "random_frames.hpp"
+#include "system.hpp"
 
 namespace gobo::test {
 namespace {
@@ -111,7 +112,7 @@ TEST(Preset, PastALimitIsRefused) {
     const TempDir folder;
     write_file(folder / "big.toml", std::string((1 << 20) + 1, '\n'));
     EXPECT_REFUSED(read_preset_file(folder / "big.toml"), Error, "1 MiB");
-    EXPECT_REFUSED(read_preset_file("/dev/zero"), Error, "/dev/zero");
+    EXPECT_REFUSED(read_preset_file(device_name()), Error, device_name());
 }
 
 TEST(Preset, EachBuiltInOneHasALookOfItsOwn) {

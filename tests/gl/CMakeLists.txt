@@ -1,1 +1,1 @@
-gobo_test(gl SOURCES gl_test.cpp LINK gobo_io_egl)
+gobo_test(gl SOURCES gl_test.cpp LINK gobo_io_context)

@@ -15,7 +15,7 @@ add_executable(example_forest ${PROJECT_SOURCE_DIR}/examples/forest/forest.cpp)
 target_link_libraries(example_forest PRIVATE Gobo::halftone)
 target_compile_options(example_forest PRIVATE ${GOBO_WARNINGS})
 
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(NOT WIN32 AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     add_test(NAME Example.AGameLinksHalftoneAlone COMMAND ${CMAKE_CTEST_COMMAND}
         --build-and-test ${PROJECT_SOURCE_DIR}/examples/forest ${CMAKE_CURRENT_BINARY_DIR}/forest
         --build-generator ${CMAKE_GENERATOR}

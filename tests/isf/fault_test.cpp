@@ -3,6 +3,7 @@
 #include "isf.hpp"
 #include "random_frames.hpp"
 #include "shader_rig.hpp"
+#include "system.hpp"
 
 namespace gobo::test {
 namespace {
@@ -44,7 +45,7 @@ TEST_F(Fault, ABrokenHeaderIsNamed) {
         {R"("PASSES": [{}, {"WIDTH": "$WIDHT / 2"}])", "pass 2: WIDTH: '$WIDHT / 2'"},
         {R"("IMPORTED": {"noise": {"PATH": "gone.png"}})",
          "image 'noise': cannot read '" + folder / "gone.png"},
-        {R"("IMPORTED": {"noise": {"PATH": "/dev/zero"}})", "not a regular file"},
+        {R"("IMPORTED": {"noise": {"PATH": ")" + device_name() + R"("}})", "not a regular file"},
         {R"("A": )" + std::string(9999, '['), "nested"}};
     for (const auto& item : cases) EXPECT_REFUSED(load(item.first, ""), Error, item.second);
     EXPECT_REFUSED(load_text("void main() {}"), Error, "no ISF header");

@@ -4,6 +4,7 @@
 #include "preset.hpp"
 #include "shader_files.hpp"
 #include "shader_rig.hpp"
+#include "system.hpp"
 
 namespace gobo::test {
 namespace {
@@ -138,14 +139,14 @@ TEST_F(Input, ShadersAreFoundByNameInTheUsersFolders) {
     for (const char* file : {"mine/deep/Soft Glow.fs", "data/ISF/Soft Glow.fs", "data/ISF/Trails.FS",
                              "mine/blur.fs", "mine/._Ghost.fs"})
         write_file(folder / file, "/*{}*/");
-    setenv("GOBO_SHADER_PATH", (folder / "none:" + folder / "mine").c_str(), 1);
-    setenv("XDG_DATA_HOME", (folder / "data").c_str(), 1);
+    set_environment("GOBO_SHADER_PATH", (folder / "none" + list_separator + folder / "mine").c_str());
+    set_environment(data_variable, (folder / "data").c_str());
     EXPECT_EQ(find_effect(builtin_effects(), "soft glow")->source->path, folder / "mine/deep/Soft Glow.fs");
     EXPECT_EQ(find_effect(builtin_effects(), "Trails.fs")->source->path, folder / "data/ISF/Trails.FS");
     EXPECT_EQ(find_effect(builtin_effects(), "blur")->source, nullptr);
     EXPECT_REFUSED(find_effect(builtin_effects(), "Trials"), UsageError, "did you mean 'Trails'?");
     EXPECT_FALSE(installed_shaders().contains("._Ghost"));
-    for (const char* name : {"GOBO_SHADER_PATH", "XDG_DATA_HOME"}) unsetenv(name);
+    for (const char* name : {"GOBO_SHADER_PATH", data_variable}) set_environment(name, nullptr);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "on_air.hpp"
+#include "system.hpp"
 
 #include <fmt/core.h>
 
@@ -51,13 +52,13 @@ bool Shot::shows_f(int tolerance) const {
 
 OnAir::~OnAir() {
     for (const auto& [name, value] : variables_)
-        value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+        set_environment(name.c_str(), value ? value->c_str() : nullptr);
 }
 
 void OnAir::set_variable(const std::string& name, const char* value) {
     const char* old = std::getenv(name.c_str());
     variables_.try_emplace(name, old != nullptr ? std::optional<std::string>(old) : std::nullopt);
-    value != nullptr ? setenv(name.c_str(), value, 1) : unsetenv(name.c_str());
+    set_environment(name.c_str(), value);
 }
 
 void OnAir::draw_f(Size size) {

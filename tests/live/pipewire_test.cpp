@@ -148,7 +148,7 @@ TEST_F(Pipewire, OnDemandTheInputIsOpenOnlyWhileItIsRead) {
 }
 
 TEST_F(Pipewire, TheStudioListsNodesAndSwitchesItsOwnOnAndOff) {
-    constexpr auto node = StudioRig::Output::pipewire;
+    constexpr auto node = StudioRig::Output::shared;
     const Running server = serve("f.ppm", "other");
     StudioRig rig(folder, {.effects = {{"invert", {}, false}}});
     ASSERT_TRUE(rig.until(

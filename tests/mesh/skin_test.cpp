@@ -1,19 +1,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "bake_glsl.hpp"
-#include "blur_glsl.hpp"
-#include "compose_glsl.hpp"
-#include "dress_glsl.hpp"
-#include "map_glsl.hpp"
-#include "process.hpp"
 #include "random_frames.hpp"
 #include "rig.hpp"
-#include "shadow_glsl.hpp"
 #include "shapes.hpp"
 #include "skin/profile.hpp"
-#include "skin/shader.hpp"
-#include "surface_glsl.hpp"
 
 namespace gobo::test {
 namespace {
@@ -220,23 +211,6 @@ TEST(Cascade, KeepsEachProfilesLightAndItsVariance) {
             for (const skin::Gaussian& gaussian : gaussians) spread -= gaussian.weight.r * gaussian.variance;
             EXPECT_LT(distance(weight, mesh::vec3(1)), 1e-5);
             EXPECT_NEAR(spread, 0, 0.15 * texel * texel + 1e-5);
-        }
-    }
-}
-
-TEST_F(Skin, EveryShaderCompilesAndLinksAsGlslEs) {
-    using namespace embedded;
-    for (const int on : {0, 1}) {
-        gl::Constants constants{{"TAPS", 3}};
-        for (const char* name :
-             {"ALBEDO", "NORMAL", "SPECULAR", "SLIDE", "SEAMS", "CLASSIC", "MENDED", "BACKDROP", "POSITION"})
-            constants.emplace_back(name, on);
-        for (const std::string_view text :
-             {shadow_glsl, dress_glsl, bake_glsl, blur_glsl, surface_glsl, compose_glsl, map_glsl}) {
-            write_file(folder / "a.vert", skin::Shader::source(text, constants, true, "300 es"));
-            write_file(folder / "a.frag", skin::Shader::source(text, constants, false, "300 es"));
-            const Outcome outcome = run({"glslangValidator", "-l", folder / "a.vert", folder / "a.frag"});
-            EXPECT_EQ(outcome.status, 0) << outcome.out;
         }
     }
 }

@@ -1,3 +1,4 @@
 gobo_test(pipeline
-    SOURCES control_test.cpp live_test.cpp pipeline_test.cpp schedule_test.cpp switcher_test.cpp
+    SOURCES live_test.cpp pipeline_test.cpp schedule_test.cpp switcher_test.cpp
+    LINUX control_test.cpp
     LINK gobo_pipeline)

@@ -1,3 +1,3 @@
 gobo_layer(test_support
-    SOURCES files.cpp frames.cpp process.cpp
+    SOURCES files.cpp frames.cpp system_${GOBO_SYSTEM}.cpp $<$<NOT:$<BOOL:${WIN32}>>:process.cpp>
     PUBLIC gobo_core GTest::gmock rapidcheck)

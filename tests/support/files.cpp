@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "fail.hpp"
@@ -12,9 +13,9 @@ namespace gobo::test {
 namespace fs = std::filesystem;
 
 TempDir::TempDir() {
-    std::string name = (fs::temp_directory_path() / "gobo-test-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) fail("cannot make {}", name);
-    path_ = name;
+    do {
+        path_ = fs::temp_directory_path() / fmt::format("gobo-test-{:08x}", std::random_device()());
+    } while (!fs::create_directory(path_));
 }
 
 TempDir::~TempDir() {

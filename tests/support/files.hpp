@@ -17,7 +17,7 @@ public:
     TempDir& operator=(const TempDir&) = delete;
 
     const std::filesystem::path& path() const { return path_; }
-    std::string operator/(const std::string& name) const { return (path_ / name).string(); }
+    std::string operator/(const std::string& name) const { return (path_ / name).make_preferred().string(); }
 
     /// The names in it, hidden ones too, sorted.
     std::vector<std::string> names() const;

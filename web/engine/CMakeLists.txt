@@ -17,7 +17,7 @@ if(EMSCRIPTEN)
         -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_ENABLE_GET_PROC_ADDRESS=0
         -sEXPORTED_FUNCTIONS=_gobo_call,_malloc,_free
         -sEXPORTED_RUNTIME_METHODS=FS,GL,HEAPU8,UTF8ToString,stringToNewUTF8)
-elseif(GOBO_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+elseif(GOBO_TESTS AND NOT WIN32 AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     # Never linked. It is compiled so that the warnings and the lint cover it.
     add_library(gobo_web OBJECT
         ${sources} ${PROJECT_SOURCE_DIR}/src/gl/gl_webgl.cpp ${PROJECT_SOURCE_DIR}/src/effects/kernel/compute_webgl.cpp)

@@ -73,7 +73,8 @@ void Display::render(Size size, bool mirror, const Moment& moment) {
     const auto first = std::ranges::find_if(stages, [](const Stage& stage) { return stage.request.enabled; });
     if (first != stages.end() && first->place == Place::cpu) frame = in_both_places(frame);
     frame.pts = moment.pts;
-    result_ = chain_->start(std::move(frame), moment)();
+    // So that a chain of shaders never reads pixels.
+    result_ = chain_->start(std::move(frame), moment, {.pixels = false, .texture = true})();
     if (!result_.texture) result_ = in_both_places(result_);
 }
 

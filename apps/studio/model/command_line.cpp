@@ -3,21 +3,6 @@
 #include <algorithm>
 
 namespace gobo::studio {
-namespace {
-
-std::string shell_word(const std::string& word) {
-    constexpr std::string_view plain =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/=@";
-    if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
-    // A parameter's name reads better outside the quotes.
-    const std::size_t equals = word.find('=');
-    const std::size_t bare = equals < word.find_first_not_of(plain) ? equals + 1 : 0;
-    std::string text = word.substr(0, bare) + "'";
-    for (const char letter : word.substr(bare)) text += letter == '\'' ? R"('\'')" : std::string(1, letter);
-    return text + "'";
-}
-
-}  // namespace
 
 std::string size_text(Size size) {
     const auto side = [](int length) { return length > 0 ? std::to_string(length) : ""; };

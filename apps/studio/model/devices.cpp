@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "cameras.hpp"
 #include "fail.hpp"
-#include "pipewire_io.hpp"
 #include "screen.hpp"
-#include "v4l2.hpp"
+#include "sharing.hpp"
 
 namespace gobo::studio {
 namespace {
@@ -14,7 +14,7 @@ using Kind = Endpoint::Kind;
 
 /// A desktop without PipeWire, or without X11, simply has none of these.
 template <class Item>
-std::vector<Item> listed(std::vector<Item> (*list)()) try {
+std::vector<Item> any_found(std::vector<Item> (*list)()) try {
     return list();
 } catch (const Error&) {
     return {};
@@ -24,7 +24,7 @@ std::vector<Item> listed(std::vector<Item> (*list)()) try {
 
 std::vector<Device> find_devices(bool feeding_vcam) {
     std::vector<Device> devices;
-    const std::vector<VideoDevice> cameras = listed(list_video_devices);
+    const std::vector<VideoDevice> cameras = any_found(list_video_devices);
     for (const VideoDevice& camera : cameras) {
         if (camera.is_virtual && (feeding_vcam || !camera.captures || camera.modes.empty())) continue;
         // A number may belong to another camera tomorrow, so a name is used where it is enough.
@@ -36,13 +36,12 @@ std::vector<Device> find_devices(bool feeding_vcam) {
                             "camera:" + (has_twin ? camera.bus : camera.name), camera.problem};
         if (std::ranges::count(devices, device) == 0) devices.push_back(device);
     }
-    for (const PipewireNode& node : listed(list_pipewire_nodes)) {
-        // PipeWire offers each camera a second time.
-        if (node.name == "gobo" || node.name.starts_with("v4l2_input.")) continue;
-        devices.push_back({Kind::pipewire, node.description.empty() ? node.name : node.description,
-                           "pipewire:" + node.name});
+    for (const SharedVideo& node : any_found(list_shared_videos)) {
+        if (node.is_echo) continue;
+        devices.push_back({Kind::shared, node.description.empty() ? node.name : node.description,
+                           fmt::format("{}:{}", sharing().word, node.name)});
     }
-    const std::vector<Monitor> monitors = listed(list_monitors);
+    const std::vector<Monitor> monitors = any_found(list_monitors);
     for (const Monitor& monitor : monitors)
         devices.push_back({Kind::screen, monitors.size() > 1 ? "Screen " + monitor.name : "Screen",
                            "screen:" + monitor.name});

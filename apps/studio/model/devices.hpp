@@ -18,7 +18,7 @@ struct Device {
     bool operator==(const Device&) const = default;
 };
 
-/// Cameras, PipeWire nodes and monitors. Looking starts none of them. Gobo's own outputs are left out, as
+/// Cameras, other programs and monitors. Looking starts none of them. Gobo's own outputs are left out, as
 /// reading one would feed it to itself.
 std::vector<Device> find_devices(bool feeding_vcam);
 

@@ -4,13 +4,16 @@
 
 #include "fail.hpp"
 #include "outputs.hpp"
+#include "sharing.hpp"
 
 namespace gobo::studio {
 namespace {
 
 using Phase = FeedState::Phase;
 
-constexpr std::array<const char*, 3> feed_names{"vcam", "pipewire", "recording"};
+const char* feed_name(OutputsDesk::Kind kind) {
+    return std::array{"vcam", sharing().word, "recording"}.at(static_cast<int>(kind));
+}
 
 }  // namespace
 
@@ -54,7 +57,7 @@ void OutputsDesk::set(Kind kind, bool on) {
     if (std::exchange(output.wanted, on) == on) return;
     if (!on) {
         output.state.phase = Phase::finishing;
-        switcher_.stop_feed(feed_names.at(static_cast<int>(kind)));
+        switcher_.stop_feed(feed_name(kind));
     } else if (output.state.phase == Phase::off) {
         start(kind);
     }
@@ -68,7 +71,7 @@ void OutputsDesk::dismiss(Kind kind) {
 
 void OutputsDesk::start(Kind kind) {
     Output& output = outputs_.at(static_cast<int>(kind));
-    const char* name = feed_names.at(static_cast<int>(kind));
+    const char* name = feed_name(kind);
     output = {.wanted = true, .state = {.phase = Phase::starting}};
     if (kind == Kind::recording) output.path = new_path(".mp4");
     const Warn warn = mail_.relay([&output](const std::string& line) { output.warning = line; });
@@ -117,8 +120,8 @@ bool OutputsDesk::is_busy() const {
 
 std::vector<std::string> OutputsDesk::live_names() const {
     std::vector<std::string> names;
-    for (const Kind kind : {Kind::vcam, Kind::pipewire}) {
-        if (output(kind).wanted) names.emplace_back(feed_names.at(static_cast<int>(kind)));
+    for (const Kind kind : {Kind::vcam, Kind::shared}) {
+        if (output(kind).wanted) names.emplace_back(feed_name(kind));
     }
     return names;
 }
@@ -126,7 +129,7 @@ std::vector<std::string> OutputsDesk::live_names() const {
 void OutputsDesk::follow(const Monitoring& monitoring) {
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
         FeedState& state = outputs_.at(i).state;
-        const auto feed = monitoring.feeds.find(feed_names.at(i));
+        const auto feed = monitoring.feeds.find(feed_name(static_cast<Kind>(i)));
         const bool runs = state.phase == Phase::starting || state.phase == Phase::on;
         if (runs && feed != monitoring.feeds.end() && feed->second.phase == Phase::on) state = feed->second;
     }

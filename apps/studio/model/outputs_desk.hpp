@@ -12,7 +12,7 @@ namespace gobo::studio {
 /// Where the picture goes, beside the preview.
 class OutputsDesk {
 public:
-    enum class Kind { vcam, pipewire, recording };
+    enum class Kind { vcam, shared, recording };
 
     struct Output {
         /// Where its switch stands.

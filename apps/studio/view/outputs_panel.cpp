@@ -1,27 +1,28 @@
 #include <fmt/core.h>
 
 #include "media.hpp"
+#include "sharing.hpp"
 #include "ui.hpp"
 
 namespace gobo::studio {
 namespace {
 
-using Kind = OutputsDesk::Kind;
+using Outlet = OutputsDesk::Kind;
 using Phase = FeedState::Phase;
 
-std::string state_text(Kind kind, const OutputsDesk::Output& output) {
+std::string state_text(Outlet kind, const OutputsDesk::Output& output) {
     const FeedState& state = output.state;
     if (state.phase == Phase::starting) return "starting";
-    if (state.phase == Phase::finishing) return kind == Kind::recording ? "saving" : "stopping";
+    if (state.phase == Phase::finishing) return kind == Outlet::recording ? "saving" : "stopping";
     if (state.phase == Phase::off) return state.fault.empty() ? "off" : "failed";
-    if (kind == Kind::recording) return clock_text(state.length);
+    if (kind == Outlet::recording) return clock_text(state.length);
     return !state.reading ? "on" : *state.reading ? "being watched" : "on, no viewer";
 }
 
-void draw_output(Ui& ui, Kind kind, const char* picture, const char* name, const std::string& help) {
+void draw_output(Ui& ui, Outlet kind, const char* picture, const char* name, const std::string& help) {
     OutputsDesk& desk = ui.studio.outputs;
     const OutputsDesk::Output& output = desk.output(kind);
-    const ImU32 lit = kind == Kind::recording ? color::bad : color::good;
+    const ImU32 lit = kind == Outlet::recording ? color::bad : color::good;
     const bool on = output.state.phase == Phase::on;
     ImGui::PushID(name);
     ImGui::Dummy({ImGui::GetContentRegionAvail().x - toggle_width() - px(8), ImGui::GetFrameHeight()});
@@ -86,11 +87,10 @@ void draw_outputs(Ui& ui, ImRect& area) {
                                [&studio](const std::string& path) { studio.outputs.folder = path; });
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(3)});
-    draw_output(ui, Kind::vcam, icon::webcam, "Virtual camera",
+    draw_output(ui, Outlet::vcam, icon::webcam, "Virtual camera",
                 "A camera that calls, browsers and OBS can pick");
-    draw_output(ui, Kind::pipewire, icon::plug, "PipeWire",
-                "A camera node named gobo, which needs no kernel module");
-    draw_output(ui, Kind::recording, icon::dot, "Record",
+    draw_output(ui, Outlet::shared, icon::plug, sharing().title, sharing().purpose);
+    draw_output(ui, Outlet::recording, icon::dot, "Record",
                 "To a new MP4 in " + studio.outputs.folder.string());
     ImGui::PopStyleVar();
     ImGui::Dummy({});

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "desktop.hpp"
 #include "fail.hpp"
 #include "fonts.hpp"
 #include "glfw.hpp"
@@ -41,8 +42,8 @@ Shell::Shell() {
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gobo");
     window_ = glfwCreateWindow(least_size.width, least_size.height, "Gobo Studio", nullptr, nullptr);
     if (window_ == nullptr)
-        fail("cannot open the studio's window ({}); it needs OpenGL 3.3: install libgl1 and libgl1-mesa-dri",
-             window::last_error());
+        fail("cannot open the studio's window ({}); it needs OpenGL 3.3: {}", window::last_error(),
+             window::opengl_remedy());
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);
     gladLoadGLContext(&gl_, gl_loader());

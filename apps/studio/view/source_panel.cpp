@@ -20,7 +20,10 @@ Row row_for(const std::string& name) {
     if (is_url(name)) return {icon::link, without_secrets(name), name};
     if (std::filesystem::path(name).is_absolute() && !name.starts_with("/dev/"))
         return {icon::film, std::filesystem::path(name).filename().string(), name};
-    return {name.starts_with("screen") ? icon::screen : icon::webcam, name, name};
+    return {name.starts_with("screen")                                ? icon::screen
+            : name.starts_with("camera") || name.starts_with("/dev/") ? icon::webcam
+                                                                      : icon::plug,
+            name, name};
 }
 
 std::vector<Row> rows_of(const Studio& studio) {

@@ -10,7 +10,7 @@ constexpr double max_sigma = 4;
 constexpr double max_k = 2;
 static_assert(max_sigma * max_k <= Gaussian::max_sigma);
 
-const ParamTable<EdgesSettings>& table() {
+const ParamTable<EdgesSettings>& edges_table() {
     using S = EdgesSettings;
     using enum ParamType;
     // clang-format off
@@ -42,14 +42,14 @@ const EffectType& edges_effect() {
     static const EffectType type{
         .name = "edges",
         .description = "Pen-and-ink line art, by extended difference of Gaussians (XDoG)",
-        .params = table().specs(),
+        .params = edges_table().specs(),
         .make_cpu = make_edges_cpu,
         .make_gl = make_edges_gl};
     return type;
 }
 
 EdgesSettings EdgesSettings::from(const Values& values) {
-    return table().read(values);
+    return edges_table().read(values);
 }
 
 EdgesPlan::EdgesPlan(const EdgesSettings& settings, const FrameFormat& format)

@@ -67,7 +67,7 @@ void add(Mesh& mesh, const Part& part, int side) {
     }
 }
 
-int sides_of(const Part& part) {
+int copies_of(const Part& part) {
     return part.centre.x > 0 ? 2 : 1;
 }
 
@@ -76,7 +76,7 @@ int sides_of(const Part& part) {
 Mesh rabbit() {
     Mesh mesh;
     for (const Part& part : parts) {
-        for (int side = 0; side < sides_of(part); ++side) add(mesh, part, side);
+        for (int side = 0; side < copies_of(part); ++side) add(mesh, part, side);
     }
     mesh.material_of.resize(mesh.vertices.size(), mesh.add_material({}));
     return mesh;
@@ -89,7 +89,7 @@ Frame rabbit_markings() {
     for (const Part& part : parts) {
         const glm::ivec4 island = part.island * square;
         for (int y = island.y; y < island.y + island.w; ++y) {
-            for (int x = island.x; x < island.x + island.z * sides_of(part); ++x)
+            for (int x = island.x; x < island.x + island.z * copies_of(part); ++x)
                 std::memcpy(picture.planes[0].row(y) + 4 * x, &part.tint, 4);
         }
     }

@@ -5,7 +5,7 @@
 namespace gobo {
 namespace {
 
-const ParamTable<SobelSettings>& table() {
+const ParamTable<SobelSettings>& sobel_table() {
     using S = SobelSettings;
     using enum ParamType;
     // clang-format off
@@ -26,14 +26,14 @@ const ParamTable<SobelSettings>& table() {
 const EffectType& sobel_effect() {
     static const EffectType type{.name = "sobel",
                                  .description = "Light outlines on black, from the Sobel gradient",
-                                 .params = table().specs(),
+                                 .params = sobel_table().specs(),
                                  .make_cpu = make_sobel_cpu,
                                  .make_gl = make_sobel_gl};
     return type;
 }
 
 SobelSettings SobelSettings::from(const Values& values) {
-    return table().read(values);
+    return sobel_table().read(values);
 }
 
 SobelPlan::SobelPlan(const SobelSettings& settings, const FrameFormat& format)

@@ -1,5 +1,6 @@
 #include "muxer.hpp"
 
+#include "early_commit.hpp"
 #include "fail.hpp"
 #include "media.hpp"
 
@@ -33,7 +34,7 @@ Muxer::Muxer(const std::string& url, const char* format, const StopFlag& stop)
 // RTSP frees its sockets and its inner muxers only in the trailer, and GIF the frame that it holds back.
 // Others get none, since that of an abandoned MP4 would move the whole file.
 Muxer::~Muxer() {
-    if (!under_way_) return;
+    if (!under_way_ || (file_ && context_->pb == nullptr)) return;
     if (context_->pb != nullptr && std::string_view(context_->oformat->name) != "gif") return;
     if (patience_) patience_->give_up();
     av_write_trailer(context_.get());
@@ -100,7 +101,8 @@ void Muxer::write(AVPacket& packet, const AVStream& stream, AVRational time_base
     av_packet_rescale_ts(&packet, time_base, stream.time_base);
     if (patience_) patience_->transferring();
     check_written(av_interleaved_write_frame(context_.get(), &packet));
-    if (live_ && stream.index == 0 && time > 2 * piece) commit();
+    if (live_ && file_ && stream.index == 0 && time > 2 * piece)
+        check_written(commit_early(*file_, context_->pb));
 }
 
 void Muxer::finish() {

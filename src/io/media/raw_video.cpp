@@ -14,9 +14,7 @@ extern "C" {
 #include "pixels.hpp"
 
 namespace gobo {
-namespace {
-
-using namespace media;
+namespace media {
 
 AVPixelFormat pixels_of(Packing packing) {
     constexpr std::array formats{AV_PIX_FMT_YUV420P, AV_PIX_FMT_YUV420P, AV_PIX_FMT_NV12,  AV_PIX_FMT_NV21,
@@ -60,7 +58,9 @@ struct Planes {
     std::size_t size = 0;
 };
 
-}  // namespace
+}  // namespace media
+
+using namespace media;
 
 int stride_of(const RawFormat& format) {
     return Planes(format).strides[0];

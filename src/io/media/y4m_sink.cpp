@@ -1,6 +1,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "early_commit.hpp"
 #include "fail.hpp"
 #include "output_file.hpp"
 #include "pixels.hpp"
@@ -85,7 +86,11 @@ private:
         }
         avio_flush(io_.get());
         check_written(io_->error);
-        if (live_) commit();
+        if (!live_ || !file_ || !file_->is_staged()) return;
+        AVIOContext* io = io_.release();
+        const int code = commit_early(*file_, io);
+        io_.reset(io);
+        check_written(code);
     }
 
     void check_written(int code) const {

@@ -1,5 +1,13 @@
-pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 gobo_layer(io_native
-    SOURCES checkup.cpp endpoints.cpp inputs.cpp native_host.cpp outputs.cpp
-    PUBLIC gobo_engine gobo_io_media gobo_io_pipewire gobo_io_screen gobo_io_text gobo_io_v4l2
-    PRIVATE gobo_effects gobo_io_demo gobo_io_egl gobo_io_window PkgConfig::fontconfig)
+    SOURCES
+        checkup.cpp endpoints.cpp inputs.cpp native_host.cpp outputs.cpp
+        expected_${GOBO_SYSTEM}.cpp installed_fonts_${GOBO_SYSTEM}.cpp
+    PUBLIC gobo_engine gobo_io_media gobo_io_screen gobo_io_text
+    PRIVATE gobo_effects gobo_io_context gobo_io_demo gobo_io_system gobo_io_window)
+if(WIN32)
+    find_package(Freetype REQUIRED)
+    target_link_libraries(gobo_io_native PRIVATE gobo_io_dshow gobo_io_spout Freetype::Freetype)
+else()
+    pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
+    target_link_libraries(gobo_io_native PUBLIC gobo_io_pipewire gobo_io_v4l2 PRIVATE PkgConfig::fontconfig)
+endif()

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
+#include "camera_choice.hpp"
+#include "expected.hpp"
 #include "fail.hpp"
 #include "headless_gl.hpp"
 #include "kernel/simd_target.hpp"
 #include "media.hpp"
-#include "pipewire_io.hpp"
 #include "screen.hpp"
-#include "v4l2.hpp"
+#include "sharing.hpp"
 #include "window.hpp"
 
 // Each check gives what it found, or throws what is lacking.
@@ -34,7 +35,7 @@ std::string check_gl() {
            (gl.context().is_hardware() ? "" : ", in software; effects will run on the CPU");
 }
 
-std::string check_all(std::initializer_list<const char*> names, bool (*has)(const char*)) {
+std::string check_all(const std::vector<const char*>& names, bool (*has)(const char*)) {
     std::vector<const char*> lacking;
     std::ranges::remove_copy_if(names, std::back_inserter(lacking), has);
     if (!lacking.empty()) {
@@ -45,12 +46,11 @@ std::string check_all(std::initializer_list<const char*> names, bool (*has)(cons
 }
 
 std::string check_encoders() {
-    return check_all({"libx264", "libx265", "libvpx-vp9", "aac", "libopus", "png", "mjpeg", "gif"},
-                     has_encoder);
+    return check_all(expected_here().encoders, has_encoder);
 }
 
 std::string check_streams() {
-    return check_all({"rtmp", "rtmps", "srt", "udp", "tcp"}, has_protocol);
+    return check_all(expected_here().protocols, has_protocol);
 }
 
 std::vector<VideoDevice> usable_devices(bool is_virtual) {
@@ -64,45 +64,47 @@ std::vector<VideoDevice> usable_devices(bool is_virtual) {
 
 std::string names_of(const std::vector<VideoDevice>& devices) {
     std::vector<std::string> names;
-    std::ranges::transform(devices, std::back_inserter(names), [](const VideoDevice& device) {
-        return fmt::format("{} ({})", device.name, device.path);
-    });
+    std::ranges::transform(devices, std::back_inserter(names), label);
     return fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::string check_cameras() {
     const std::vector<VideoDevice> cameras = usable_devices(false);
-    if (cameras.empty()) fail("there is none; plug one in or, in a container, pass /dev/video0 through");
+    if (cameras.empty()) fail("there is none; {}", expected_here().camera_remedy);
     return names_of(cameras);
 }
 
 std::string check_vcam() {
     const std::vector<VideoDevice> devices = usable_devices(true);
     if (devices.empty()) fail("there is none; make one with: {}", vcam_commands());
-    if (std::ranges::all_of(
-            devices, [](const VideoDevice& device) { return device.captures && device.takes_output; })) {
+    if (std::ranges::all_of(devices, &VideoDevice::is_unlisted)) {
         fail("browsers will not list {}, for lack of exclusive_caps; mend it with: {}", names_of(devices),
              vcam_commands());
     }
     return names_of(devices);
 }
 
-std::string check_pipewire() {
-    return fmt::format("running; video nodes: {}", list_pipewire_nodes().size());
+std::string check_sharing() {
+    return fmt::format("running; {}: {}", sharing().members, list_shared_videos().size());
 }
 
 std::string check_display() {
     if (!has_display()) fail("window and screen need one; run Gobo on the desktop, or set DISPLAY");
-    return fmt::format("X11; monitors: {}", list_monitors().size());
+    return fmt::format("{}; monitors: {}", expected_here().desktop, list_monitors().size());
 }
 
 }  // namespace
 
 std::vector<Finding> check_machine() {
     const std::initializer_list<std::pair<const char*, std::string (*)()>> checks{
-        {"SIMD", check_simd},         {"OpenGL", check_gl},      {"Encoders", check_encoders},
-        {"Streams", check_streams},   {"Camera", check_cameras}, {"Virtual camera", check_vcam},
-        {"PipeWire", check_pipewire}, {"Display", check_display}};
+        {"SIMD", check_simd},
+        {"OpenGL", check_gl},
+        {"Encoders", check_encoders},
+        {"Streams", check_streams},
+        {"Camera", check_cameras},
+        {"Virtual camera", check_vcam},
+        {sharing().title, check_sharing},
+        {"Display", check_display}};
     std::vector<Finding> findings;
     for (const auto& [topic, check] : checks) {
         try {

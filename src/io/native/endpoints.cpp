@@ -6,8 +6,10 @@
 #include <set>
 
 #include "fail.hpp"
+#include "file_names.hpp"
 #include "media.hpp"
 #include "sequence_pattern.hpp"
+#include "sharing.hpp"
 #include "text.hpp"
 
 namespace gobo {
@@ -20,14 +22,14 @@ using Words = std::map<std::string, Kind>;
 const Words& input_words() {
     static const Words words{{"camera", Kind::camera},
                              {"screen", Kind::screen},
-                             {"pipewire", Kind::pipewire},
-                             {"spout", Kind::spout}};
+                             {"pipewire", Kind::shared},
+                             {"spout", Kind::shared}};
     return words;
 }
 
 const Words& output_words() {
     static const Words words{
-        {"window", Kind::window}, {"vcam", Kind::vcam}, {"pipewire", Kind::pipewire}, {"spout", Kind::spout}};
+        {"window", Kind::window}, {"vcam", Kind::vcam}, {"pipewire", Kind::shared}, {"spout", Kind::shared}};
     return words;
 }
 
@@ -43,9 +45,10 @@ Endpoint parse(const std::string& name, const Words& words, Kind video) {
     const std::size_t colon = std::min(name.find(':'), name.size());
     const auto word = words.find(name.substr(0, colon));
     if (word == words.end()) return {Kind::file, name, name};
-    if (word->second == Kind::spout) {
-        fail<UsageError>("Spout is for Windows; use pipewire here or, for a file of that name, write ./{}",
-                         name);
+    if (word->second == Kind::shared && word->first != sharing().word) {
+        fail<UsageError>("{}; use {} here or, for a file of that name, write ./{}",
+                         word->first == "spout" ? "Spout is for Windows" : "PipeWire is for Linux",
+                         sharing().word, name);
     }
     return {word->second, name, name.substr(std::min(colon + 1, name.size()))};
 }
@@ -61,7 +64,7 @@ std::set<fs::path> files_of(const std::string& name, bool as_pattern) {
     for (const fs::path& path : paths) {
         std::error_code unreachable;
         const fs::path file = fs::weakly_canonical(fs::absolute(path, unreachable), unreachable);
-        if (!unreachable && !fs::is_other(file, unreachable)) files.insert(file);
+        if (!unreachable && !fs::is_other(file, unreachable)) files.insert(in_one_case(file));
     }
     return files;
 }
@@ -69,8 +72,8 @@ std::set<fs::path> files_of(const std::string& name, bool as_pattern) {
 }  // namespace
 
 bool Endpoint::is_live() const {
-    constexpr std::array live{Kind::stream, Kind::camera,   Kind::screen, Kind::window,
-                              Kind::vcam,   Kind::pipewire, Kind::spout};
+    constexpr std::array live{Kind::stream, Kind::camera, Kind::screen,
+                              Kind::window, Kind::vcam,   Kind::shared};
     return std::ranges::count(live, kind) > 0;
 }
 
@@ -83,8 +86,12 @@ Endpoint parse_input(const std::optional<std::string>& name) {
         fail<UsageError>("{0} is an output; write -o {0}", *name);
     }
     // A file:// URL is a path, and gets the same checks as one.
-    if (constexpr std::string_view scheme = "file://"; lower_case(*name).starts_with(scheme))
+    if (constexpr std::string_view scheme = "file://"; lower_case(*name).starts_with(scheme)) {
         input.detail = name->substr(scheme.size());
+        // As in file:///C:/clip.mp4.
+        if (input.detail.starts_with('/') && fs::path(input.detail.substr(1)).has_root_name())
+            input.detail.erase(0, 1);
+    }
     return input;
 }
 

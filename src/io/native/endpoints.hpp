@@ -23,8 +23,8 @@ struct Endpoint {
         term,
         window,
         vcam,
-        pipewire,
-        spout
+        /// PipeWire or Spout.
+        shared
     };
 
     Kind kind = Kind::file;

@@ -2,26 +2,26 @@
 
 #include <filesystem>
 
+#include "cameras.hpp"
 #include "fail.hpp"
 #include "generated.hpp"
 #include "looped_source.hpp"
 #include "media.hpp"
-#include "pipewire_io.hpp"
 #include "screen.hpp"
-#include "v4l2.hpp"
+#include "sharing.hpp"
 
 namespace gobo {
 namespace {
 
 using Kind = Endpoint::Kind;
 
-Input live_input(const Endpoint& input, SourceOptions options, const Warn& warn) {
+Input live_input(const Endpoint& input, SourceOptions options, const Warn& warn, Host* interop) {
     if (options.start != Ticks()) fail<UsageError>("a live input has no past to --start in; leave that out");
     options.duration.reset();
     options.frames.reset();
     if (input.kind == Kind::camera) return camera_input(input.detail, options);
     if (input.kind == Kind::screen) return screen_input(input.detail, options, warn);
-    if (input.kind == Kind::pipewire) return pipewire_input(input.detail, options);
+    if (input.kind == Kind::shared) return shared_input(input.detail, options, {interop, warn});
     options.rate.reset();
     return {.name = without_secrets(input.name),
             .timing = Timing::streamed,
@@ -45,10 +45,11 @@ Input looped_input(const Endpoint& input, const SourceOptions& options, const Wa
 
 }  // namespace
 
-Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn) {
+Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn,
+                 Host* interop) {
     if (input.is_live()) {
         if (loop) fail<UsageError>("--loop repeats a file; a live input goes on without it");
-        return live_input(input, options, warn);
+        return live_input(input, options, warn, interop);
     }
     if (loop && !input.is_generated()) return looped_input(input, options, warn);
     return {.name = input.name, .open = [=](const StopFlag& stop) {

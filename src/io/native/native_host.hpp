@@ -9,9 +9,10 @@
 namespace gobo {
 
 class HeadlessGl;
+class InstalledFonts;
 
-/// The host of the desktop programs: OpenGL through EGL, fonts through Fontconfig, conversions through
-/// FFmpeg. Nothing is loaded until it is asked for.
+/// The host of the desktop programs: the system's OpenGL and fonts, and conversions through FFmpeg.
+/// Nothing is loaded until it is asked for.
 class NativeHost final : public BasicHost {
 public:
     explicit NativeHost(Warn warn = {});
@@ -25,8 +26,6 @@ public:
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
 
 private:
-    class InstalledFonts;
-
     Warn warn_;
     std::unique_ptr<HeadlessGl> gl_;
     std::atomic<bool> has_gl_ = false;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cameras.hpp"
 #include "fail.hpp"
-#include "pipewire_io.hpp"
 #include "reconnecting_sink.hpp"
+#include "sharing.hpp"
 #include "text.hpp"
-#include "v4l2.hpp"
 #include "window.hpp"
 
 namespace gobo {
@@ -35,7 +35,7 @@ std::unique_ptr<Sink> make_file_sink(const std::string& name, const EncodeOption
     std::ranges::copy(text_extensions(), std::back_inserter(known));
     if (!extension.empty())
         fail<UsageError>("cannot write '{}' files; {}", extension, suggest(extension, known));
-    known.insert(known.begin(), {"vcam", "pipewire", "window", "term", "null", "-"});
+    known.insert(known.begin(), {"vcam", sharing().word, "window", "term", "null", "-"});
     fail<UsageError>("the output '{}' has no extension to tell its format; {}", name, suggest(name, known));
 }
 
@@ -46,7 +46,7 @@ Endpoint default_output() {
 }
 
 std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
-                                Host& host, const StopFlag& stop, const Warn& warn) {
+                                Host& host, const StopFlag& stop, const Warn& warn, bool interop) {
     if (output.kind == Kind::file) return make_file_sink(output.name, options, host, warn);
     if (output.kind == Kind::standard) return make_media_sink(output.name, options, warn);
     if (output.kind == Kind::stream) {
@@ -59,7 +59,7 @@ std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& opt
         case Kind::term: return make_term_sink(term, host, stop);
         case Kind::window: return make_window_sink();
         case Kind::vcam: return make_vcam_sink(output.detail, stop, warn);
-        case Kind::pipewire: return make_pipewire_sink(output.detail, stop, warn);
+        case Kind::shared: return make_shared_sink(output.detail, stop, {interop ? &host : nullptr, warn});
         default: return std::make_unique<NullSink>();
     }
 }

@@ -9,8 +9,8 @@ namespace gobo {
 /// A window where there is a display, and otherwise the terminal.
 Endpoint default_output();
 
-/// Checks the request, and touches nothing.
+/// Checks the request, and touches nothing. `interop` is as in SharingOptions.
 std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
-                                Host& host, const StopFlag& stop, const Warn& warn);
+                                Host& host, const StopFlag& stop, const Warn& warn, bool interop = false);
 
 }  // namespace gobo

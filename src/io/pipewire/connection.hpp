@@ -8,7 +8,7 @@
 #include <string>
 
 #include "clock.hpp"
-#include "pipewire_io.hpp"
+#include "sharing.hpp"
 
 namespace gobo::pipewire {
 
@@ -59,6 +59,6 @@ private:
 };
 
 /// With the lock held.
-std::vector<PipewireNode> nodes_of(Connection& connection);
+std::vector<SharedVideo> nodes_of(Connection& connection);
 
 }  // namespace gobo::pipewire

@@ -16,7 +16,7 @@ std::string property(const spa_dict* properties, const char* key) {
 }
 
 struct Found {
-    PipewireNode node;
+    SharedVideo node;
     spa_hook listener{};
     Proxy proxy;
 };
@@ -47,6 +47,8 @@ void hear_global(void* data, std::uint32_t id, std::uint32_t /*permissions*/, co
     Found& found = search.found.emplace_back();
     found.node = {property(properties, PW_KEY_NODE_NAME), property(properties, PW_KEY_NODE_DESCRIPTION),
                   property(properties, PW_KEY_OBJECT_SERIAL)};
+    // PipeWire offers each camera a second time.
+    found.node.is_echo = found.node.name == "gobo" || found.node.name.starts_with("v4l2_input.");
     auto* node = static_cast<pw_node*>(pw_registry_bind(search.registry(), id, type, PW_VERSION_NODE, 0));
     if (node == nullptr) return;
     found.proxy.reset(reinterpret_cast<pw_proxy*>(node));
@@ -57,7 +59,7 @@ void hear_global(void* data, std::uint32_t id, std::uint32_t /*permissions*/, co
 
 }  // namespace
 
-std::vector<PipewireNode> nodes_of(Connection& connection) {
+std::vector<SharedVideo> nodes_of(Connection& connection) {
     Search search;
     search.proxy.reset(
         reinterpret_cast<pw_proxy*>(pw_core_get_registry(connection.core(), PW_VERSION_REGISTRY, 0)));
@@ -67,14 +69,20 @@ std::vector<PipewireNode> nodes_of(Connection& connection) {
     // The first answer comes after the nodes, and the second after their formats.
     connection.sync();
     connection.sync();
-    std::vector<PipewireNode> nodes;
+    std::vector<SharedVideo> nodes;
     std::ranges::transform(search.found, std::back_inserter(nodes), &Found::node);
     return nodes;
 }
 
 }  // namespace pipewire
 
-std::vector<PipewireNode> list_pipewire_nodes() {
+const SharingWords& sharing() {
+    static constexpr SharingWords words{"pipewire", "PipeWire", "nodes",
+                                        "A camera node named gobo, which needs no kernel module"};
+    return words;
+}
+
+std::vector<SharedVideo> list_shared_videos() {
     pipewire::Connection connection;
     const std::scoped_lock lock(connection);
     return pipewire::nodes_of(connection);

@@ -40,7 +40,7 @@ public:
         }
         Connection& connection = stream_.emplace().connection;
         const std::scoped_lock lock(connection);
-        if (std::ranges::count(nodes_of(connection), name_, &PipewireNode::name) > 0) {
+        if (std::ranges::count(nodes_of(connection), name_, &SharedVideo::name) > 0) {
             fail(
                 "there is a PipeWire node named {0} already; give this one another name, as in -o "
                 "pipewire:{0}2",
@@ -101,10 +101,11 @@ private:
 }  // namespace
 }  // namespace pipewire
 
-std::unique_ptr<Sink> make_pipewire_sink(const std::string& name, const StopFlag& stop, const Warn& warn) {
+std::unique_ptr<Sink> make_shared_sink(const std::string& name, const StopFlag& stop,
+                                       const SharingOptions& how) {
     const std::string node = name.empty() ? "gobo" : name;
     return make_reconnecting_sink([=] { return std::make_unique<pipewire::NodeSink>(node); },
-                                  "the PipeWire node " + node, FirstContact::at_open, stop, warn);
+                                  "the PipeWire node " + node, FirstContact::at_open, stop, how.warn);
 }
 
 }  // namespace gobo

@@ -16,8 +16,8 @@ public:
     NodeSource(const std::string& name, const SourceOptions& options, const StopFlag& stop)
         : label_("the PipeWire node " + name), options_(options), stop_(stop) {
         const std::scoped_lock lock(stream_.connection);
-        const std::vector<PipewireNode> nodes = nodes_of(stream_.connection);
-        const auto node = std::ranges::find(nodes, name, &PipewireNode::name);
+        const std::vector<SharedVideo> nodes = nodes_of(stream_.connection);
+        const auto node = std::ranges::find(nodes, name, &SharedVideo::name);
         if (node == nodes.end()) fail("{} is gone", label_);
 
         Pods formats;
@@ -113,15 +113,15 @@ private:
 };
 
 std::string choose_node(const std::string& name) {
-    const std::vector<PipewireNode> nodes = list_pipewire_nodes();
+    const std::vector<SharedVideo> nodes = list_shared_videos();
     if (nodes.empty()) fail("nothing offers video through PipeWire; start that program first");
-    const std::vector<PipewireNode> found =
-        name.empty() ? nodes : match_name(nodes, name, [](const PipewireNode& node) {
+    const std::vector<SharedVideo> found =
+        name.empty() ? nodes : match_name(nodes, name, [](const SharedVideo& node) {
             return std::vector{node.name, node.description};
         });
     if (found.size() == 1) return found.front().name;
     std::vector<std::string> names;
-    std::ranges::transform(found.empty() ? nodes : found, std::back_inserter(names), &PipewireNode::name);
+    std::ranges::transform(found.empty() ? nodes : found, std::back_inserter(names), &SharedVideo::name);
     if (found.empty()) fail("there is no PipeWire node '{}'; {}", name, suggest(name, names));
     fail("more than one PipeWire node fits; write pipewire:NAME, and {}", suggest("", names));
 }
@@ -129,7 +129,7 @@ std::string choose_node(const std::string& name) {
 }  // namespace
 }  // namespace pipewire
 
-Input pipewire_input(const std::string& name, const SourceOptions& options) {
+Input shared_input(const std::string& name, const SourceOptions& options, const SharingOptions& /*how*/) {
     const std::string node = pipewire::choose_node(name);
     return {.name = "the PipeWire node " + node,
             .timing = Timing::immediate,

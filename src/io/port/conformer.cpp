@@ -34,7 +34,7 @@ Frame Conformer::operator()(const Frame& frame, const FrameFormat& to) {
     if (fit_ == Fit::letterbox) inner.size = fit_within(frame.format.size, to.size);
     if (made_for_ != std::pair(frame.format, to)) convert_ = converter_(frame.format, inner);
     made_for_.emplace(frame.format, to);
-    Frame picture = convert_(frame);
+    Frame picture = convert_(frame.fetched());
     picture.audio = frame.audio;
     if (inner == to) return picture;
 

@@ -1,5 +1,8 @@
 #include "output_file.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <mutex>
@@ -9,6 +12,7 @@
 #include <utility>
 
 #include "fail.hpp"
+#include "file_names.hpp"
 
 namespace gobo {
 namespace {
@@ -25,9 +29,14 @@ Unfinished& unfinished() {
     return files;
 }
 
-/// Writes `bytes` to the file, opened in `mode`; returns the cause if that fails.
-std::error_code write_file(const fs::path& path, const char* mode, std::string_view bytes) {
-    std::FILE* file = std::fopen(path.string().c_str(), mode);
+/// Windows' fopen() has no mode for this.
+std::error_code create_new(const fs::path& path) {
+    const int file = open(path.string().c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+    return {file >= 0 && close(file) == 0 ? 0 : errno, std::generic_category()};
+}
+
+std::error_code write_file(const fs::path& path, std::string_view bytes) {
+    std::FILE* file = std::fopen(path.string().c_str(), "wb");
     if (file == nullptr) return {errno, std::generic_category()};
     const int cause = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() ? 0 : errno;
     return {std::fclose(file) == 0 ? cause : errno, std::generic_category()};
@@ -40,6 +49,7 @@ void check_written(const fs::path& path, const std::error_code& error) {
 }  // namespace
 
 void check_output_path(const fs::path& path, bool overwrite) {
+    check_file_name(path);
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (!fs::status_known(status)) check_written(path, error);
@@ -58,7 +68,7 @@ OutputFile::OutputFile(fs::path path, bool overwrite)
     target_ = fs::weakly_canonical(fs::absolute(path_));
     staging_ = target_.parent_path() / fmt::format(".gobo-{:08x}.part", std::random_device()());
     const std::scoped_lock lock(unfinished().mutex);
-    check_written(path_, write_file(staging_, "wbx", ""));
+    check_written(path_, create_new(staging_));
     unfinished().paths.insert(staging_);
 }
 
@@ -71,7 +81,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) const {
-    check_written(path_, write_file(staging_, "wb", bytes));
+    check_written(path_, write_file(staging_, bytes));
 }
 
 void OutputFile::commit() {
@@ -90,8 +100,7 @@ void OutputFile::commit() {
 void OutputFile::abandon_all() {
     // Never unlocked: no thread may start another file between now and the end of the process.
     unfinished().mutex.lock();
-    std::error_code ignored;
-    for (const fs::path& path : unfinished().paths) fs::remove(path, ignored);
+    for (const fs::path& path : unfinished().paths) remove_at_exit(path);
 }
 
 FrameFiles::FrameFiles(fs::path path, bool overwrite)

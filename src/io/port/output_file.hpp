@@ -30,15 +30,16 @@ public:
     /// Makes these the whole contents.
     void write(std::string_view bytes) const;
 
-    /// Gives it its name. A live recording does so early, and goes on writing through its open descriptor.
+    /// Gives it its name, which Windows allows only while it is closed. A live recording does so early, and
+    /// then opens staging_path() again.
     void commit();
+
+    bool is_staged() const { return staging_ != target_; }
 
     /// Removes every file that is not yet committed, for a process that is about to end abruptly.
     static void abandon_all();
 
 private:
-    bool is_staged() const { return staging_ != target_; }
-
     std::filesystem::path path_;
     bool overwrite_;
     /// `path_` with its links followed, so that a link is written through and not replaced.

@@ -56,6 +56,9 @@ public:
 
     /// The frame is in memory. Its format is the one given to open(), but for a preferred_size().
     virtual void write(const Frame& frame) = 0;
+    /// In a live run, for a sink that needs() a texture: called on the render thread, beside the other calls,
+    /// with each frame that has one. write() then gets that frame too, perhaps without pixels.
+    virtual void write_texture(const Frame& /*frame*/) {}
     virtual void write_sound(const Sound& /*sound*/) {}
 
     /// Frames that it was given and chose not to show, to keep up with the clock.

@@ -1,5 +1,8 @@
-pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb xcb-randr xcb-shm xcb-xfixes)
 gobo_layer(io_screen
-    SOURCES screen_x11.cpp
+    SOURCES screen.cpp grabber_${GOBO_DESKTOP}.cpp
     PUBLIC gobo_io_port
-    PRIVATE gobo_io_media gobo_io_posix PkgConfig::xcb)
+    PRIVATE gobo_io_media gobo_io_system)
+if(NOT WIN32)
+    pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb xcb-randr xcb-shm xcb-xfixes)
+    target_link_libraries(gobo_io_screen PRIVATE PkgConfig::xcb)
+endif()

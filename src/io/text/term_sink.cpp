@@ -9,6 +9,7 @@
 #include "terminal.hpp"
 #include "text.hpp"
 #include "text_sinks.hpp"
+#include "tty.hpp"
 #include "typesetter.hpp"
 
 namespace gobo {
@@ -18,14 +19,9 @@ namespace {
 /// Half blocks are cells of this many pixels.
 constexpr Size pixel_pair{1, 2};
 
-bool is_indexed(TermColors colors) {
-    if (colors != TermColors::detect) return colors == TermColors::indexed;
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return lower_case(value != nullptr ? value : "");
-    };
-    const std::string claim = variable("COLORTERM");
-    return claim != "truecolor" && claim != "24bit" && !variable("TERM").ends_with("-direct");
+bool is_indexed(const TermOptions& options) {
+    if (options.colors != TermColors::detect) return options.colors == TermColors::indexed;
+    return !tty::has_true_color(options.fd);
 }
 
 /// The most tiles, each `span` columns wide, that fit the screen and have the shape of `picture`; but no
@@ -55,7 +51,7 @@ public:
     TermSink(const TermOptions& options, Host& host, const StopFlag& stop)
         : stop_(stop),
           paced_(options.paced),
-          indexed_(is_indexed(options.colors)),
+          indexed_(is_indexed(options)),
           terminal_(options.fd, stop),
           typesetter_(host, indexed_) {}
 

@@ -48,7 +48,7 @@ int under_centre(int index, int to, int from) {
     return (2 * index + 1) * from / (2 * to);
 }
 
-Tile pixel_pair(Color top, Color bottom) {
+Tile pair_tile(Color top, Color bottom) {
     if (top == bottom) return {.paper = top};
     // Only paper can have the terminal's own background colour.
     if (top == own_color) return {lower_half, bottom, top};
@@ -110,7 +110,7 @@ const Page& Typesetter::half_blocks(const Frame& frame, Size pixels) {
     page_.tiles.resize(pixels.width * static_cast<std::size_t>(page_.size.height));
     Tile* tile = page_.tiles.data();
     for (int y = 0; y < pixels.height; y += 2) {
-        for (int x = 0; x < pixels.width; ++x) *tile++ = pixel_pair(color_at(x, y), color_at(x, y + 1));
+        for (int x = 0; x < pixels.width; ++x) *tile++ = pair_tile(color_at(x, y), color_at(x, y + 1));
     }
     return page_;
 }

@@ -1,6 +1,6 @@
 #include <poll.h>
 
-#include "clock.hpp"
+#include "camera_source.hpp"
 #include "device_choice.hpp"
 #include "device_node.hpp"
 #include "fail.hpp"
@@ -16,10 +16,6 @@ using namespace std::chrono_literals;
 constexpr auto capture = V4L2_BUF_TYPE_VIDEO_CAPTURE;
 constexpr unsigned buffer_count = 4;
 
-/// After this long without a picture the camera is closed and opened again, which is what revives most.
-constexpr auto stall_limit = 3s;
-constexpr auto start_limit = 8s;
-
 ColorTags tags_of(const v4l2_pix_format& format) {
     const bool extended = format.priv == V4L2_PIX_FMT_PRIV_MAGIC;
     std::uint32_t encoding = extended ? format.ycbcr_enc : 0;
@@ -34,11 +30,10 @@ ColorTags tags_of(const v4l2_pix_format& format) {
     return tags;
 }
 
-class Camera final : public Source {
+class Camera final : public CameraSource {
 public:
-    /// The light stays off until the first read().
     Camera(const VideoDevice& device, const SourceOptions& options, const StopFlag& stop)
-        : node_(device.path), stop_(stop), mode_(best_mode(device.modes, options)) {
+        : CameraSource(device, options, stop), node_(device.path) {
         if (node_.device().name != device.name || node_.device().bus != device.bus)
             fail("{} is gone", label(device));
         reader_.emplace(set_format(), options);
@@ -47,28 +42,7 @@ public:
         info_ = {.format = reader_->format(), .rate = mode_.rate};
     }
 
-    const StreamInfo& info() const override { return info_; }
     std::int64_t dropped() const override { return dropped_; }
-
-    std::string describe() const override {
-        return fmt::format("camera {}, {}", label(node_.device()), gobo::describe(mode_));
-    }
-
-    std::optional<Item> read() override {
-        const std::chrono::seconds limit = began_ ? stall_limit : start_limit;
-        if (!began_) start();
-        const Clock::time_point deadline = Clock::now() + limit + to_clock(mode_.rate.time_of(1));
-        while (!stop_) {
-            if (std::optional<Frame> frame = take()) {
-                frame->pts = from_clock(Clock::now() - *began_);
-                frame->duration = mode_.rate.time_of(1);
-                return frame;
-            }
-            if (Clock::now() > deadline)
-                fail("{} has sent no picture for {} s", label(node_.device()), limit.count());
-        }
-        return std::nullopt;
-    }
 
 private:
     /// A driver may answer with another format than the one asked for.
@@ -114,14 +88,13 @@ private:
         }
     }
 
-    void start() {
+    void start() override {
         for (std::uint32_t index = 0; index < buffers_.size(); ++index) {
             v4l2_buffer buffer{.index = index, .type = capture, .memory = V4L2_MEMORY_MMAP};
             node_.require(VIDIOC_QBUF, &buffer, "start");
         }
         int type = capture;
         node_.require(VIDIOC_STREAMON, &type, "start");
-        began_ = Clock::now();
     }
 
     std::optional<v4l2_buffer> dequeue() const {
@@ -131,8 +104,7 @@ private:
         return std::nullopt;
     }
 
-    /// Waits a moment for the newest picture. A damaged one is passed over.
-    std::optional<Frame> take() {
+    std::optional<Frame> take() override {
         pollfd wait{.fd = node_.fd(), .events = POLLIN};
         if (poll(&wait, 1, nap.count()) < 1) return std::nullopt;
         std::optional<v4l2_buffer> newest = dequeue();
@@ -159,12 +131,8 @@ private:
     }
 
     Node node_;
-    const StopFlag& stop_;
-    CameraMode mode_;
     std::optional<RawReader> reader_;
     std::vector<Mapping> buffers_;
-    StreamInfo info_;
-    std::optional<Clock::time_point> began_;
     std::int64_t dropped_ = 0;
 };
 
@@ -173,14 +141,7 @@ private:
 
 Input camera_input(const std::string& name, const SourceOptions& options) {
     const std::vector<VideoDevice> first = list_video_devices();
-    const VideoDevice known = v4l2::choose_camera(first, name);
-    return {.name = known.name,
-            .timing = Timing::immediate,
-            .comes_back = true,
-            .open = [=](const StopFlag& stop) {
-                return std::make_unique<v4l2::Camera>(v4l2::find_again(known, first, list_video_devices()),
-                                                      options, stop);
-            }};
+    return recovering_camera<v4l2::Camera>(v4l2::choose_camera(first, name), first, options);
 }
 
 }  // namespace gobo

@@ -64,6 +64,7 @@ Node::Node(const std::string& path) : device_{.path = path} {
     device_.is_virtual = text_of(about.driver) == "v4l2 loopback";
     device_.captures = (abilities & V4L2_CAP_VIDEO_CAPTURE) != 0;
     device_.takes_output = (abilities & V4L2_CAP_VIDEO_OUTPUT) != 0;
+    device_.is_unlisted = device_.captures && device_.takes_output;
 }
 
 bool Node::ask(unsigned long request, void* argument) const {
@@ -83,10 +84,6 @@ void Node::refuse(std::string_view action) const {
         fail("{} is in use by another program; fuser -v {} names it", label(device_), device_.path);
     if (code == ENODEV) fail("{} has been unplugged", label(device_));
     fail("cannot {} {}: {}", action, label(device_), errno_text(code));
-}
-
-std::string label(const VideoDevice& device) {
-    return fmt::format("{} ({})", device.name, device.path);
 }
 
 std::uint32_t fourcc_of(Packing packing) {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "camera_choice.hpp"
 #include "descriptor.hpp"
-#include "v4l2.hpp"
 
 namespace gobo::v4l2 {
 
@@ -33,9 +33,6 @@ private:
     Descriptor fd_;
     VideoDevice device_;
 };
-
-/// "Integrated Camera (/dev/video0)".
-std::string label(const VideoDevice& device);
 
 std::vector<CameraMode> modes_of(const Node& node);
 

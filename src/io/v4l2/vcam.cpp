@@ -124,14 +124,19 @@ std::string vcam_commands() {
                               : "sudo apt install v4l2loopback-dkms linux-headers-$(uname -r)");
 }
 
+std::string set_vcam_installed(bool installed, const Warn& /*warn*/) {
+    fail("on Linux the virtual camera is a kernel module; run: {}",
+         installed ? vcam_commands() : "sudo modprobe -r v4l2loopback");
+}
+
 std::unique_ptr<Sink> make_vcam_sink(const std::string& name, const StopFlag& stop, const Warn& warn) {
     const VideoDevice device = v4l2::choose_vcam(list_video_devices(), name);
-    if (device.captures) {
+    if (device.is_unlisted) {
         warn(fmt::format("browsers will not list {}, which lacks exclusive_caps; mend it with: {}",
-                         v4l2::label(device), vcam_commands()));
+                         label(device), vcam_commands()));
     }
     return make_reconnecting_sink([=] { return std::make_unique<v4l2::Vcam>(device.path, warn); },
-                                  v4l2::label(device), FirstContact::at_open, stop, warn);
+                                  label(device), FirstContact::at_open, stop, warn);
 }
 
 }  // namespace gobo

@@ -1,5 +1,4 @@
 find_package(glfw3 3.3 REQUIRED)
-find_package(X11 REQUIRED)
 
 # The window has a context and a thread of its own, so it keeps its own table of GL's functions.
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
@@ -11,8 +10,12 @@ add_library(gobo_window_glad STATIC ${glad}/src/gl.c)
 target_include_directories(gobo_window_glad SYSTEM PUBLIC ${glad}/include)
 
 gobo_layer(io_window
-    SOURCES desktop_x11.cpp picture_view.cpp viewer.cpp window_sink.cpp
+    SOURCES desktop_${GOBO_DESKTOP}.cpp picture_view.cpp viewer.cpp window_sink.cpp
     PUBLIC gobo_io_port
-    PRIVATE gobo_window_glad glfw X11::X11)
+    PRIVATE gobo_window_glad glfw)
 target_compile_definitions(gobo_io_window PRIVATE GLFW_INCLUDE_NONE)
 gobo_embed(gobo_io_window view.vert view.frag)
+if(NOT WIN32)
+    find_package(X11 REQUIRED)
+    target_link_libraries(gobo_io_window PRIVATE X11::X11)
+endif()

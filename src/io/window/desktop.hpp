@@ -8,4 +8,7 @@ namespace gobo::window {
 /// ever. The window system would otherwise end the process, and every other output with it.
 void on_desktop_lost(std::function<void()> lost);
 
+/// What gives windows their OpenGL.
+const char* opengl_remedy();
+
 }  // namespace gobo::window

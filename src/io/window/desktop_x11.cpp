@@ -14,6 +14,10 @@ bool has_display() {
     return name != nullptr && *name != '\0';
 }
 
+const char* window::opengl_remedy() {
+    return "install libgl1 and libgl1-mesa-dri";
+}
+
 void window::on_desktop_lost(std::function<void()> lost) {
     static std::function<void()> handler;
     handler = std::move(lost);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "conformer.hpp"
+#include "desktop.hpp"
 #include "fail.hpp"
 #include "glfw.hpp"
 
@@ -64,7 +65,7 @@ Viewer::Viewer(Size picture) : picture_(picture) {
     const Size size = first_size(picture);
     window_ = glfwCreateWindow(size.width, size.height, "Gobo", nullptr, nullptr);
     if (window_ == nullptr)
-        fail("cannot open a window ({}); install libgl1 and libgl1-mesa-dri, or use -o term", last_error());
+        fail("cannot open a window ({}); {}, or use -o term", last_error(), opengl_remedy());
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);
     view_.emplace(glfwGetProcAddress);

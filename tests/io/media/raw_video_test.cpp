@@ -8,7 +8,7 @@
 namespace gobo::test {
 namespace {
 
-constexpr Size size{64, 32};
+constexpr Size card_size{64, 32};
 constexpr std::array<Rgba, 4> bars{{{200, 40, 30}, {30, 180, 60}, {40, 50, 210}, {128, 128, 128}}};
 
 const std::vector<std::pair<Packing, std::string>> ffmpeg_names{
@@ -16,7 +16,7 @@ const std::vector<std::pair<Packing, std::string>> ffmpeg_names{
     {Packing::uyvy, "uyvy422"}, {Packing::rgba, "rgba"}, {Packing::rgbx, "rgb0"}, {Packing::bgra, "bgra"},
     {Packing::bgrx, "bgr0"},    {Packing::rgb, "rgb24"}, {Packing::bgr, "bgr24"}};
 
-Frame colour_bars(FrameFormat format = {.size = size}) {
+Frame colour_bars(FrameFormat format = {.size = card_size}) {
     return painted(format, [&](int x, int /*y*/) { return bars.at(std::min(3, x * 4 / format.size.width)); });
 }
 
@@ -40,7 +40,8 @@ protected:
 
 TEST_F(RawVideo, ReadsEachPackingAsFfmpegWritesIt) {
     for (const auto& [packing, name] : ffmpeg_names) {
-        const std::optional<Frame> frame = RawReader({packing, size}, {})(bytes_of(decode(picture, name)));
+        const std::optional<Frame> frame =
+            RawReader({packing, card_size}, {})(bytes_of(decode(picture, name)));
         ASSERT_TRUE(frame) << name;
         for (int bar = 0; bar < 4; ++bar)
             EXPECT_LE(color_distance(color_at(*frame, 16 * bar + 8, 9), bars.at(bar)), 3) << name;
@@ -50,10 +51,11 @@ TEST_F(RawVideo, ReadsEachPackingAsFfmpegWritesIt) {
 TEST_F(RawVideo, WritesEachPackingAsFfmpegReadsIt) {
     const ColorTags hd{.matrix = Matrix::bt709, .range = Range::limited};
     const ColorTags jpeg{.matrix = Matrix::bt601, .range = Range::full};
-    for (const FrameFormat& from :
-         {FrameFormat{size}, {size, Layout::yuv420, false, hd}, {size, Layout::yuv422, false, jpeg}}) {
+    for (const FrameFormat& from : {FrameFormat{card_size},
+                                    {card_size, Layout::yuv420, false, hd},
+                                    {card_size, Layout::yuv422, false, jpeg}}) {
         for (const auto& [packing, name] : ffmpeg_names) {
-            write_file(folder / "raw", written(colour_bars(from), {packing, size}));
+            write_file(folder / "raw", written(colour_bars(from), {packing, card_size}));
             const std::string read =
                 decode(folder / "raw", "rgba", "null", "-f rawvideo -s 64x32 -pix_fmt " + name);
             for (int bar = 0; bar < 4; ++bar) {
@@ -65,8 +67,9 @@ TEST_F(RawVideo, WritesEachPackingAsFfmpegReadsIt) {
 }
 
 TEST_F(RawVideo, PaddedRowsAndSwappedPlanesReadBack) {
-    for (const RawFormat& format :
-         {RawFormat{Packing::yv12, size, 96}, {Packing::nv12, size, 80}, {Packing::yuyv, size, 160}}) {
+    for (const RawFormat& format : {RawFormat{Packing::yv12, card_size, 96},
+                                    {Packing::nv12, card_size, 80},
+                                    {Packing::yuyv, card_size, 160}}) {
         const std::optional<Frame> frame =
             RawReader(format, {.mirror = true})(bytes_of(written(colour_bars(), format)));
         ASSERT_TRUE(frame);
@@ -75,8 +78,8 @@ TEST_F(RawVideo, PaddedRowsAndSwappedPlanesReadBack) {
 }
 
 TEST_F(RawVideo, DamagedBuffersArePassedOver) {
-    EXPECT_FALSE(RawReader({Packing::yuyv, size}, {})(bytes_of(std::string(64 * 32 * 2 - 1, 'x'))));
-    RawReader reader({Packing::mjpeg, size}, {});
+    EXPECT_FALSE(RawReader({Packing::yuyv, card_size}, {})(bytes_of(std::string(64 * 32 * 2 - 1, 'x'))));
+    RawReader reader({Packing::mjpeg, card_size}, {});
     EXPECT_FALSE(reader(bytes_of("not a picture")));
     EXPECT_FALSE(reader({}));
     const std::optional<Frame> frame =
@@ -86,13 +89,13 @@ TEST_F(RawVideo, DamagedBuffersArePassedOver) {
 }
 
 TEST_F(RawVideo, AnotherShapeIsLetterboxedAndAnOddSizeCropped) {
-    const std::string boxed = written(flat({.size = {32, 32}}, bars[0]), {Packing::rgba, size});
+    const std::string boxed = written(flat({.size = {32, 32}}, bars[0]), {Packing::rgba, card_size});
     EXPECT_EQ(rgba_at(boxed, 64, 15, 9), Rgba{});
     EXPECT_LE(color_distance(rgba_at(boxed, 64, 16, 9), bars[0]), 1);
     EXPECT_EQ(rgba_at(boxed, 64, 48, 9), Rgba{});
 
     const Frame stripes = painted({.size = {65, 33}}, [](int x, int /*y*/) { return bars.at(x % 2); });
-    EXPECT_EQ(rgba_at(written(stripes, {Packing::rgba, size}), 64, 33, 9), bars[1]);
+    EXPECT_EQ(rgba_at(written(stripes, {Packing::rgba, card_size}), 64, 33, 9), bars[1]);
 }
 
 TEST(RawWriter, WritesNothingPastTheEndOfItsBuffer) {

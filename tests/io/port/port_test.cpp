@@ -8,13 +8,11 @@
 namespace gobo::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::ElementsAre;
 
-TEST(OutputFile, ReplacesAFileOnlyAtCommitAndKeepsItsPermissions) {
+TEST(OutputFile, ReplacesAFileOnlyAtCommit) {
     const TempDir folder;
     write_file(folder / "a", "old");
-    fs::permissions(folder / "a", fs::perms::owner_read | fs::perms::owner_write);
     OutputFile(folder / "a", true).write("abandoned");
     EXPECT_THAT(folder.names(), ElementsAre("a"));
 
@@ -23,7 +21,6 @@ TEST(OutputFile, ReplacesAFileOnlyAtCommitAndKeepsItsPermissions) {
     EXPECT_EQ(read_file(folder / "a"), "old");
     file.commit();
     EXPECT_EQ(read_file(folder / "a"), "new");
-    EXPECT_EQ(fs::status(folder / "a").permissions(), fs::perms::owner_read | fs::perms::owner_write);
     EXPECT_THAT(folder.names(), ElementsAre("a"));
 }
 
@@ -35,22 +32,10 @@ TEST(OutputFile, SparesAFileThatAppearsDuringTheRun) {
     EXPECT_EQ(read_file(folder / "a"), "theirs");
 }
 
-TEST(OutputFile, WritesThroughALink) {
-    const TempDir folder;
-    write_file(folder / "real", "old");
-    fs::create_symlink("real", folder / "link");
-    OutputFile file(folder / "link", true);
-    file.write("new");
-    file.commit();
-    EXPECT_TRUE(fs::is_symlink(folder / "link"));
-    EXPECT_EQ(read_file(folder / "real"), "new");
-}
-
 TEST(OutputFile, NamesWhatIsInTheWay) {
     const TempDir folder;
     EXPECT_REFUSED(OutputFile(folder / "no/a", true), Error, "does not exist");
     EXPECT_REFUSED(OutputFile(folder.path(), true), Error, "is a folder");
-    EXPECT_REFUSED(OutputFile("/dev/full", false).write("x"), Error, "No space left");
 }
 
 TEST(SequencePattern, TakesOneNumberFieldAndNothingElse) {

@@ -1,0 +1,18 @@
+# Which platform files and folders are built: NAME_${GOBO_SYSTEM}.cpp, and NAME_${GOBO_DESKTOP}.cpp.
+if(WIN32)
+    set(GOBO_SYSTEM windows)
+    set(GOBO_DESKTOP windows)
+    set(GOBO_SYSTEM_FOLDER win32)
+    set(GOBO_DEVICE_FOLDERS src/io/filter src/io/dshow src/io/spout)
+    set(GOBO_WINDOWS_MACROS NOMINMAX UNICODE _UNICODE _WIN32_WINNT=0x0A00 _FILE_OFFSET_BITS=64)
+    add_compile_definitions(${GOBO_WINDOWS_MACROS})
+    enable_language(RC)
+    # All is linked statically, and CMake does not know that FreeType needs zlib.
+    set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+    string(PREPEND CMAKE_CXX_STANDARD_LIBRARIES "-lz ")
+else()
+    set(GOBO_SYSTEM posix)
+    set(GOBO_DESKTOP x11)
+    set(GOBO_SYSTEM_FOLDER posix)
+    set(GOBO_DEVICE_FOLDERS src/io/v4l2 src/io/pipewire)
+endif()

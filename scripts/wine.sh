@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# A private Wine, for the tests and the benchmark. Source it after common.sh.
+
+# with_wine COMMAND...: runs it with a display and a new Wine prefix, in which the zip's programs are in GOBO_ZIP and
+# Gobo Camera is installed. GOBO_DOUBLED has gobo.exe again, beside the tests' stand-in for shared textures.
+with_wine() (
+    local work
+    work=$(mktemp -d)
+    export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;d3d11=n,b'
+    # Wine takes the encoding of file names from the locale, and links the user's folders into the home folder.
+    export LC_ALL=C.UTF-8 HOME=$work/home GOBO_DOUBLED=$work/doubled GOBO_WINDOWS_FFMPEG=$GOBO_WINDOWS_PREFIX/bin/ffmpeg.exe
+    unset WAYLAND_DISPLAY
+    trap 'wineserver -k; wineserver -w; kill "${server:-}"; rm -rf -- "$work"' EXIT
+    mkdir "$HOME" "$WINEPREFIX" "$GOBO_DOUBLED"
+    unzip -q "$root"/build/windows/gobo-*-win64.zip -d "$work/Gobo für 日本"
+    GOBO_ZIP=$(echo "$work"/Gobo*/gobo-*)
+    cp "$GOBO_ZIP/gobo.exe" "$root/build/windows/bin/double/d3d11.dll" "$GOBO_DOUBLED/"
+
+    mkfifo "$work/display"
+    Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset 3>"$work/display" 2>/dev/null &
+    server=$!
+    DISPLAY=:$(head -1 "$work/display")
+    export DISPLAY GOBO_ZIP
+    wineserver -p
+    # Its services would keep a pipe open.
+    wineboot -i >/dev/null 2>&1
+    wine "$GOBO_ZIP/gobo.exe" vcam install >/dev/null
+    "$@"
+)

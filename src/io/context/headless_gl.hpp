@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "gl_context.hpp"
+
+namespace gobo {
+
+/// An OpenGL 4.3 context that shows nothing, current on the thread that made it. It is on a GPU if one
+/// will give it, and otherwise on Mesa's software renderer, if that is there.
+class HeadlessGl {
+public:
+    HeadlessGl();
+    ~HeadlessGl();
+
+    gl::Context& context() { return context_; }
+
+    /// Runs `work` on another thread than the context's own, in a context that shares its objects.
+    void in_shared(const std::function<void(gl::Context&)>& work);
+
+private:
+    class Driver;
+
+    std::unique_ptr<Driver> driver_;
+    gl::Context context_;
+};
+
+}  // namespace gobo

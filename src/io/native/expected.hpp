@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+namespace gobo {
+
+/// What Gobo has on this system when nothing is lacking.
+struct Expected {
+    std::vector<const char*> encoders;
+    std::vector<const char*> protocols;
+    const char* desktop;
+    /// What to do when there is no camera.
+    const char* camera_remedy;
+};
+
+Expected expected_here();
+
+}  // namespace gobo

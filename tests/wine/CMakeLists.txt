@@ -1,0 +1,8 @@
+# A Linux program, which scripts/test-windows runs against the Windows zip.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    return()
+endif()
+add_executable(test_wine devices_test.cpp files_test.cpp windows_test.cpp)
+target_link_libraries(test_wine PRIVATE gobo_test_live_support GTest::gmock_main)
+target_compile_options(test_wine PRIVATE ${GOBO_WARNINGS} -O0)
+add_dependencies(test_wine gobo awkward_files)
