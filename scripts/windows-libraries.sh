@@ -22,7 +22,7 @@ ffmpeg_parts=(
     --enable-muxer={mp4,mov,matroska,webm,flv,mpegts,rtsp,gif,yuv4mpegpipe,rawvideo}
     --enable-bsf={extract_extradata,h264_mp4toannexb,hevc_mp4toannexb,aac_adtstoasc,vp9_superframe}
     --enable-protocol={file,pipe,http,https,tls,tcp,udp,rtp,rtmp,rtmps,crypto}
-    --enable-filter={scale,zscale,tonemap,format,bwdif,transpose,hflip,vflip,setparams}
+    --enable-filter={scale,zscale,tonemap,format,bwdif,transpose,hflip,vflip,setparams,split,palettegen,paletteuse}
 )
 
 recipe_x264() {
@@ -161,10 +161,13 @@ build_library() {
 build_windows_libraries() {
     unpack_sources "$windows_sources" ffmpeg fmtlib freetype glfw3 highway imgui libvpx muparser opus utf8proc x264 zimg \
         dav1d/trixie liblo/trixie libpng1.6/bookworm rapidcheck/trixie
-    local name
+    # Side by side, since a configure script keeps only one core busy.
+    local name others
+    for name in fmtlib freetype glfw3 highway libpng1.6 utf8proc liblo muparser imgui headers; do build_library $name; done &
+    others=$!
     for name in x264 libvpx opus zimg dav1d; do build_library $name; done
     build_library ffmpeg "${ffmpeg_parts[@]}" "$(cat "$GOBO_WINDOWS_PREFIX"/built/{x264,libvpx,opus,zimg,dav1d})"
-    for name in fmtlib freetype glfw3 highway libpng1.6 utf8proc liblo muparser imgui headers; do build_library $name; done
+    wait $others
 } >&2 </dev/null
 
 build_windows_tests() {

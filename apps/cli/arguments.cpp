@@ -222,6 +222,8 @@ void refuse_extras(const CLI::App& app, const std::vector<EffectRequest>& effect
 
 Command parse_arguments(const std::vector<std::string>& arguments) {
     CLI::App app("Gobo runs video through a chain of effects.", "gobo");
+    // Or /gobo/... and /Users/... would be options on Windows.
+    app.allow_windows_style_options(false);
     app.set_version_flag("--version", "gobo " GOBO_VERSION);
     app.allow_extras()->require_subcommand(0, 1)->footer(examples);
 

@@ -1,6 +1,9 @@
-# The manifest and the icon, for each program and test.
+# The manifest, the icon and Unicode paths, for each program and test.
 configure_file(gobo.rc.in gobo.rc @ONLY)
-add_library(gobo_resources OBJECT ${CMAKE_CURRENT_BINARY_DIR}/gobo.rc)
+add_library(gobo_resources OBJECT ${CMAKE_CURRENT_BINARY_DIR}/gobo.rc utf8_paths.cpp)
+set(do_in _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+target_compile_definitions(gobo_resources PRIVATE GOBO_DO_IN="${do_in}")
+target_link_options(gobo_resources INTERFACE -Wl,--wrap=${do_in})
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/gobo.rc PROPERTIES
     OBJECT_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/gobo.manifest;${CMAKE_CURRENT_SOURCE_DIR}/gobo.ico")
 

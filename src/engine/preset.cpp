@@ -113,7 +113,7 @@ private:
             check_keys(*table, keys);
             refuse(node, "this effect needs a name in quotes, such as name = \"ascii\"");
         }
-        EffectRequest request{is_shader_path(*name) ? (path_.parent_path() / *name).string() : *name};
+        EffectRequest request{is_shader_path(*name) ? (path_.parent_path() / *name).generic_string() : *name};
         const auto found = at(*table->get("name"), [&] { return find_effect(registry_, request.name); });
         const EffectType& type = *found;
         check_keys(*table, keys, &type);
@@ -142,7 +142,7 @@ private:
     /// As it would be typed on the command line.
     std::string text_of(const toml::node& node, const ParamSpec& spec) const {
         if (const auto text = node.value_exact<std::string>()) {
-            return spec.names_file(*text) ? (path_.parent_path() / *text).string() : *text;
+            return spec.names_file(*text) ? (path_.parent_path() / *text).generic_string() : *text;
         }
         if (const toml::array* pair = node.as_array(); pair != nullptr && spec.type == ParamType::point) {
             if (pair->size() != 2 || !(*pair)[0].is_number() || !(*pair)[1].is_number())

@@ -147,15 +147,25 @@ void patch_methods(ID3D11Device* device) {
     ID3D11Texture2D_Release(texture);
 }
 
+template <class Function>
+Function wines_own(const char* name) {
+    static HMODULE library = LoadLibraryW(L"C:\\windows\\system32\\d3d11.dll");
+    return reinterpret_cast<Function>(reinterpret_cast<void (*)()>(GetProcAddress(library, name)));
+}
+
 }  // namespace
+
+/// Wine's DXGI looks for this in the first d3d11.dll that was loaded.
+extern "C" HRESULT WINAPI D3D11CoreRegisterLayers() {
+    return wines_own<HRESULT(WINAPI*)()>("D3D11CoreRegisterLayers")();
+}
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the declaration is Windows'.
 extern "C" HRESULT WINAPI D3D11CreateDevice(IDXGIAdapter* adapter, D3D_DRIVER_TYPE type, HMODULE software,
                                             UINT flags, const D3D_FEATURE_LEVEL* levels, UINT level_count,
                                             UINT version, ID3D11Device** device, D3D_FEATURE_LEVEL* level,
                                             ID3D11DeviceContext** context) {
-    static const auto real = reinterpret_cast<PFN_D3D11_CREATE_DEVICE>(reinterpret_cast<void (*)()>(
-        GetProcAddress(LoadLibraryW(L"C:\\windows\\system32\\d3d11.dll"), "D3D11CreateDevice")));
+    static const auto real = wines_own<PFN_D3D11_CREATE_DEVICE>("D3D11CreateDevice");
     const HRESULT result =
         real(adapter, type, software, flags, levels, level_count, version, device, level, context);
     const std::scoped_lock lock(mutex);

@@ -31,11 +31,11 @@ protected:
 
 TEST_F(WineDevices, OneGoboSendsExactPixelsWithAlphaToAnotherThroughSpout) {
     draw_noise("sent.png", "gbrap");
-    const Running receiver = start_doubled("run spout:Game --frames 30 -o f%d.png");
+    const Running receiver = start_doubled("run spout:Game --fps 15 --frames 15 -o f%d.png");
     ASSERT_EVENTUALLY(has_said(receiver, "waiting for the Spout sender 'Game'"));
     const Running sender = start_doubled("run sent.png -o spout:Game");
     finished(receiver);
-    EXPECT_EQ(mean_difference(pixels_of("f30.png"), pixels_of("sent.png")), 0);
+    EXPECT_EQ(mean_difference(pixels_of("f15.png"), pixels_of("sent.png")), 0);
 
     EXPECT_EQ(devices()["spout"][0]["name"], "Game");
     EXPECT_THAT(zip("devices"), HasSubstr("Spout senders (spout:NAME)\n  Game  322x182  Z:"));
@@ -83,7 +83,7 @@ TEST_F(WineDevices, InteropGivesTheSamePixelsOrSaysThatItCannot) {
         EXPECT_THAT(
             split(outcome.err, '\n'),
             testing::Contains(HasSubstr(offered ? "linked to OpenGL" : "has no WGL_NV_DX_interop")).Times(2));
-        EXPECT_EQ(has_said(relay, "does not work here"), !offered);
+        EXPECT_EQ(outcome.err.find("does not work here") == std::string::npos, offered);
     }
     game->stop();
 }

@@ -47,7 +47,7 @@ TEST_F(Wine, KernelEffectsEqualLinuxsPixels) {
     tool("ffmpeg -v error -f lavfi -i testsrc2=322x182:d=0.2 -pix_fmt yuv420p in.y4m");
     for (const std::string chain : {"-e ascii", "-e ascii cell=12 color=mono --backend gl", "-e edges",
                                     "-e sobel", "-e dither", "-e dither kernel=atkinson palette=pico-8",
-                                    "-e dither palette=auto", "-e dither kernel=blue-noise"}) {
+                                    "-e dither palette=auto:16", "-e dither kernel=blue-noise"}) {
         EXPECT_TRUE(zip("run in.y4m " + chain + " -o -") == ok("run in.y4m " + chain + " -o -")) << chain;
     }
     zip("scatter --size 200x100 --count 500 -o windows.csv");

@@ -45,9 +45,7 @@ int read_pipe(int descriptor, void* bytes, int size, const StopFlag& stop) {
             if (GetLastError() == ERROR_OPERATION_ABORTED) continue;
             return GetLastError() == ERROR_BROKEN_PIPE ? AVERROR_EOF : AVERROR(EIO);
         }
-        if (count > 0) return static_cast<int>(count);
-        // A pipe passes on an empty write too.
-        if (GetFileType(watch.file) != FILE_TYPE_PIPE) return AVERROR_EOF;
+        return count > 0 ? static_cast<int>(count) : AVERROR_EOF;
     }
     return AVERROR_EXIT;
 }
