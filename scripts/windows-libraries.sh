@@ -22,7 +22,7 @@ ffmpeg_parts=(
     --enable-muxer={mp4,mov,matroska,webm,flv,mpegts,rtsp,gif,yuv4mpegpipe,rawvideo}
     --enable-bsf={extract_extradata,h264_mp4toannexb,hevc_mp4toannexb,aac_adtstoasc,vp9_superframe}
     --enable-protocol={file,pipe,http,https,tls,tcp,udp,rtp,rtmp,rtmps,crypto}
-    --enable-filter={scale,zscale,tonemap,format,bwdif,transpose,hflip,vflip,setparams,split,palettegen,paletteuse}
+    --enable-filter={scale,zscale,tonemap,format,bwdif,transpose,hflip,vflip,setparams}
 )
 
 recipe_x264() {

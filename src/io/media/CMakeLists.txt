@@ -8,7 +8,7 @@ gobo_layer(io_media
         container.cpp decoder.cpp demuxer.cpp listener.cpp media_source.cpp normalizer.cpp picture_reader.cpp
         pipe_reader.cpp pipe_calls_${GOBO_SYSTEM}.cpp
         encoder.cpp muxer.cpp packer.cpp sound_transcoder.cpp sound_writer.cpp video_codec.cpp
-        gif_sink.cpp indexed.cpp picture_sink.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
+        gif_sink.cpp indexed.cpp picture_sink.cpp quantizer.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
     PUBLIC gobo_io_port
-    PRIVATE gobo_io_system PkgConfig::ffmpeg PNG::PNG)
+    PRIVATE gobo_halftone gobo_io_system PkgConfig::ffmpeg PNG::PNG)
 gobo_vectorise(rematrix.cpp)

@@ -5,8 +5,10 @@
 
 #include "fail.hpp"
 #include "indexed.hpp"
+#include "media.hpp"
 #include "muxer.hpp"
-#include "packer.hpp"
+#include "pixels.hpp"
+#include "quantizer.hpp"
 #include "sinks.hpp"
 
 namespace gobo::media {
@@ -29,7 +31,7 @@ void clear_after_showing(AVPacket& packet) {
     if (flags != bytes.end()) *flags = (*flags & ~0x1c) | 2 << 2;
 }
 
-/// The encoder takes it from the first frame alone, and palettegen puts it here.
+/// The encoder takes it from the first frame alone.
 constexpr std::uint8_t clear_index = 255;
 
 bool has_holes(const Frame& frame) {
@@ -42,8 +44,8 @@ bool has_holes(const Frame& frame) {
     return false;
 }
 
-/// A frame that has indices, as it is.
-AvFrame with_own_palette(const Frame& frame, bool holes) {
+/// The holes are the frame's.
+AvFrame with_palette(const Frame& frame, const Indexed& indexed, bool holes) {
     const auto [width, height] = frame.format.size;
     AvFrame picture = new_frame();
     picture->format = AV_PIX_FMT_PAL8;
@@ -53,12 +55,12 @@ AvFrame with_own_palette(const Frame& frame, bool holes) {
     std::array<std::uint32_t, AVPALETTE_COUNT> entries{};
     entries.fill(0xff000000);
     if (holes) entries[clear_index] = 0;
-    std::ranges::transform(frame.indexed->palette, entries.begin(),
+    std::ranges::transform(indexed.palette, entries.begin(),
                            [](Rgba color) { return 0xff000000 | color.r << 16 | color.g << 8 | color.b; });
     std::memcpy(picture->data[1], entries.data(), AVPALETTE_SIZE);
     for (int y = 0; y < height; ++y) {
         std::uint8_t* row = picture->data[0] + y * picture->linesize[0];
-        std::copy_n(&frame.indexed->indices[y * width], width, row);
+        std::copy_n(&indexed.indices[y * width], width, row);
         if (!holes) continue;
         const auto [alphas, step] = alpha_row(frame, y);
         for (int x = 0; x < width; ++x) row[x] = alphas[x * step] < 128 ? clear_index : row[x];
@@ -83,8 +85,11 @@ public:
         alpha_ = info.format.alpha;
         still_ = info.still;
         grid_ = info.rate.fps() * least_delay > centiseconds.den ? least_delay : 1;
-        packer_.emplace(info.format, AV_PIX_FMT_RGB32, alpha_);
-        encoder_.expect(packer_->model());
+        given_ = rgb_ = info.format;
+        rgb_.layout = Layout::rgb;
+        rgb_.tags.range = Range::full;
+        to_rgb_ = make_conversion(given_, rgb_);
+        encoder_.expect(*wrap(Frame{.format = rgb_}));
         encoder_.context().pix_fmt = AV_PIX_FMT_PAL8;
         encoder_.context().time_base = centiseconds;
         // A frame with holes replaces the last one whole. Any other holds only what has changed.
@@ -95,7 +100,8 @@ public:
     }
 
     std::string describe() const override {
-        return fmt::format("'{}' (GIF, {})", path_, packer_->describe());
+        return fmt::format("'{}' (GIF, {}{})", path_, gobo::describe(rgb_),
+                           rgb_ == given_ ? "" : ", converted from " + gobo::describe(given_));
     }
 
     void write(const Frame& frame) override {
@@ -105,32 +111,20 @@ public:
         if (time < last_ + least_delay) return;
         last_ = time;
         const bool holes = alpha_ && (!still_ || has_holes(frame));
-        if (has_indices(frame) && frame.indexed->count + (holes ? 1 : 0) <= Indexed::most) {
-            flush();
-            return encode(with_own_palette(frame, holes), time);
-        }
+        if (has_indices(frame) && frame.indexed->count + (holes ? 1 : 0) <= Indexed::most)
+            return encode(with_palette(frame, *frame.indexed, holes), time);
         if (frame.indexed && warn_) {
             std::exchange(warn_, {})(
                 fmt::format("{} colours{} are more than the 256 entries of a GIF, so '{}' is quantised; use "
                             "fewer, or write PNG",
                             frame.indexed->count, holes ? " and transparency" : "", path_));
         }
-        if (!palette_) {
-            palette_.emplace(
-                packer_->model(),
-                fmt::format("split[a][b];[a]palettegen=stats_mode=single:reserve_transparent={:d}[p];"
-                            "[b][p]paletteuse=new=1:dither=none",
-                            alpha_),
-                1);
-        }
-        times_.push_back(time);
-        palette_->push((*packer_)(frame));
-        drain();
+        const Frame rgb = to_rgb_(frame);
+        encode(with_palette(rgb, quantize_(rgb, Indexed::most - (holes ? 1 : 0)), holes), time);
     }
 
     void finish() override {
         if (!first_) fail("cannot write '{}': there was no frame to put in it", path_);
-        flush();
         send(nullptr);
         const std::int64_t delay = std::clamp<std::int64_t>(end_ - last_, least_delay, UINT16_MAX);
         av_opt_set_int(muxer_->context().priv_data, "final_delay", delay, 0);
@@ -140,22 +134,6 @@ public:
     void commit() override { muxer_->commit(); }
 
 private:
-    void drain() {
-        while (!times_.empty()) {
-            AvFrame indexed = palette_->pull();
-            if (!indexed) break;
-            encode(std::move(indexed), times_.front());
-            times_.erase(times_.begin());
-        }
-    }
-
-    void flush() {
-        if (!palette_) return;
-        palette_->push(nullptr);
-        drain();
-        palette_.reset();
-    }
-
     /// The encoder compares a frame's indices with the last one's whenever its palette is the first
     /// frame's, whatever came between. So once the palette has changed, it is marked, in an alpha that
     /// GIF has no place for, to be never quite the same again.
@@ -185,8 +163,10 @@ private:
     bool still_ = false;
     Bytes first_palette_;
     bool palette_changed_ = false;
-    std::optional<Packer> packer_;
-    std::optional<FilterGraph> palette_;
+    FrameFormat given_;
+    FrameFormat rgb_;
+    Conversion to_rgb_;
+    Quantizer quantize_;
     std::optional<Muxer> muxer_;
     AVStream* stream_ = nullptr;
 
@@ -195,7 +175,6 @@ private:
     int grid_ = 1;
     std::int64_t last_ = -least_delay;
     std::int64_t end_ = 0;
-    std::vector<std::int64_t> times_;
 };
 
 }  // namespace

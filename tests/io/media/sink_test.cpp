@@ -212,6 +212,27 @@ TEST(MediaGif, KeepsFewColoursExactlyAndClearsItsHoles) {
     }
 }
 
+TEST(MediaGif, ManyColoursAreAsNearAsWithFfmpegsOwnPalette) {
+    for (const std::string scene : {"mandelbrot=s=320x180", "gradients=s=320x180:n=4:seed=1,noise=alls=30"}) {
+        const TempDir folder;
+        const std::string picture =
+            ffmpeg("-f lavfi -i " + scene + " -frames:v 1 -pix_fmt rgb24", folder / "a.png");
+        const std::string exact = decode(picture, "rgb24");
+        const auto squared_error = [&](const std::string& file) {
+            const std::string found = decode(file, "rgb24");
+            double sum = 0;
+            for (std::size_t i = 0; i < exact.size(); ++i)
+                sum +=
+                    std::pow(static_cast<std::uint8_t>(found.at(i)) - static_cast<std::uint8_t>(exact[i]), 2);
+            return sum;
+        };
+        transcode(picture, folder / "ours.gif");
+        ffmpeg("-i " + picture + " -vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none",
+               folder / "theirs.gif");
+        EXPECT_LE(squared_error(folder / "ours.gif"), squared_error(folder / "theirs.gif")) << scene;
+    }
+}
+
 TEST(MediaPictures, OneFileOrANumberedSequence) {
     const TempDir folder;
     transcode(awkward("bt709_limited.mp4"), folder / "f%02d.jpg", {.frames = 2});

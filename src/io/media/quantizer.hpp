@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "frame.hpp"
+
+namespace gobo::media {
+
+/// Gives an RGB frame a palette of its own, and each pixel the nearest entry. Colours stay exact if they all
+/// fit.
+///
+/// One pass sorts the pixels into bins, which are as fine as a few thousand of them allow. All the rest is
+/// done for a bin, and not for a pixel.
+class Quantizer {
+public:
+    /// Pixels under half alpha get any index. The result is valid until the next call.
+    const Indexed& operator()(const Frame& frame, int most_colors);
+
+private:
+    struct Bin {
+        /// The pixel's bytes, without their low bits.
+        std::uint32_t key;
+        std::uint32_t count;
+        /// Of the low bits.
+        std::array<std::uint32_t, 3> sums;
+    };
+
+    /// False if that takes too many bins.
+    bool sort_pixels(const Frame& frame, int low_bits);
+    std::vector<std::uint8_t> choose_entries(int most_colors);
+
+    std::vector<Bin> bins_;
+    /// A hash table of places in `bins_`, counted from 1.
+    std::vector<std::uint16_t> slots_;
+    std::vector<std::uint16_t> bin_of_;
+    Indexed result_;
+};
+
+}  // namespace gobo::media
