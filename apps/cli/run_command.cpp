@@ -67,6 +67,8 @@ public:
 
         RunOptions options = run_options(console);
         if (watched) options.steer = steered.listen(console);
+        const std::unique_ptr<Source> preroll = open_preroll(source, stop);
+        options.preroll = preroll.get();
         const RunStats stats =
             live_
                 ? run_live(input, steered.chain(), sinks, host, stop, options, live_options(source, console))
@@ -113,6 +115,10 @@ private:
         if (command_.on_demand && command_.input.kind == Kind::standard) {
             fail<UsageError>("--on-demand closes the input and opens it again, which a pipe does not allow");
         }
+        if (command_.preroll > Ticks{} &&
+            (live_ || !(command_.input.is_generated() || can_seek(command_.input))))
+            fail<UsageError>(
+                "--preroll is for rendering part of a file, not a pipe or a live run; leave it out");
         std::vector<Endpoint> written = outputs_;
         if (command_.stats)
             written.push_back(command_.stats == "-" ? parse_output("-") : Endpoint::of_file(*command_.stats));
@@ -145,6 +151,17 @@ private:
             fail<UsageError>("--loop to a file would never end; give --duration or --frames");
         }
         return options;
+    }
+
+    /// Null if nothing comes before the first frame.
+    std::unique_ptr<Source> open_preroll(SourceOptions options, const StopFlag& stop) const {
+        const Ticks length = std::min(command_.preroll, options.start);
+        if (length == Ticks{}) return nullptr;
+        options.start -= length;
+        options.duration = length;
+        options.frames.reset();
+        options.mute = true;
+        return make_input(command_.input, options, false, [](const std::string&) {}).open(stop);
     }
 
     RunOptions run_options(Console& console) const {

@@ -15,6 +15,7 @@ std::string stats_json(const RunStats& stats, const std::optional<OscServer::Cou
         {"dropped", stats.dropped},
         {"repeated", stats.repeated},
         {"reconnects", stats.reconnects},
+        {"start", to_seconds(stats.start)},
         {"seconds", stats.seconds},
         {"fps", stats.fps()},
         {"latency_ms", {{"p50", stats.latency.percentile(0.5)}, {"p99", stats.latency.percentile(0.99)}}},

@@ -34,6 +34,12 @@ struct Rate {
     /// The frame that begins nearest to `time`.
     std::int64_t frame_at(Ticks time) const { return std::llround(to_seconds(time) * fps()); }
 
+    /// The first frame that begins at `time` or later.
+    std::int64_t first_frame_from(Ticks time) const {
+        const std::int64_t nearest = frame_at(time);
+        return time_of(nearest) < time ? nearest + 1 : nearest;
+    }
+
     bool operator==(const Rate&) const = default;
 };
 

@@ -58,6 +58,7 @@ public:
 
     RunStats execute() {
         open();
+        if (options_.preroll != nullptr) warm_up(*options_.preroll);
         const Clock::time_point began = Clock::now();
         std::vector<std::thread> threads;
         guarded([&] {
@@ -116,9 +117,28 @@ private:
         inbox_.close();
     }
 
+    Moment advance(const StreamInfo& info, const Frame& frame) {
+        const Ticks pts = info.offset + frame.pts;
+        last_ = Moment{.pts = pts,
+                       .dt = last_ ? pts - last_->pts : Ticks(),
+                       .index = last_ ? last_->index + 1 : info.rate.frame_at(info.offset),
+                       .seed = options_.seed};
+        return *last_;
+    }
+
+    void warm_up(Source& preroll) {
+        // A source gives a frame even for a range that is too short to hold one.
+        const Ticks span = source_.info().offset - preroll.info().offset;
+        while (!stop_) {
+            const std::optional<Item> item = preroll.read();
+            const Frame* frame = item ? std::get_if<Frame>(&*item) : nullptr;
+            if (frame == nullptr || frame->pts >= span) return;
+            chain_.start(router_.fit(*frame, chain_.cell_size()), advance(preroll.info(), *frame),
+                         router_.needs(0, chain_))();
+        }
+    }
+
     void render() {
-        const StreamInfo& info = source_.info();
-        const std::int64_t first_index = info.rate.frame_at(info.offset);
         const std::size_t in_flight = chain_.ends_on_gpu() ? 1 : 0;
         std::deque<std::pair<Chain::Pending, Clock::time_point>> pending;
         const auto deliver_down_to = [&](std::size_t count) {
@@ -127,7 +147,6 @@ private:
         };
 
         std::int64_t started = 0;
-        Ticks last_pts{};
         while (std::optional<Parcel> parcel = inbox_.pop()) {
             Frame* frame = std::get_if<Frame>(&parcel->item);
             if (frame == nullptr) {
@@ -135,11 +154,8 @@ private:
                 continue;
             }
             if (options_.steer && options_.steer(chain_)) cell_ = chain_.cell_size().value_or(Size{});
-            const Moment moment{.pts = info.offset + frame->pts,
-                                .dt = started == 0 ? Ticks() : frame->pts - last_pts,
-                                .index = first_index + started,
-                                .seed = options_.seed};
-            last_pts = frame->pts;
+            const Moment moment = advance(source_.info(), *frame);
+            if (started == 0) stats_.start = moment.pts;
             pending.emplace_back(chain_.start(std::move(*frame), moment, router_.needs(started++, chain_)),
                                  parcel->arrived);
             deliver_down_to(in_flight);
@@ -176,6 +192,7 @@ private:
     Router router_;
     /// The chain's, for the source's thread; empty if it has no cells.
     std::atomic<Size> cell_;
+    std::optional<Moment> last_;
     ParcelQueue inbox_;
     std::deque<Outlet> outlets_;
     RunStats stats_;

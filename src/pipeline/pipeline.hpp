@@ -30,6 +30,9 @@ struct RunOptions {
     /// Called on the render thread between frames, to change the chain. Says whether it has. Offline,
     /// only text sinks can follow such a change.
     std::function<bool(Chain&)> steer;
+    /// The frames that lead up to an offline run's first, without sound. They are rendered only for the
+    /// effects to remember.
+    Source* preroll = nullptr;
 };
 
 struct LiveOptions {

@@ -33,6 +33,8 @@ struct RunStats {
     std::int64_t repeated = 0;
     /// How often the source came back after being lost.
     std::int64_t reconnects = 0;
+    /// Offline: where in the input the first frame lies.
+    Ticks start{};
     double seconds = 0;
     /// From a frame's leaving the source until an output has taken it.
     Histogram latency;

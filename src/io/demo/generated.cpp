@@ -15,11 +15,6 @@ namespace {
 
 constexpr Size default_size{1280, 720};
 
-std::int64_t first_frame_from(Ticks time, Rate rate) {
-    const std::int64_t nearest = rate.frame_at(time);
-    return rate.time_of(nearest) < time ? nearest + 1 : nearest;
-}
-
 void mirror(const Frame& frame) {
     const auto [width, height] = frame.format.size;
     for (int y = 0; y < height; ++y) {
@@ -41,9 +36,9 @@ public:
     GeneratedSource(std::string name, const FrameFormat& format, const SourceOptions& options, Draw draw)
         : name_(std::move(name)), draw_(std::move(draw)), count_(options.frames) {
         const Rate rate = options.rate.value_or(Rate{});
-        first_ = first_frame_from(options.start, rate);
+        first_ = rate.first_frame_from(options.start);
         if (options.duration) {
-            const std::int64_t inside = first_frame_from(options.start + *options.duration, rate) - first_;
+            const std::int64_t inside = rate.first_frame_from(options.start + *options.duration) - first_;
             count_ = std::min(inside, count_.value_or(inside));
         }
         info_ = {.format = format, .rate = rate, .offset = rate.time_of(first_)};

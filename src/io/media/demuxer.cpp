@@ -62,8 +62,9 @@ Demuxer::Demuxer(const std::string& input, const SourceOptions& options, const S
     if (pattern_) {
         pictures_ = std::clamp<std::int64_t>(rate_.frame_at(options.start) - 1, 0, std::ssize(numbers_) - 1);
     } else if (!container_->holds_pictures() && !has_flag(AVFMT_NOTIMESTAMPS)) {
-        if (seek(options.start)) {
-            if (gather(options.start)) return;
+        const Ticks from = options.start - rate_.time_of(lead_in_pictures);
+        if (seek(from)) {
+            if (gather(from)) return;
             // The seek went too far, or found no key frame: read from the beginning instead.
             container_->reopen();
             discard_other_streams();
@@ -72,7 +73,7 @@ Demuxer::Demuxer(const std::string& input, const SourceOptions& options, const S
             damage_.clear();
             ended_ = false;
         }
-        gather(options.start);
+        gather(from);
     }
 }
 
@@ -149,12 +150,13 @@ void Demuxer::measure(const SourceOptions& options) {
         first = std::min(first.value_or(Ticks::max()), stated(stream.start_time, stream.time_base));
     }
     beginning_ = first.value_or(Ticks{});
+    video_start_ = std::max(stated(video.start_time, video.time_base) - beginning_, Ticks{});
     // FFmpeg shortens an AVI's duration to fit what is left of the file. A streamed one claims 2^30 frames.
     const bool counted = container_->is("avi");
     if (counted && video.nb_frames >= 1 << 30) return;
     if (const Ticks own = stated(counted ? video.nb_frames : video.duration, video.time_base);
         own > Ticks{}) {
-        length_ = own + std::max(stated(video.start_time, video.time_base) - beginning_, Ticks{});
+        length_ = own + video_start_;
     } else if (const Ticks whole = stated(context.duration, {1, AV_TIME_BASE}); whole > Ticks{}) {
         length_ = whole;
     }

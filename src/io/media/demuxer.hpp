@@ -18,8 +18,12 @@ inline constexpr Ticks rounding = std::chrono::duration_cast<Ticks>(std::chrono:
 /// How much sound before --start is kept, for decoders to settle on.
 inline constexpr Ticks sound_lead = std::chrono::milliseconds(100);
 
-/// The packets of an input or a numbered sequence, from the last key frame before --start. Their times
-/// are Ticks from the beginning of the input, with any jumps taken out; video packets may have none.
+/// How many pictures before --start a frame can depend on: one that --fps may choose, and its neighbour for
+/// deinterlacing.
+inline constexpr int lead_in_pictures = 2;
+
+/// The packets of an input or a numbered sequence, from a key frame before --start's lead-in. Their
+/// times are Ticks from the beginning of the input, with any jumps taken out; video packets may have none.
 class Demuxer {
 public:
     /// The stream_index of a video packet. That of a sound packet is its place in sound().
@@ -34,6 +38,9 @@ public:
 
     /// As far as the header or the file names tell.
     std::optional<Ticks> length() const { return length_; }
+
+    /// When the first picture is shown, as far as the header tells.
+    Ticks video_start() const { return video_start_; }
 
     /// Null at the end.
     AvPacket read();
@@ -73,6 +80,7 @@ private:
     Rate rate_;
     std::optional<Ticks> length_;
     Ticks beginning_{};
+    Ticks video_start_{};
     Ticks latest_shift_{};
     Ticks reached_{};
 

@@ -28,6 +28,9 @@ auto naming(const std::string& name, Work&& work) {
 ///
 ///     Demuxer -> Decoder -> (the range) -> Normalizer -> RateConverter -> (--frames) -> read()
 ///            \-> sound, held until the video has passed it ----------------------------/
+///
+/// Its frames are those of a whole run. So the pictures on either side of the range go to a deinterlacer, and
+/// --fps counts its slots from where a whole run would, and cuts the range out of those.
 class MediaSource final : public Source {
 public:
     MediaSource(const std::string& input, std::string name, const SourceOptions& options,
@@ -39,10 +42,10 @@ public:
           demuxer_(input, options, stop, warn_),
           decoder_(demuxer_, options.threads),
           least_gap_(demuxer_.rate().time_of(1) + rounding),
-          sound_reached_(demuxer_.sound().size(), Ticks::min()) {
+          sound_reached_(options.mute ? 0 : demuxer_.sound().size(), Ticks::min()) {
         info_.rate = options.rate.value_or(demuxer_.rate());
-        info_.sound = demuxer_.sound();
-        if (options.listens && !info_.sound.empty()) listener_.emplace(demuxer_);
+        if (!options.mute) info_.sound = demuxer_.sound();
+        if (options.listens && !demuxer_.sound().empty()) listener_.emplace(demuxer_);
         info_.offset = options.start;
         if (options.duration) end_ = options.start + *options.duration;
         Picture first = first_picture();
@@ -53,6 +56,14 @@ public:
                                  av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.frame->format)));
         if (options.rate || is_still_) converter_.emplace(info_.rate);
         expect_duration(first);
+        for (Picture& earlier : std::exchange(lead_in_, {})) {
+            if (cuts_slots()) {
+                earlier.pts -= origin_;
+                normalizer_->push(std::move(earlier));
+            } else {
+                normalizer_->push_neighbour(std::move(earlier));
+            }
+        }
         admit(std::move(first));
     }
 
@@ -89,6 +100,7 @@ private:
         input_ended_ = !packet;
         if (packet && packet->dts != AV_NOPTS_VALUE) input_reached_ = Ticks(packet->dts);
         if (packet && packet->stream_index != Demuxer::video_index) {
+            if (options_.mute) return;
             const Ticks end(packet->pts + packet->duration);
             sound_reached_[packet->stream_index] = end;
             if (end >= options_.start - sound_lead) held_sound_.push_back(std::move(packet));
@@ -105,7 +117,6 @@ private:
         return std::nullopt;
     }
 
-    /// Also settles where time 0 lies.
     Picture first_picture() {
         std::optional<Picture> picture = wait_for_picture();
         if (!picture) explain_no_picture();
@@ -114,13 +125,14 @@ private:
                     (container.holds_pictures() || container.is("gif") || container.is("apng"));
         const Ticks start = options_.start;
         if (is_still_) {
-            picture->pts = start;
+            picture->pts = origin_ = start;
             return *std::move(picture);
         }
         // Each picture lasts until the next. One from before the start is needed only to fill a gap.
         while (picture->pts < start - rounding) {
             const Ticks left = picture->end() - start;
             if (decoder_.ended() ? left > rounding : left >= least_gap_) {
+                if (cuts_slots()) break;
                 picture->pts = start;
                 picture->duration = left;
                 break;
@@ -128,6 +140,8 @@ private:
             const Ticks length = picture->end();
             // What is decoded on the way may refer to frames that were skipped.
             decoder_.take_damage();
+            lead_in_.push_back(*std::move(picture));
+            if (std::ssize(lead_in_) > lead_in_pictures) lead_in_.pop_front();
             picture = wait_for_picture();
             if (stop_) explain_no_picture();
             if (!picture) {
@@ -135,14 +149,32 @@ private:
                      std::round(to_seconds(length) * 1000) / 1000);
             }
         }
-        if (picture->pts - start < least_gap_ || (info_.sound.empty() && start == Ticks{})) {
-            info_.offset = picture->pts;
-        } else if (end_ && picture->pts >= *end_ - rounding) {
-            // The range ends before the video begins: its first picture stands in.
-            picture->duration = picture->end() - start;
-            picture->pts = start;
-        }
+        place(*picture);
         return *std::move(picture);
+    }
+
+    bool cuts_slots() const { return options_.rate && !is_still_; }
+
+    /// Settles where time 0 lies.
+    void place(Picture& first) {
+        const Ticks start = options_.start;
+        const auto whole_run_from = [&](Ticks video_start) {
+            return video_start < least_gap_ || demuxer_.sound().empty() ? video_start : Ticks{};
+        };
+        if (start == Ticks{}) {
+            info_.offset = origin_ = whole_run_from(first.pts);
+        } else if (cuts_slots()) {
+            origin_ = whole_run_from(demuxer_.video_start());
+            const Ticks since = std::max(start - rounding - origin_, Ticks{});
+            info_.offset = origin_ + info_.rate.time_of(info_.rate.first_frame_from(since));
+        } else {
+            info_.offset = origin_ = first.pts - start < least_gap_ ? first.pts : start;
+        }
+        if (end_ && first.pts >= *end_ - rounding && first.pts - info_.offset >= least_gap_) {
+            // The range ends before the video begins: its first picture stands in.
+            first.duration = first.end() - info_.offset;
+            first.pts = info_.offset;
+        }
     }
 
     [[noreturn]] void explain_no_picture() const {
@@ -177,27 +209,38 @@ private:
     /// The mirror image of the rule for the start, so that consecutive ranges fit together.
     void admit(Picture picture) {
         range_ended_ = decoder_.ended();
-        if (end_ && picture.end() >= *end_ - rounding) {
+        if (end_ && !cuts_slots() && picture.end() >= *end_ - rounding) {
             if (picture.end() - *end_ >= least_gap_) picture.duration = *end_ - picture.pts;
             range_ended_ = was_cut_ = true;
         }
-        picture.pts -= info_.offset;
+        picture.pts -= origin_;
         // A live run letterboxes a picture of a new shape, where the normalizer would stretch it.
         const Size size{picture.frame->width, picture.frame->height};
         if (std::exchange(stored_size_, size).value_or(size) != size && demuxer_.container().is_live()) {
             normalizer_.emplace(picture, decoder_.context().codec_id, options_);
         }
         normalizer_->push(std::move(picture));
+        wants_neighbour_ = range_ended_ && !decoder_.ended() && normalizer_->reads_neighbours();
+        if (wants_neighbour_) range_ended_ = false;
         if (range_ended_) normalizer_->flush();
         report_damage();
+    }
+
+    void close_range(Picture neighbour) {
+        normalizer_->push_neighbour(std::move(neighbour));
+        normalizer_->flush();
+        range_ended_ = true;
     }
 
     /// Takes one step towards the next frame.
     std::optional<Frame> next_frame() {
         if (std::optional<Frame> frame = converter_ ? converter_->pull() : normalizer_->pull()) {
+            frame->pts -= info_.offset - origin_;
+            if (cuts_slots() && frame->pts < Ticks{}) return std::nullopt;
             video_reached_ = frame->pts + frame->duration;
             if (listener_) frame->audio = listener_->hear(info_.offset + video_reached_);
-            if (++frames_ == options_.frames) video_ended_ = was_cut_ = true;
+            const bool last_slot = cuts_slots() && end_ && info_.offset + video_reached_ >= *end_ - rounding;
+            if (++frames_ == options_.frames || last_slot) video_ended_ = was_cut_ = true;
             return frame;
         }
         if (std::optional<Frame> frame = normalizer_->pull()) {
@@ -205,8 +248,10 @@ private:
         } else if (range_ended_) {
             video_ended_ = !converter_ || std::exchange(converter_ended_, true);
             if (!video_ended_) converter_->end();
+            if (video_ended_ && frames_ == 0 && cuts_slots())
+                fail("--start {:g} is past its last frame at that --fps", to_seconds(options_.start));
         } else if (std::optional<Picture> picture = decoder_.pull()) {
-            admit(*std::move(picture));
+            wants_neighbour_ ? close_range(*std::move(picture)) : admit(*std::move(picture));
         } else {
             feed();
         }
@@ -271,7 +316,12 @@ private:
     /// A longer wait for the next picture is a gap in variable-rate video.
     Ticks least_gap_;
 
+    /// The last pictures before the range.
+    std::deque<Picture> lead_in_;
+
     // In the input's time.
+    /// Time 0 for the normalizer and the converter.
+    Ticks origin_{};
     std::optional<Ticks> end_;
     Ticks input_reached_{};
     std::vector<Ticks> sound_reached_;
@@ -280,6 +330,7 @@ private:
     std::int64_t frames_ = 0;
     Ticks video_reached_{};
     bool input_ended_ = false;
+    bool wants_neighbour_ = false;
     bool range_ended_ = false;
     bool converter_ended_ = false;
     bool video_ended_ = false;

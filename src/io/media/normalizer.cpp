@@ -176,6 +176,15 @@ std::string Normalizer::filters_for(const Shape& shape) const {
 }
 
 void Normalizer::push(Picture picture) {
+    const std::pair span(picture.pts, picture.duration);
+    filter(std::move(picture), span);
+}
+
+void Normalizer::push_neighbour(Picture picture) {
+    if (shape_of(picture).interlaced) filter(std::move(picture), std::nullopt);
+}
+
+void Normalizer::filter(Picture picture, Span span) {
     const Shape shape = shape_of(picture);
     AVFrame& frame = *picture.frame;
     frame.format = shape.pixels;
@@ -187,7 +196,7 @@ void Normalizer::push(Picture picture) {
         if (const std::string filters = filters_for(shape); !filters.empty())
             graph_.emplace(frame, filters, threads_);
     }
-    times_.emplace_back(picture.pts, picture.duration);
+    times_.push_back(span);
     if (graph_) {
         graph_->push(std::move(picture.frame));
         drain();
@@ -213,14 +222,16 @@ void Normalizer::drain() {
 }
 
 void Normalizer::deliver(AvFrame pixels) {
+    const Span span = times_.front();
+    times_.pop_front();
+    if (!span) return;
     Frame frame = wrap(std::move(pixels), format_);
     // FFmpeg flips by pointing at the last row and stepping backwards, which OpenGL cannot upload.
     if (frame.planes[0].stride < 0) {
         const Frame backwards = std::exchange(frame, pool_.make(format_));
         for (int plane = 0; plane < format_.plane_count(); ++plane) copy_plane(backwards, frame, plane);
     }
-    std::tie(frame.pts, frame.duration) = times_.front();
-    times_.pop_front();
+    std::tie(frame.pts, frame.duration) = *span;
     ready_.push_back(std::move(frame));
 }
 

@@ -22,6 +22,12 @@ public:
     const std::string& steps() const { return steps_; }
 
     void push(Picture picture);
+
+    /// Whether a frame depends on the pictures before and after its own.
+    bool reads_neighbours() const { return shape_.interlaced; }
+    /// Such a picture, which gives no frame itself.
+    void push_neighbour(Picture picture);
+
     void flush();
     std::optional<Frame> pull();
 
@@ -38,6 +44,10 @@ private:
         bool operator==(const Shape&) const = default;
     };
 
+    /// A pts and a duration; nothing for a neighbour.
+    using Span = std::optional<std::pair<Ticks, Ticks>>;
+
+    void filter(Picture picture, Span span);
     Shape shape_of(const Picture& picture) const;
     std::string filters_for(const Shape& shape) const;
     void drain();
@@ -49,8 +59,8 @@ private:
     std::string steps_;
     Shape shape_;
     std::optional<FilterGraph> graph_;
-    /// The pts and duration of each picture in the graph, which gives one frame for each.
-    std::deque<std::pair<Ticks, Ticks>> times_;
+    /// Of each picture in the graph, which gives one frame for each.
+    std::deque<Span> times_;
     std::deque<Frame> ready_;
     FramePool pool_;
 };

@@ -18,6 +18,8 @@ struct SourceOptions {
     std::optional<Ticks> duration;
     std::optional<std::int64_t> frames;
     bool mirror = false;
+    /// Whether to leave out the sound tracks. Effects can still listen to them.
+    bool mute = false;
     /// Whether frames are to carry their sound, for effects to read.
     bool listens = false;
     std::uint64_t seed = 0;
