@@ -97,7 +97,7 @@ glm::vec<Count, float> element(const std::vector<float>& numbers, int index) {
 
 /// The reader would take 0,5 for 0, and say nothing of a face that ends early.
 void check_text(std::string_view text) {
-    std::size_t faces = 0;
+    std::size_t triangles = 0;
     for (int number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(
             0, std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin());
@@ -106,7 +106,11 @@ void check_text(std::string_view text) {
         if (line.starts_with('v') && line.substr(0, line.find('#')).find(',') != std::string_view::npos)
             fail("line {} has a comma; export it with points as decimal marks", number);
         if (!line.starts_with("f ")) continue;
-        Mesh().check_room_for(++faces);
+        int corners = 0;
+        for (std::size_t i = 1; i < line.size() && line[i] != '#'; ++i)
+            corners += line[i - 1] <= ' ' && line[i] > ' ';
+        triangles += std::max(corners - 2, 0);
+        Mesh().check_room_for(triangles);
         if (text.empty() && (line.ends_with('/') ||
                              (line.find('/') != std::string_view::npos &&
                               std::ranges::count(line, '/') % 3 != 0 && std::ranges::count(line, ' ') < 4))) {
