@@ -14,9 +14,27 @@ endfunction()
 function(gobo_layer name)
     cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
     add_library(gobo_${name} STATIC ${arg_SOURCES})
-    target_include_directories(gobo_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_include_directories(gobo_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
     target_link_libraries(gobo_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     gobo_compile(gobo_${name})
+endfunction()
+
+# gobo_publish(NAME LIBRARY...) makes Gobo::NAME. It links gobo_NAME, and of the headers it shows only the public ones.
+# That library, and the others named, which it needs, can then go into a shared library such as a game's plug-in.
+function(gobo_publish name)
+    add_library(gobo_public_${name} INTERFACE)
+    add_library(Gobo::${name} ALIAS gobo_public_${name})
+    target_link_libraries(gobo_public_${name} INTERFACE $<LINK_ONLY:gobo_${name}>)
+    target_include_directories(gobo_public_${name} INTERFACE
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_compile_features(gobo_public_${name} INTERFACE cxx_std_20)
+    set_target_properties(gobo_public_${name} PROPERTIES EXPORT_NAME ${name} GOBO_PARTS "gobo_${name};${ARGN}")
+    if(UNIX AND NOT EMSCRIPTEN)
+        foreach(part IN ITEMS gobo_${name} ${ARGN})
+            set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+            target_compile_options(${part} PRIVATE -fno-semantic-interposition)
+        endforeach()
+    endif()
 endfunction()
 
 # gobo_embed(TARGET FILE...) turns each text file a.b into the header a_b.hpp, which holds the text

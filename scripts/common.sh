@@ -27,6 +27,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     test_packages=(
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
         xvfb xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
+        parallel rsync openssh-{client,server} bash-completion zsh bsdutils man-db desktop-file-utils
         tiled qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
     )
     web_packages=("${engine_packages[@]}" dpkg-dev)

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <limits>
@@ -5,6 +7,7 @@
 
 #include "commands.hpp"
 #include "fail.hpp"
+#include "grammar.hpp"
 #include "mistakes.hpp"
 #include "option_values.hpp"
 #include "scatter_arguments.hpp"
@@ -14,15 +17,14 @@
 namespace gobo::cli {
 namespace {
 
-constexpr const char* examples = R"(Examples:
-  gobo studio
-  gobo run talk.mp4 -e ascii -o out.mp4
-  gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt
-  gobo run camera -e ascii -o vcam
-  gobo run demo --preset matrix
-  gobo run clip.mov -e dither kernel=atkinson palette=pico-8 -o out.gif
-  gobo scatter forest.png --count 5000 -o trees.csv
-  gobo effects ascii)";
+constexpr std::array examples{"gobo studio",
+                              "gobo run talk.mp4 -e ascii -o out.mp4",
+                              "gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt",
+                              "gobo run camera -e ascii -o vcam",
+                              "gobo run demo --preset matrix",
+                              "gobo run clip.mov -e dither kernel=atkinson palette=pico-8 -o out.gif",
+                              "gobo scatter forest.png --count 5000 -o trees.csv",
+                              "gobo effects ascii"};
 
 /// Takes each effect with its parameters out of the arguments. They end at the first argument that is not
 /// name=..., which is a rule that CLI11 has no way to state.
@@ -127,6 +129,9 @@ public:
         });
         value("--frames", "N", "Stop after this many frames",
               [&](Text text) { source.frames = parse_whole("--frames", text, 1, 1'000'000'000); });
+        value("--preroll", "TIME", "Also render this much before --start, for effects that have memory",
+              [&](Text text) { command.preroll = parse_time("--preroll", text); });
+        app.add_flag("--mute", source.mute, "Leave the sound out of the outputs");
         app.add_flag("--mirror", source.mirror, "Flip the input left to right, before the effects");
         value("--seed", "N", "Seed for all that looks random", [&](Text text) {
             source.seed = parse_whole("--seed", text, 0, std::numeric_limits<std::uint64_t>::max());
@@ -218,6 +223,23 @@ void refuse_extras(const CLI::App& app, const std::vector<EffectRequest>& effect
     fail<UsageError>("'{}' is one argument too many", extra);
 }
 
+Grammar grammar_of(const CLI::App& app) {
+    Grammar grammar{.description = app.get_description(), .examples = {examples.begin(), examples.end()}};
+    for (const CLI::App* verb : app.get_subcommands({})) {
+        grammar.verbs.push_back({verb->get_name(), verb->get_description()});
+        for (const CLI::Option* option : verb->get_options()) {
+            std::vector<std::string> names;
+            if (option->get_positional()) names.push_back(option->get_name(true));
+            for (const std::string& name : option->get_snames()) names.push_back("-" + name);
+            for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+            const bool is_flag = option->get_items_expected_max() == 0;
+            grammar.verbs.back().options.push_back(
+                {names, is_flag ? "" : option->get_type_name(), option->get_description()});
+        }
+    }
+    return grammar;
+}
+
 }  // namespace
 
 Command parse_arguments(const std::vector<std::string>& arguments) {
@@ -225,7 +247,8 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     // Or /gobo/... and /Users/... would be options on Windows.
     app.allow_windows_style_options(false);
     app.set_version_flag("--version", "gobo " GOBO_VERSION);
-    app.allow_extras()->require_subcommand(0, 1)->footer(examples);
+    app.allow_extras()->require_subcommand(0, 1)->footer(
+        fmt::format("Examples:\n  {}", fmt::join(examples, "\n  ")));
 
     RunCommand run;
     CLI::App& run_app = *app.add_subcommand("run", "Render an input through effects to one or more outputs");
@@ -262,6 +285,11 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     std::string vcam_action;
     CLI::App& vcam_app = *app.add_subcommand("vcam", "Add Gobo Camera to Windows, or remove it");
     vcam_app.add_option("ACTION", vcam_action, "install or uninstall")->type_name("")->required();
+
+    // For the completion scripts and the build.
+    if (!arguments.empty() && arguments.front() == "__complete")
+        return PrintCommand{completions(grammar_of(app), {arguments.begin() + 1, arguments.end()})};
+    if (!arguments.empty() && arguments.front() == "__manual") return PrintCommand{man_page(grammar_of(app))};
 
     std::vector<std::string> rest = arguments;
     if (!rest.empty() && (rest.front() == "run" || rest.front() == "studio"))

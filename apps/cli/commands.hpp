@@ -26,6 +26,7 @@ struct RunCommand {
     SourceOptions source;
     TermOptions term;
     Backend backend = Backend::automatic;
+    Ticks preroll{};
     bool loop = false;
     bool on_demand = false;
     bool spout_interop = false;
@@ -70,7 +71,7 @@ struct EffectsCommand {
     Form form = Form::text;
 };
 
-/// --help or --version.
+/// Such as --help or --version.
 struct PrintCommand {
     std::string text;
 };

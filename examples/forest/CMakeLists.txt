@@ -1,8 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
 project(Forest LANGUAGES CXX)
 
-set(GOBO_ENGINE OFF CACHE BOOL "Gobo's halftone library alone, which needs only Highway")
-add_subdirectory(../.. gobo)
+set(GOBO_REPOSITORY "" CACHE STRING "A git URL from which to build Gobo, instead of finding an installed one")
+if(GOBO_REPOSITORY)
+    set(GOBO_ENGINE OFF CACHE BOOL "Leave out all but halftone, which needs only Highway")
+    include(FetchContent)
+    FetchContent_Declare(Gobo GIT_REPOSITORY ${GOBO_REPOSITORY} GIT_TAG main)
+    FetchContent_MakeAvailable(Gobo)
+else()
+    find_package(Gobo 0.1 REQUIRED COMPONENTS halftone)
+endif()
 
 add_executable(forest forest.cpp)
 target_link_libraries(forest PRIVATE Gobo::halftone)

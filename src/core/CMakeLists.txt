@@ -2,4 +2,4 @@ gobo_layer(core
     SOURCES color.cpp frame.cpp params.cpp text.cpp thread_pool.cpp
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE PkgConfig::utf8proc)
-target_include_directories(gobo_core PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(gobo_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -5,7 +5,7 @@ gobo_layer(engine
         shader_files.cpp shader_folders_${GOBO_SYSTEM}.cpp
     PUBLIC gobo_core
     PRIVATE gobo_effects gobo_gl gobo_isf PkgConfig::toml)
-add_library(Gobo::engine ALIAS gobo_engine)
+gobo_publish(engine gobo_core gobo_effects gobo_gl gobo_glad gobo_isf gobo_mesh)
 gobo_vectorise(reformat.cpp)
 
 file(GLOB presets CONFIGURE_DEPENDS presets/*.toml)

@@ -21,7 +21,7 @@ add_custom_command(
     COMMAND ${GOBO_GLAD_PYTHON} -m glad --api gl:core=4.3 --extensions= --reproducible --quiet --out-path ${glad} c
     COMMENT "Generating the OpenGL loader")
 add_library(gobo_glad STATIC ${glad}/src/gl.c)
-target_include_directories(gobo_glad SYSTEM PUBLIC ${glad}/include)
+target_include_directories(gobo_glad SYSTEM PUBLIC $<BUILD_INTERFACE:${glad}/include>)
 
 gobo_layer(gl
     SOURCES ${portable_sources} gl_desktop.cpp gl_program.cpp gl_transfer.cpp

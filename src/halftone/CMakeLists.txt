@@ -9,8 +9,7 @@ gobo_layer(halftone
         density_grid.cpp exact_count.cpp jigsaw.cpp scatter.cpp spacing.cpp
     PRIVATE hwy::hwy)
 # Its own headers are for its tests alone.
-set_target_properties(gobo_halftone PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(gobo_halftone PROPERTIES INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(gobo_halftone PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_compile_features(gobo_halftone PUBLIC cxx_std_20)
-add_library(Gobo::halftone ALIAS gobo_halftone)
+gobo_publish(halftone)
 gobo_vectorise(color_space.cpp hold.cpp ordered.cpp density_grid.cpp exact_count.cpp serpentine.cpp wavefront.cpp)

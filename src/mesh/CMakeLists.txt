@@ -3,5 +3,5 @@ pkg_check_modules(mesh_readers REQUIRED IMPORTED_TARGET tinygltf tinyobjloader)
 
 gobo_layer(mesh
     SOURCES atlas.cpp mesh.cpp mesh_gltf.cpp mesh_obj.cpp seam_rays.cpp surface.cpp
-    PUBLIC gobo_core glm::glm
+    PUBLIC gobo_core $<BUILD_INTERFACE:glm::glm>
     PRIVATE PkgConfig::mesh_readers)

@@ -1,0 +1,55 @@
+#include "installed.hpp"
+
+namespace gobo::test {
+namespace {
+
+/// Files for the names that the manual uses.
+constexpr const char* manual_files = R"(
+    gobo run demo --size 320x180 --frames 4 -o talk.mp4 -o clip.mov -o clip.mp4 -o set.mp4 -o film.mov \
+        -o photo.jpg -o skin.jpg -o forest.png -o heights.png
+    cp "$SOURCE/tests/fuzz/inputs/mesh/accepted-glb" head.glb
+    printf 'GIMP Palette\n0 0 0\n255 128 0\n' >db32.gpl
+    awk '/^```glsl/ && !done { on = 1; next } on && /^```/ { on = 0; done = 1 } on' \
+        "$PREFIX/share/doc/gobo/docs/writing-effects.md" | tee bands.fs MyShader.fs >"Bad TV.fs"
+    gobo run --preset matrix --save-preset mine.toml
+    mkdir frames)";
+
+/// Devices and addresses give way to the demo scene and a file. With no display, the studio fails only after
+/// it has accepted its arguments.
+constexpr const char* without_devices = R"sh(
+    export GOBO_SHADER_PATH=$PWD
+    gobo() {
+        local words=() last=
+        for word; do
+            case $last:$word in
+                -o:*://* | -o:vcam* | -o:window | -o:pipewire* | -o:spout*) word=sent-${#words[@]}.mp4 ;;
+                *:camera* | *:spout* | *://*) word=demo ;;
+            esac
+            words+=("$word") last=$word
+        done
+        case $1 in
+            run) command gobo "${words[@]}" --frames 2 -y ;;
+            scatter) command gobo "$@" -y ;;
+            studio) grep display <<<"$(command gobo "${words[@]}" 2>&1)" ;;
+            *) command gobo "$@" ;;
+        esac
+    }
+    gobo-parallel() {
+        [ "$1" != -S ] || shift 2
+        command gobo-parallel -y "$@"
+    }
+)sh";
+
+TEST_F(Installed, TheManualsCommandsRun) {
+    sh(manual_files);
+    const std::vector<std::string> commands = lines_of(sh(R"(cd "$PREFIX/share/doc/gobo"
+        sed -n '/^```sh/,/^```$/p' README.md docs/*.md | grep -E '^gobo(-parallel)? ' | grep -v '^gobo doctor')"));
+    ASSERT_GT(commands.size(), 35);
+    for (const std::string& command : commands) {
+        const Outcome outcome = attempt(without_devices + command);
+        EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
+    }
+}
+
+}  // namespace
+}  // namespace gobo::test
