@@ -8,7 +8,7 @@ _gobo() {
     _init_completion -n =: || return
     # Readline replaces only what follows the word's last = or :.
     local kept=${cur%"${cur##*[=:]}"}
-    local offers=()
+    local offers=() before=("${words[@]:1:cword-1}")
     while IFS=$'\t' read -r word _; do
         if [ "$word" = :files ]; then
             files=true
@@ -18,7 +18,7 @@ _gobo() {
             [[ $word != *[!-[:alnum:]_=]* ]] || compopt -o filenames
             [[ $word != *= ]] || compopt -o nospace
         fi
-    done < <("${words[0]}" __complete "${words[@]:1:cword-1}" "$cur" 2>/dev/null)
+    done < <("${words[0]}" __complete "${before[@]//[\\\"\']/}" "$cur" 2>/dev/null)
     if $files; then
         cur=${cur#"$kept"}
         _filedir

@@ -80,15 +80,21 @@ std::vector<Point> by_count(Shades map, int count, const ScatterOptions& options
 std::vector<Point> by_shade(Shades map, const ScatterOptions& options) {
     Plane<std::uint8_t> levels(map.width, map.height);
     Ditherer({.kernel = options.kernel, .noise = options.noise, .seed = options.seed})(map, levels.grid());
+    const auto for_each_mark = [&](auto visit) {
+        for (int y = 0; y < map.height; ++y) {
+            for (int x = 0; x < map.width; ++x) {
+                if (levels.row(y)[x] > 0 && map.row(y)[x] > 0) visit(x, y);
+            }
+        }
+    };
+    int count = 0;
+    for_each_mark([&](int, int) { ++count; });
+    if (count > max_points)
+        refuse<Error>("this map's shades come to more than the limit of 10 million points; give a count");
     const Placer place(map, map.width, map.height, options);
     std::vector<Point> points;
-    for (int y = 0; y < map.height; ++y) {
-        for (int x = 0; x < map.width; ++x) {
-            if (levels.row(y)[x] > 0 && map.row(y)[x] > 0) points.push_back(place(x, y));
-        }
-        if (points.size() > max_points)
-            refuse<Error>("this map's shades come to more than the limit of 10 million points; give a count");
-    }
+    points.reserve(count);
+    for_each_mark([&](int x, int y) { points.push_back(place(x, y)); });
     return points;
 }
 

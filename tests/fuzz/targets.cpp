@@ -126,7 +126,8 @@ void osc_datagram(std::string_view input) {
 
 void mesh_file(std::string_view input) {
     HostWithNoFiles host;
-    mesh::Mesh read = mesh::read_mesh({input.begin(), input.end()}, "model", host);
+    const std::string name = input.starts_with('{') ? "model.gltf" : "model.obj";
+    mesh::Mesh read = mesh::read_mesh({input.begin(), input.end()}, name, host);
     prepare(read, false);
     const mesh::Surface surface(std::move(read));
     const mesh::Atlas atlas(surface, 24);

@@ -32,13 +32,14 @@ gobo() { if [[ $1 == __* ]]; then command gobo "$@"; else (IFS='|'; echo "$*" >>
         }
         write_file(folder / ".keys", keys + "exit\n");
         // It types a line at a time, since a shell may drop what is typed while a command runs.
-        const std::string screen = sh(fmt::format(R"(
-            export HOME=$PWD GOBO_SHADER_PATH=$PWD/.shaders TERM=vt100 XDG_DATA_DIRS=$PREFIX/share PS1='ready> '
+        const std::string screen = sh(fmt::format(R"sh(
+            export HOME=$PWD GOBO_SHADER_PATH=$PWD/.shaders TERM=vt100 XDG_DATA_DIRS=$PREFIX/share PROMPT_TEXT='ready> '
             touch .screen .lines; prompts=0
             while IFS= read -r line; do
-                until [ "$(grep -c 'ready>' .screen)" -gt $prompts ]; do sleep 0.02; done
+                until [ "$(grep -c 'ready>' .screen)" -gt $prompts ] || [ $SECONDS -gt 60 ]; do sleep 0.02; done
                 prompts=$(grep -c 'ready>' .screen); echo "$line"
-            done <.keys | script -qfc '{}' .screen)", start));
+            done <.keys | script -qfc 'env PS1="$PROMPT_TEXT" {}' .screen)sh",
+                                                  start));
         EXPECT_EQ(lines_of(read_file(folder / ".lines")), expected) << screen;
     }
 };

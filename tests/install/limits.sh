@@ -9,7 +9,7 @@ cd "$work"
 
 repeat() { awk -v count="$1" -v text="$2" 'BEGIN { for (i = 0; i < count; i++) printf text, i }'; }
 ffmpeg -v error -f lavfi -i color=s=16386x16 -frames:v 1 wide.png
-ffmpeg -v error -f lavfi -i color=white:s=4000x2502 -frames:v 1 -pix_fmt monob white.png
+ffmpeg -v error -f lavfi -i color=white:s=4000x2502,format=gray,lut=255 -frames:v 1 white.png
 printf 'YUV4MPEG2 W16000 H9000 F30:1 C420jpeg\nFRAME\n' >huge.y4m
 { printf '/*{"PASSES": [' && repeat 64 '{},' && echo '{}]}*/ void main() {}'; } >passes.fs
 { echo '/*{}*/ void main() {}' && repeat 131072 '//%6d\n'; } >long.fs
@@ -27,7 +27,7 @@ refused() {
     local began=${EPOCHREALTIME/[.,]/} status=0
     (ulimit -v 1048576 && exec "$gobo" "${@:3}") >/dev/null 2>message || status=$?
     printf '%5d ms  %s\n' $(((${EPOCHREALTIME/[.,]/} - began) / 1000)) "$2"
-    if [[ $status != [12] ]] || ! tr -d , <message | grep -q "limit of $1"; then
+    if [[ $status != [12] ]] || ! tr -d , <message | grep -qE "(limit of|from 0 to) $1"; then
         echo "    gave $status: $(cat message)"
         failed=1
     fi
@@ -46,6 +46,6 @@ refused '1 MiB' 'a text palette' run demo -e dither palette=long.gpl -o null
 refused 4096 'colours' run demo -e dither palette=many.hex -o null
 refused '5 million' 'triangles' run -e skin mesh=many.obj -o null
 refused '5 million' 'triangles, as quads' run -e skin mesh=quads.obj -o null
-refused '10 million' 'points, by --count' scatter --size 8000x8000 --count 10000001
+refused 10000000 'points, by --count' scatter --size 8000x8000 --count 10000001
 refused '10 million' 'points, from a map' scatter white.png
 exit $failed

@@ -30,7 +30,7 @@ constexpr const char* without_devices = R"sh(
         case $1 in
             run) command gobo "${words[@]}" --frames 2 -y ;;
             scatter) command gobo "$@" -y ;;
-            studio) grep display <<<"$(command gobo "${words[@]}" 2>&1)" ;;
+            studio) grep DISPLAY <<<"$(command gobo "${words[@]}" 2>&1)" ;;
             *) command gobo "$@" ;;
         esac
     }
