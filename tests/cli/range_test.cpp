@@ -28,7 +28,7 @@ protected:
 
 TEST_F(Ranges, JoinUpToTheFramesOfAWholeRun) {
     const std::vector<std::pair<std::string, std::string>> jobs{{"plain.mp4", "-e horror --seed 3"},
-                                                                {"plain.mp4", "-e ascii --fps 24"},
+                                                                {"plain.mp4", "-e ascii hysteresis=off --fps 24"},
                                                                 {"plain.mp4", "--fps 15"},
                                                                 {"plain.mp4", "--fps 50"},
                                                                 {"interlaced_tff.ts", "-e sobel"},

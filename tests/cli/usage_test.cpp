@@ -143,7 +143,7 @@ TEST_F(Cli, TheManualMatchesTheProgram) {
     const std::string help = ok("run --help") + ok("scatter --help") + ok("studio --help");
     ASSERT_THAT(help, HasSubstr("--explain"));
     for (std::size_t at = help.find("--"); at != std::string::npos; at = help.find("--", at + 2)) {
-        EXPECT_THAT(manual, HasSubstr(help.substr(at, help.find(' ', at) - at)));
+        EXPECT_THAT(manual, HasSubstr(help.substr(at, help.find_first_of(" ,;\n", at) - at)));
     }
 }
 
