@@ -8,8 +8,8 @@ class WineDesktop : public Wine {
 protected:
     void SetUp() override {
         Wine::SetUp();
-        manager =
-            std::make_unique<Process>(Command{"openbox", "--sm-disable", "--startup", "touch managed"}, here);
+        manager = std::make_unique<Process>(
+            Command{"openbox", "--sm-disable", "--startup", "touch " + folder / "managed"});
         ASSERT_EVENTUALLY(exists("managed"));
         draw_f({320, 160});
     }
