@@ -27,15 +27,16 @@ protected:
 };
 
 TEST_F(Ranges, JoinUpToTheFramesOfAWholeRun) {
-    const std::vector<std::pair<std::string, std::string>> jobs{{"plain.mp4", "-e horror --seed 3"},
-                                                                {"plain.mp4", "-e ascii hysteresis=off --fps 24"},
-                                                                {"plain.mp4", "--fps 15"},
-                                                                {"plain.mp4", "--fps 50"},
-                                                                {"interlaced_tff.ts", "-e sobel"},
-                                                                {"interlaced_tff.ts", "--fps 12"},
-                                                                {"start_600s.ts", "--fps 20"},
-                                                                {"vfr.mp4", "--fps 25"},
-                                                                {"video_starts_late.mkv", "--fps 24 --mute"}};
+    const std::vector<std::pair<std::string, std::string>> jobs{
+        {"plain.mp4", "-e horror --seed 3"},
+        {"plain.mp4", "-e ascii hysteresis=off --fps 24"},
+        {"plain.mp4", "--fps 15"},
+        {"plain.mp4", "--fps 50"},
+        {"interlaced_tff.ts", "-e sobel"},
+        {"interlaced_tff.ts", "--fps 12"},
+        {"start_600s.ts", "--fps 20"},
+        {"vfr.mp4", "--fps 25"},
+        {"video_starts_late.mkv", "--fps 24 --mute"}};
     for (const auto& [name, effects] : jobs) {
         SCOPED_TRACE(fmt::format("{} {}", name, effects));
         const std::string options = effects + " --size 96x54 ";

@@ -51,13 +51,15 @@ TEST_F(WineDesktop, TheStudioStartsWithNoConsoleDrawsAndRemembers) {
                 testing::HasSubstr("(Windows GUI)"));
     const Running studio = start_exe(in("GOBO_ZIP", "Gobo Studio.exe"), "f.ppm -e invert");
     ASSERT_EVENTUALLY(finds("Gobo Studio"));
+    // It fits the screen, with its frame.
+    EXPECT_LT(window_shot().size.height, 800);
     // The upright of the F, inverted, in the preview.
     ASSERT_EVENTUALLY(window_shot().shows(0.39, 0.55, {55, 215, 225}, 4));
 
     const std::string studio_window = window;
     press("ctrl+s");
     ASSERT_EVENTUALLY(finds("Save.*"));
-    tool("xdotool windowactivate --sync " + window + " key ctrl+a type C:\\look");
+    tool("xdotool windowactivate --sync " + window + " key Home shift+End type C:\\look");
     press("Return");
     ASSERT_EVENTUALLY(std::filesystem::exists(in("WINEPREFIX", "drive_c/look.toml")));
 
@@ -79,7 +81,8 @@ TEST_F(WineDesktop, TheStudioStartsWithNoConsoleDrawsAndRemembers) {
 TEST_F(WineDesktop, TheStudioSaysInABoxWhyItCannotStart) {
     const Running studio = start_exe(in("GOBO_ZIP", "Gobo Studio.exe"), "--no-such-option");
     ASSERT_EVENTUALLY(finds("Gobo Studio"));
-    press("Return");
+    // The box is shown a moment before it takes keys.
+    ASSERT_EVENTUALLY((run({"xdotool", "windowactivate", window, "key", "Return"}), !finds("Gobo Studio")));
     EXPECT_EQ(studio->wait().status, 2);
 }
 

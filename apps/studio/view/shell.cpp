@@ -82,13 +82,21 @@ float Shell::screen_scale() const {
 }
 
 void Shell::show(Size size) {
-    Size room = scaled(size, screen_scale());
-    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
-        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
-    const Size wanted = scaled(size, screen_scale());
+    size = scaled(size, screen_scale());
     glfwSetWindowSizeLimits(window_, least_size.width, least_size.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
-    glfwSetWindowSize(window_, std::max(std::min(wanted.width, room.width), least_size.width),
-                      std::max(std::min(wanted.height, room.height), least_size.height));
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        // Windows leaves a window where it was made, even if it then reaches past the screen.
+        int x = 0, y = 0, left = 0, top = 0, right = 0, bottom = 0;
+        Size room;
+        glfwGetMonitorWorkarea(monitor, &x, &y, &room.width, &room.height);
+        glfwGetWindowFrameSize(window_, &left, &top, &right, &bottom);
+        room = {room.width - left - right, room.height - top - bottom};
+        size = {std::min(size.width, room.width), std::min(size.height, room.height)};
+        glfwSetWindowPos(window_, x + left + (room.width - size.width) / 2,
+                         y + top + (room.height - size.height) / 2);
+    }
+    glfwSetWindowSize(window_, std::max(size.width, least_size.width),
+                      std::max(size.height, least_size.height));
     glfwShowWindow(window_);
 }
 
