@@ -1,7 +1,7 @@
 """Runs clang-tidy over every C++ source, as the named builds compile it: tidy.py CACHE BUILD... < SOURCES
 
-A source is checked in the first build that has it, in the unit into which that build joins it. A unit that has
-passed is not checked again until it, its headers or its flags change.
+A source is checked in the first build that has it, in the unit into which that build joins it. A unit that
+has passed is not checked again until it, its headers or its flags change.
 """
 
 import hashlib
@@ -20,6 +20,8 @@ TIDY = [
     "clang-tidy-22",
     "--quiet",
     "--extra-arg=-fno-caret-diagnostics",
+    # libstdc++ 12's stable_sort calls what it has itself deprecated. The builds warn of any other use.
+    "--extra-arg=-Wno-deprecated-declarations",
     # One vector target and the scalar one cover every line of the SIMD code.
     "--extra-arg=-DHWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3)",
 ]
@@ -75,7 +77,8 @@ def main() -> None:
     tools = subprocess.check_output([TIDY[0], "--version"]) + (ROOT / ".clang-tidy").read_bytes()
     tools += " ".join(TIDY).encode()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        sys.exit(0 if all(list(pool.map(lambda unit: unit.passes(cache, tools), units))) else 1)
+        checks = [pool.submit(unit.passes, cache, tools) for unit in units]
+    sys.exit(0 if all(check.result() for check in checks) else 1)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Builds the libraries for Windows, from Debian's sources, into GOBO_CACHE. Source it after common.sh.
 
+: "${root:?}"
 windows_cache=$GOBO_CACHE/windows
 windows_sources=$windows_cache/sources
 export GOBO_WINDOWS_PREFIX=$windows_cache/prefix
@@ -138,7 +139,7 @@ recipe_rapidcheck() { with_cmake -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DCMAKE_UNITY_BUI
 # build_library NAME [INPUT]...: runs its recipe, unless that, its source and the inputs are as they were last time.
 build_library() {
     local name=$1 source=$windows_sources/$1 prefix=$GOBO_WINDOWS_PREFIX work=$windows_cache/work/$1 key
-    key=$({ declare -f "recipe_$name" && cat "$root/cmake/mingw.cmake" && grep "^$name " "$windows_sources/versions" || true
+    key=$({ declare -f "recipe_$name" && cat "$root/cmake/mingw.cmake" && sed -n "/^$name /p" "$windows_sources/versions"
         echo "${@:2}"; } | cksum)
     [ "$(cat "$prefix/built/$name" 2>/dev/null)" != "$key" ] || return 0
     echo "Building $name for Windows"
@@ -146,7 +147,8 @@ build_library() {
     mkdir -p "$work" "$prefix"/{built,include,lib/pkgconfig}
     (
         cd "$work" || exit
-        export CC=$mingw-gcc-posix CXX=$mingw-g++-posix PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig MAKEFLAGS=-j$(nproc)
+        MAKEFLAGS=-j$(nproc)
+        export CC=$mingw-gcc-posix CXX=$mingw-g++-posix PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig MAKEFLAGS
         export CFLAGS='-O2 -Wa,-muse-unaligned-vector-move' CXXFLAGS='-O2 -Wa,-muse-unaligned-vector-move'
         "recipe_$name"
     ) >"$work.log" 2>&1 &

@@ -12,7 +12,7 @@ with_wine() (
     unset WAYLAND_DISPLAY
     trap 'wineserver -k; wineserver -w; kill "${server:-}"; rm -rf -- "$work"' EXIT
     mkdir "$HOME" "$WINEPREFIX" "$GOBO_DOUBLED"
-    unzip -q "$root"/build/windows/gobo-*-win64.zip -d "$work/Gobo für 日本"
+    unzip -q "${root:?}"/build/windows/gobo-*-win64.zip -d "$work/Gobo für 日本"
     GOBO_ZIP=$(echo "$work"/Gobo*/gobo-*)
     cp "$GOBO_ZIP/gobo.exe" "$root/build/windows/bin/double/d3d11.dll" "$GOBO_DOUBLED/"
 

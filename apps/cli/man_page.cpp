@@ -61,7 +61,10 @@ std::string man_page(const Grammar& grammar) {
     for (const EffectType& type : builtin_effects()) {
         page += fmt::format(".SS {}\n{}.\n", type.name, roff(type.description));
         for (const ParamSpec& spec : type.params)
-            page += man_entry(fmt::format("{}={}", spec.name, spec.initial), "", spec.help);
+            page += man_entry(fmt::format("{}={}", spec.name, spec.initial), "",
+                              spec.choices.empty()
+                                  ? spec.help
+                                  : fmt::format("{} ({})", spec.help, fmt::join(spec.choices, ", ")));
     }
     page += ".SH EXAMPLES\n.nf\n";
     for (const std::string& example : grammar.examples) page += fmt::format("{}\n", roff(example));

@@ -47,8 +47,8 @@ std::pair<DWORD, std::string> run_studio(const wchar_t* arguments) {
 
 }  // namespace
 
-int WINAPI wWinMain(HINSTANCE /*program*/, HINSTANCE /*previous*/, wchar_t* arguments, int /*show*/) {
-    const auto [status, said] = run_studio(arguments);
+int WINAPI wWinMain(HINSTANCE /*program*/, HINSTANCE /*previous*/, wchar_t* lpCmdLine, int /*show*/) {
+    const auto [status, said] = run_studio(lpCmdLine);
     if (status != 0) {
         MessageBoxW(nullptr,
                     wide(said.empty() ? "The studio has stopped: " + error_text(status) : said).c_str(),

@@ -67,13 +67,15 @@ TEST_F(Parts, JoinWithNoFrameLostOrDoubled) {
 }
 
 TEST_F(Parts, GoOverSshAndResumeAfterAFailure) {
-    // The other machine has a home of its own, and a gobo that fails on the third part while `broken` exists.
+    // The other machine has a home of its own, and while `broken` exists, its gobo is interrupted in the
+    // third part.
     const TempDir far;
     const std::string port = free_port(SOCK_STREAM);
     sh(fmt::format(R"(cd {0}; mkdir -p home bin /run/sshd || true
         ssh-keygen -qN '' -t ed25519 -f host; ssh-keygen -qN '' -t ed25519 -f user; touch broken
         printf '%s\n' '#!/bin/bash' 'echo "${{@: -1}}" >>{0}/asked' \
-            '[[ ! -e {0}/broken || $* != *part-00003* ]] || exit 1' "exec ${{PREFIX@Q}}/bin/gobo \"\$@\"" >bin/gobo
+            "real=${{PREFIX@Q}}/bin/gobo" '[[ -e {0}/broken && $* == *part-00003* ]] || exec "$real" "$@"' \
+            '"$real" "$@" --frames 3; exit 130' >bin/gobo
         chmod +x bin/gobo
         printf '%s\n' 'ListenAddress 127.0.0.1:{1}' 'HostKey {0}/host' 'AuthorizedKeysFile {0}/user.pub' 'PidFile none' \
             'StrictModes no' 'UsePAM yes' 'PasswordAuthentication no' 'KbdInteractiveAuthentication no' \
@@ -125,13 +127,14 @@ TEST_F(Parts, MistakesAreNamedAndNothingIsLost) {
           std::tuple("in.mp4 out.mp4 --start=1", 2, "--start=1 cannot"),
           std::tuple("old.mp4 out.mp4", 1, "cannot read"),
           std::tuple("--copy ../a in.mp4 out.mp4", 2, "leads down"),
+          std::tuple("in.mp4 out.mp4 --part 1", 2, "goes before INPUT"),
           std::tuple("in.mp4 own.mp4", 1, "in the way"),
-          std::tuple("in.mp4 out.mp4 -e asci", 1, "did you mean 'ascii'")}) {
+          std::tuple("in.mp4 typo.mp4 -e asci", 2, "did you mean 'ascii'")}) {
         const Outcome outcome = attempt(fmt::format("gobo-parallel {}", arguments));
         EXPECT_EQ(outcome.status, status) << arguments;
         EXPECT_THAT(outcome.err, HasSubstr(cause));
     }
-    sh("gobo-parallel in.mp4 out.mp4 -e ascii");
+    sh("gobo-parallel --part=1 in.mp4 out.mp4 -e ascii");
     EXPECT_THAT(folder.names(), ElementsAre("in.mp4", "old.mp4", "out.mp4", "own.mp4.parts"));
     EXPECT_EQ(read_file(folder / "old.mp4"), "kept\n");
 }

@@ -26,8 +26,15 @@ TEST_F(Installed, TheManPageHasEveryOptionAndEffect) {
     const Outcome page = attempt("MANWIDTH=100 man --warnings gobo");
     EXPECT_EQ(page.err, "");
     for (const char* text : {"-o, --output OUTPUT", "--min-distance PIXELS", "kernel=floyd-steinberg",
-                             "'X 7 / 3 5 1 : 16'", "gobo run camera -e ascii -o vcam"})
+                             "sweetie-16", "'X 7 / 3 5 1 : 16'", "gobo run camera -e ascii -o vcam"})
         EXPECT_THAT(page.out, HasSubstr(text));
+}
+
+TEST_F(Installed, TheManualsLinksLeadToItsOwnFiles) {
+    EXPECT_EQ(sh(R"sh(cd "$PREFIX/share/doc/gobo"
+        grep -oP '\]\(\K(?!http)[^)#]+' README.md docs/*.md |
+            while IFS=: read -r page link; do [ -e "$(dirname "$page")/$link" ] || echo "$page $link"; done)sh"),
+              "");
 }
 
 TEST_F(Installed, TheDesktopEntryIsValidAndHasItsIcon) {

@@ -71,11 +71,11 @@ std::vector<Chain::Assignment> Explorer::choice() const {
 }
 
 void Explorer::end_step() {
-    constexpr std::size_t most_steps = 200;
+    constexpr std::size_t most_remembered = 200;
     if (!steps_.empty()) {
         if (steps_[at_].kernels == kernels_ && steps_[at_].settings == settings_) return;
         steps_.resize(at_ + 1);
-        if (steps_.size() > most_steps) steps_.erase(steps_.begin());
+        if (steps_.size() > most_remembered) steps_.erase(steps_.begin());
     }
     at_ = steps_.size();
     steps_.push_back({kernels_, selected_, grid_, settings_});

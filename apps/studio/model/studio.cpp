@@ -63,6 +63,7 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
     rescan();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it follows a branch of the JSON library that is never taken.
 Studio::~Studio() {
     state_file_.write(state());
 }

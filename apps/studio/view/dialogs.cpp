@@ -13,7 +13,6 @@
 namespace gobo::studio {
 
 namespace fs = std::filesystem;
-using Purpose = FileRequest::Purpose;
 
 void Dialogs::choose_file(FileRequest request, Taker take) {
     std::error_code missing;
@@ -46,11 +45,11 @@ bool Dialogs::update() {
 
 void Dialogs::take_file(fs::path path, bool may_replace) {
     last_folder_ = path.parent_path();
-    if (request_.purpose == Purpose::save && !path.has_extension()) {
+    if (request_.purpose == FileRequest::Purpose::save && !path.has_extension()) {
         path += request_.extensions.front();
         may_replace = false;
     }
-    if (request_.purpose != Purpose::save || may_replace || !fs::exists(path))
+    if (request_.purpose != FileRequest::Purpose::save || may_replace || !fs::exists(path))
         return take_file_(path.string());
     confirm("Replace this file?", fmt::format("'{}' exists.", path.string()), "Replace",
             [take = take_file_, path] { take(path.string()); });
@@ -75,7 +74,8 @@ void Dialogs::enter(const fs::path& folder) {
         const bool suits =
             request_.extensions.empty() ||
             std::ranges::count(request_.extensions, lower_case(entry->path().extension().string())) > 0;
-        if (!name.starts_with('.') && (is_folder || (suits && request_.purpose != Purpose::folder)))
+        if (!name.starts_with('.') &&
+            (is_folder || (suits && request_.purpose != FileRequest::Purpose::folder)))
             entries_.push_back({name, is_folder});
     }
     std::ranges::sort(entries_, {},
@@ -116,7 +116,8 @@ void Dialogs::answer(const Question& question) {
     if (question.kind != Kind::file) return question.take(question.typed);
     const fs::path path = question.typed.starts_with("~/") ? home_folder() / question.typed.substr(2)
                                                            : request_.folder / question.typed;
-    if (!fs::is_directory(path) || (request_.purpose == Purpose::folder && question.typed.empty()))
+    if (!fs::is_directory(path) ||
+        (request_.purpose == FileRequest::Purpose::folder && question.typed.empty()))
         return take_file(path, false);
     browse();
     enter(path);

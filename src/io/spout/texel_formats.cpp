@@ -51,8 +51,8 @@ std::uint32_t from_10_bits(std::uint32_t texel) {
 
 /// NaN fails the first test.
 std::uint8_t from_float(float value) {
-    return static_cast<std::uint8_t>(std::min(value > 0 ? value : 0, 1.0F) * 255 +
-                                     0.5F);  // NOLINT(bugprone-incorrect-roundings)
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative.
+    return static_cast<std::uint8_t>(std::min(value > 0 ? value : 0, 1.0F) * 255 + 0.5F);
 }
 
 /// With its exponent moved from a bias of 15 to one of 127. Subnormals come out wrong, and round to 0 either

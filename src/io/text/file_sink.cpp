@@ -46,7 +46,7 @@ struct Format {
     void (*encode)(const Page&, std::string&);
 };
 
-constexpr std::array formats{
+constexpr std::array file_formats{
     Format{".txt", "plain UTF-8 text", encode_plain},
     Format{".ans", "ANSI text in true colour", encode_ansi},
     Format{".html", "HTML text", encode_html},
@@ -92,14 +92,14 @@ private:
 
 std::vector<std::string> text_extensions() {
     std::vector<std::string> extensions;
-    extensions.reserve(text::formats.size());
-    for (const text::Format& format : text::formats) extensions.emplace_back(format.extension);
+    extensions.reserve(text::file_formats.size());
+    for (const text::Format& format : text::file_formats) extensions.emplace_back(format.extension);
     return extensions;
 }
 
 std::unique_ptr<Sink> make_text_file_sink(const std::string& path, bool overwrite, Host& host) {
     const std::string extension = lower_case(std::filesystem::path(path).extension().string());
-    for (const text::Format& format : text::formats) {
+    for (const text::Format& format : text::file_formats) {
         if (format.extension == extension)
             return std::make_unique<text::FileSink>(format, path, overwrite, host);
     }

@@ -16,7 +16,7 @@ template <auto release>
 struct Release {
     template <class Pointer>
     void operator()(Pointer* pointer) const {
-        release(pointer);
+        release(pointer);  // NOLINT(bugprone-multi-level-implicit-pointer-conversion): some take void*.
     }
 };
 

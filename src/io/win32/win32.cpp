@@ -8,6 +8,7 @@
 
 namespace gobo::win32 {
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): they are given the length.
 std::wstring wide(std::string_view text, UINT page) {
     const auto length = static_cast<int>(text.size());
     std::wstring result(length, L'\0');
@@ -22,6 +23,7 @@ std::string narrow(std::wstring_view text, UINT page) {
         WideCharToMultiByte(page, 0, text.data(), length, result.data(), 4 * length, nullptr, nullptr));
     return result;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 std::string error_text(DWORD code) {
     std::array<wchar_t, 512> words{};
