@@ -13,7 +13,7 @@ std::pair<DWORD, std::string> run_studio(const wchar_t* arguments) {
     SECURITY_ATTRIBUTES inherited{.nLength = sizeof inherited, .bInheritHandle = TRUE};
     HANDLE reading = nullptr;
     HANDLE writing = nullptr;
-    if (CreatePipe(&reading, &writing, &inherited, 0) == FALSE) return {1, error_text()};
+    if (CreatePipe(&reading, &writing, &inherited, 1 << 16) == FALSE) return {1, error_text()};
     const Handle messages(reading);
     Handle theirs(writing);
     SetHandleInformation(reading, HANDLE_FLAG_INHERIT, 0);
@@ -35,12 +35,17 @@ std::pair<DWORD, std::string> run_studio(const wchar_t* arguments) {
 
     std::string said;
     std::array<char, 1024> bytes{};
-    for (DWORD count = 0; ReadFile(reading, bytes.data(), bytes.size(), &count, nullptr) != FALSE;) {
-        said.append(bytes.data(), count);
-        if (said.size() > 2 * bytes.size()) said.erase(0, said.size() - 2 * bytes.size());
+    // The pipe may never end, since a program that the studio has started can inherit it.
+    for (bool running = true; running;) {
+        running = WaitForSingleObject(process.get(), 1000) == WAIT_TIMEOUT;
+        DWORD count = 0;
+        while (PeekNamedPipe(reading, nullptr, 0, nullptr, &count, nullptr) != FALSE && count > 0 &&
+               ReadFile(reading, bytes.data(), bytes.size(), &count, nullptr) != FALSE) {
+            said.append(bytes.data(), count);
+            if (said.size() > 2 * bytes.size()) said.erase(0, said.size() - 2 * bytes.size());
+        }
     }
     DWORD status = 1;
-    WaitForSingleObject(process.get(), INFINITE);
     GetExitCodeProcess(process.get(), &status);
     return {status, said};
 }

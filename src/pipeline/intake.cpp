@@ -162,14 +162,14 @@ void Intake::survive(const std::string& cause) {
         const std::scoped_lock lock(mutex_);
         if (!input_.comes_back || (counts_.frames == 0 && !forgiving_)) fail("{}", cause);
     }
-    if (!std::exchange(lost_, true)) warn_(cause + "; holding the last picture, and trying again");
+    if (!lost_.exchange(true)) warn_(cause + "; holding the last picture, and trying again");
 }
 
 void Intake::admit(Frame frame, Playout& playout, Clock::time_point now) {
     FrameFormat format = frame.format;
     format.size = info_.format.size;
     frame = conform_(frame, format);
-    const bool back = std::exchange(lost_, false);
+    const bool back = lost_.exchange(false);
     if (back) warn_(input_.name + " is back");
 
     std::unique_lock lock(mutex_);

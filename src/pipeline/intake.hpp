@@ -55,6 +55,9 @@ public:
     /// Waits until a frame is due, or until `deadline`. Throws what has ended the source for good.
     Delivery take(Clock::time_point deadline);
 
+    /// Whether the source has failed, and has not yet come back.
+    bool is_lost() const { return lost_; }
+
     /// Makes all that is yet to be taken due this much later, after a pause.
     void postpone(Clock::duration delay);
 
@@ -77,9 +80,9 @@ private:
     // The thread's own.
     std::unique_ptr<Source> source_;
     Conformer conform_;
-    bool lost_ = false;
     Clock::time_point last_end_;
 
+    std::atomic<bool> lost_ = false;
     StopFlag interrupt_ = false;
     std::mutex mutex_;
     std::condition_variable for_reader_;

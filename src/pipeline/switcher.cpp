@@ -219,6 +219,7 @@ private:
     }
 
     void publish() {
+        shown_.waiting = tuner.is_waiting();
         shown_.readings = gauge_.readings();
         shown_.dropped = passed_over_ + tuner.dropped() + feeds.dropped();
         {

@@ -19,6 +19,8 @@ struct Monitoring {
     std::int64_t scene = 0;
     Rate rate;
     bool still = false;
+    /// The source has been lost, and may come back.
+    bool waiting = false;
     /// Why the effects fail, while they do.
     std::string fault;
     Readings readings;

@@ -40,6 +40,7 @@ public:
     /// Whether a source is playing, or opening. If neither, take() gives nothing.
     bool is_playing() const { return current_.intake && !paused_; }
     bool is_opening() const { return opening_ != nullptr; }
+    bool is_waiting() const { return current_.intake && current_.intake->is_lost(); }
 
     /// Waits for a frame until `deadline`, if a source is playing.
     Delivery take(Clock::time_point deadline);

@@ -215,6 +215,13 @@ TEST_F(Switching, ASourceThatNeverAnswersIsGivenUpForTheNext) {
     ASSERT_EVENTUALLY(other.open == 0 && switcher.monitoring().scene == 2);
 }
 
+TEST_F(Switching, ALostSourceIsShownAsWaitingUntilItIsBack) {
+    camera.unplugged = true;
+    ASSERT_EVENTUALLY(switcher.monitoring().waiting);
+    camera.unplugged = false;
+    ASSERT_EVENTUALLY(!switcher.monitoring().waiting);
+}
+
 TEST_F(Switching, APauseClosesTheCameraAndRendersOnlyChanges) {
     switcher.pause(true);
     ASSERT_EVENTUALLY(camera.open == 0);

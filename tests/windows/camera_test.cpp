@@ -51,6 +51,11 @@ TEST(DirectShow, TheNearestModeIsChosen) {
 }
 
 TEST(DirectShow, GoboCameraNeverFeedsItself) {
+    {
+        const StopFlag stop = false;
+        const auto source = camera_input("gobo", {}).open(stop);
+        EXPECT_REFUSED(feed_camera({320, 240}), Error, "would feed itself");
+    }
     const auto sink = feed_camera({320, 240});
     EXPECT_REFUSED(camera_input("", {}), Error, "there is no camera, and Gobo Camera would feed itself");
     EXPECT_REFUSED(camera_input("gobo", {}), Error, "would feed itself");

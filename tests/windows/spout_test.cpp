@@ -158,6 +158,7 @@ TEST_F(Spout, WithNoNameFollowsTheActiveSenderButNeverItself) {
     EXPECT_EQ(corner(*source).r, 0xbb);
     list.activate("A");
     EXPECT_EQ(corner(*source).r, 0xaa);
+    EXPECT_THAT(said(), testing::HasSubstr("now reading the Spout sender 'A' in place of 'B'"));
 }
 
 TEST_F(Spout, ScalesAndMirrors) {

@@ -39,8 +39,9 @@ TEST(Windows, OneFileInTwoLetterCasesIsAClash) {
 }
 
 TEST(Windows, ACopiedCommandStaysTextInPowerShell) {
-    const std::vector<std::string> words{"gobo", "C:\\a.mp4", "ramp= $(x);`'’", "", "a,b", "@c"};
-    EXPECT_EQ(studio::shell_line(words), "gobo C:\\a.mp4 'ramp= $(x);`''’’' '' 'a,b' '@c'");
+    const std::vector<std::string> words{
+        studio::program_word(), "C:\\a.mp4", "ramp= $(x);`'’", "", "a,b", "@c"};
+    EXPECT_EQ(studio::shell_line(words), ".\\gobo C:\\a.mp4 'ramp= $(x);`''’’' '' 'a,b' '@c'");
 }
 
 TEST(Windows, SettingsAreWhereWindowsKeepsThem) {

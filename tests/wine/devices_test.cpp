@@ -139,7 +139,8 @@ TEST_F(WineDevices, TheCameraIsUninstalledAndInstalledAgainWhileInUse) {
     for (int twice = 0; twice < 2; ++twice) EXPECT_EQ(zip("vcam uninstall"), "Gobo Camera is removed.\n");
     EXPECT_FALSE(std::filesystem::exists(installed + "64.dll"));
     EXPECT_TRUE(devices()["virtual_cameras"].empty());
-    EXPECT_THAT(start_zip("run demo -o vcam")->wait().err, HasSubstr("install it with: gobo vcam install"));
+    EXPECT_THAT(start_zip("run demo -o vcam")->wait().err,
+                HasSubstr("install it with: .\\gobo vcam install"));
 
     const Outcome outcome = start_zip("vcam install")->wait();
     EXPECT_EQ(outcome.status, 0);

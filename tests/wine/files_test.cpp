@@ -90,6 +90,8 @@ TEST_F(Wine, WritesEveryFormatWithSoundUnderAnyName) {
     for (const char* name : {"Видео/é🎥.mp4", "a.webm", "a.gif", "a.mkv", "a.mov"})
         EXPECT_EQ(frames_in(name), 30) << name;
     EXPECT_TRUE(exists("f30.png"));
+    zip("run F%02d.PNG -o again.gif");
+    EXPECT_EQ(frames_in("again.gif"), 30);
     // Opus in, and AAC out.
     zip("run a.webm -o b.mov");
     const auto codecs = [&](const std::string& name) {

@@ -11,7 +11,7 @@ std::string size_text(Size size) {
 
 std::vector<std::string> run_command(const SourceChoice& source, const Lineup& lineup,
                                      std::span<const std::string> more) {
-    std::vector<std::string> words{"gobo", "run", source.name};
+    std::vector<std::string> words{program_word(), "run", source.name};
     if (source.size) words.insert(words.end(), {"--size", size_text(*source.size)});
     if (source.mirror) words.emplace_back("--mirror");
     for (const ChosenEffect& effect : lineup) {

@@ -22,6 +22,9 @@ struct SourceChoice {
 std::vector<std::string> run_command(const SourceChoice& source, const Lineup& lineup,
                                      std::span<const std::string> more);
 
+/// What starts gobo in the usual shell.
+std::string program_word();
+
 /// As the usual shell must be given them: a POSIX one, or PowerShell.
 std::string shell_word(const std::string& word);
 std::string shell_line(std::span<const std::string> words);

@@ -2,6 +2,10 @@
 
 namespace gobo::studio {
 
+std::string program_word() {
+    return "gobo";
+}
+
 std::string shell_word(const std::string& word) {
     constexpr std::string_view plain =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/=@";

@@ -191,9 +191,10 @@ void draw_transport(Ui& ui, const ImRect& area) {
         player.pause(!player.is_paused());
     ImGui::SameLine();
     if (const std::optional<Ticks> length = player.length()) return draw_timeline(player, *length);
-    const char* state = ui.studio.monitoring().still ? "A still picture"
-                        : player.is_paused()         ? "Frozen; the source is closed"
-                                                     : "Live";
+    const char* state = ui.studio.monitoring().still     ? "A still picture"
+                        : player.is_paused()             ? "Frozen; the source is closed"
+                        : ui.studio.monitoring().waiting ? "Waiting for the source to come back"
+                                                         : "Live";
     if (player.playing()) draw_text(free_area(), std::string("  ") + state, color::dim, Face::small);
 }
 

@@ -95,7 +95,7 @@ void draw_sources(Ui& ui, ImRect& area) {
         if (icon_button(icon::open, "Open a video or a picture (Ctrl+I)")) ask_for_source(ui);
         ImGui::SameLine(0, 0);
         if (icon_button(icon::link, "Open a stream")) {
-            ui.dialogs.ask_text("Open a stream", "Its address, such as rtsp://, rtmp://, srt:// or https://",
+            ui.dialogs.ask_text("Open a stream", "Its address, such as rtsp://, rtmp:// or https://",
                                 [&studio](const std::string& url) { studio.open_source(url); });
         }
         ImGui::SameLine(0, 0);

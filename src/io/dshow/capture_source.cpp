@@ -3,7 +3,7 @@
 #include "fail.hpp"
 #include "raw_video.hpp"
 #include "sample_sink.hpp"
-#include "vcam_sink.hpp"
+#include "vcam_use.hpp"
 
 namespace gobo {
 namespace dshow {
@@ -13,6 +13,7 @@ class Camera final : public CameraSource {
 public:
     Camera(const VideoDevice& device, const SourceOptions& options, const StopFlag& stop)
         : CameraSource(device, options, stop), options_(options), camera_(device) {
+        if (device.is_virtual) reading_.emplace();
         camera_.set_mode(mode_);
         const ComPtr<Filter> sink = make_sample_sink(slot_);
         camera_.require(graph_->AddFilter(camera_.filter(), L"Camera"), "open");
@@ -62,6 +63,7 @@ private:
     }
 
     win32::Apartment apartment_;
+    std::optional<vcam::Reading> reading_;
     SourceOptions options_;
     CaptureDevice camera_;
     std::shared_ptr<SampleSlot> slot_ = std::make_shared<SampleSlot>();
@@ -79,7 +81,7 @@ VideoDevice choose_camera(const VideoDevices& devices, const std::string& name) 
     const bool is_alone =
         name.empty() && !devices.empty() && std::ranges::all_of(devices, &VideoDevice::is_virtual);
     const VideoDevice device = is_alone ? readable(devices.front()) : choose_named_camera(devices, name);
-    if (device.is_virtual && vcam::is_fed_from_here()) {
+    if (device.is_virtual && vcam::Feeding::exists()) {
         fail("{}{} would feed itself; plug a camera in, or try the input demo",
              is_alone ? "there is no camera, and " : "", device.name);
     }

@@ -115,7 +115,7 @@ void change_as_administrator(bool installed, const Warn& warn) {
 }  // namespace vcam
 
 std::string vcam_commands() {
-    return "gobo vcam install";
+    return ".\\gobo vcam install";
 }
 
 std::string set_vcam_installed(bool installed, const Warn& warn) {

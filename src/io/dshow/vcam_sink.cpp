@@ -1,5 +1,3 @@
-#include "vcam_sink.hpp"
-
 #include <algorithm>
 
 #include "capture_device.hpp"
@@ -8,12 +6,11 @@
 #include "fail.hpp"
 #include "raw_video.hpp"
 #include "text.hpp"
+#include "vcam_use.hpp"
 
 namespace gobo {
 namespace vcam {
 namespace {
-
-std::atomic<int> sinks_alive = 0;
 
 RawFormat format_of(const Order& order) {
     constexpr std::array packings{Packing::yuyv, Packing::nv12, Packing::i420, Packing::bgrx, Packing::bgr};
@@ -43,11 +40,6 @@ struct Reader {
 
 class CameraSink final : public Sink {
 public:
-    CameraSink() { ++sinks_alive; }
-    ~CameraSink() override { --sinks_alive; }
-    CameraSink(const CameraSink&) = delete;
-    CameraSink& operator=(const CameraSink&) = delete;
-
     bool prefers_yuv() const override { return true; }
     int backlog() const override { return 1; }
 
@@ -88,16 +80,12 @@ public:
 private:
     Channel channel_;
     win32::SharedMemory feeder_;
+    Feeding feeding_;
     Size size_;
     std::array<std::optional<Reader>, most_readers> readers_;
 };
 
 }  // namespace
-
-bool is_fed_from_here() {
-    return sinks_alive > 0;
-}
-
 }  // namespace vcam
 
 std::unique_ptr<Sink> make_vcam_sink(const std::string& name, const StopFlag& /*stop*/,
@@ -108,6 +96,7 @@ std::unique_ptr<Sink> make_vcam_sink(const std::string& name, const StopFlag& /*
     const win32::Apartment apartment;
     if (std::ranges::none_of(dshow::present_devices(), &VideoDevice::is_virtual))
         fail("Gobo Camera is not installed; install it with: {}", vcam_commands());
+    if (vcam::Reading::exists()) fail("Gobo Camera would feed itself; choose another source first");
     return std::make_unique<vcam::CameraSink>();
 }
 

@@ -90,7 +90,7 @@ const AVCodec& find_encoder(const std::string& given, Wrapper wrapper) {
     if (codec != nullptr && codec->type == AVMEDIA_TYPE_VIDEO) return *codec;
     if (known == nullptr && (kind == nullptr || kind->type != AVMEDIA_TYPE_VIDEO))
         refuse_unknown(given, wrapper);
-    fail("this FFmpeg has no encoder for {}; install one that has, or choose another --codec", name);
+    fail("the FFmpeg in this build has no encoder for {}; choose another --codec, such as h264 or vp9", name);
 }
 
 const char* default_codec(Wrapper wrapper, bool alpha) {

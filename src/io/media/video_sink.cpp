@@ -175,7 +175,8 @@ std::unique_ptr<gobo::Sink> gobo::make_stream_sink(const std::string& url, const
         fail<UsageError>("cannot send to {}://; use rtmp, rtmps, rtsp, srt, udp or tcp", scheme);
     }
     const bool rtsp = scheme.starts_with("rtsp");
-    if (!rtsp && !has_protocol(scheme.c_str())) fail("this FFmpeg has no {}; install a full build", scheme);
+    if (!rtsp && !has_protocol(scheme.c_str()))
+        fail("the FFmpeg in this build has no {}; send by rtmp, rtsp or udp instead", scheme);
     Wrapper wrapper = rtsp ? Wrapper::rtsp : Wrapper::mpegts;
     if (scheme.starts_with("rtmp")) wrapper = Wrapper::flv;
     return std::make_unique<VideoSink>(url, wrapper, options, std::move(warn), &stop);

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <locale>
 
+#include "file_names.hpp"
+
 namespace gobo {
 
 namespace fs = std::filesystem;
@@ -42,7 +44,8 @@ std::vector<std::int64_t> SequencePattern::existing() const {
         if (name.size() <= before_.size() + after_.size()) continue;
         std::int64_t number = -1;
         std::from_chars(name.data() + before_.size(), name.data() + name.size() - after_.size(), number);
-        if (number >= 0 && path_of(number).filename() == name) numbers.push_back(number);
+        if (number >= 0 && in_one_case(path_of(number).filename()) == in_one_case(name))
+            numbers.push_back(number);
     }
     std::ranges::sort(numbers);
     return numbers;

@@ -109,8 +109,12 @@ class SpoutSource final : public Source {
 public:
     /// Waits for a sender, and calls `waiting` if it must.
     SpoutSource(std::string wanted, const SourceOptions& options, Interop* interop, const StopFlag& stop,
-                const std::function<void()>& waiting)
-        : wanted_(std::move(wanted)), options_(options), interop_(interop), stop_(stop) {
+                Warn warn, const std::function<void()>& waiting)
+        : wanted_(std::move(wanted)),
+          options_(options),
+          interop_(interop),
+          stop_(stop),
+          warn_(std::move(warn)) {
         while (!follow()) {
             if (stop_) fail("stopped while waiting for {}", label_of(wanted_));
             waiting();
@@ -155,7 +159,11 @@ private:
                 sender->advert == reception_->sender.advert)
                 return true;
             try {
-                reception_ = std::make_shared<Reception>(*sender);
+                const auto before = std::exchange(reception_, std::make_shared<Reception>(*sender));
+                if (before && before->sender.name != sender->name) {
+                    warn_(fmt::format("now reading {} in place of '{}'; give spout:NAME to stay with one",
+                                      label_of(sender->name), before->sender.name));
+                }
                 shaper_.reset();
                 return true;
             } catch (const Error&) {
@@ -205,6 +213,7 @@ private:
     SourceOptions options_;
     Interop* interop_;
     const StopFlag& stop_;
+    Warn warn_;
     std::shared_ptr<Reception> reception_;
     std::optional<RawReader> shaper_;
     StreamInfo info_;
@@ -245,8 +254,8 @@ Input shared_input(const std::string& name, const SourceOptions& options, const 
             .timing = Timing::immediate,
             .comes_back = true,
             .open = [=](const StopFlag& stop) {
-                auto source =
-                    std::make_unique<spout::SpoutSource>(name, options, interop.get(), stop, waiting);
+                auto source = std::make_unique<spout::SpoutSource>(name, options, interop.get(), stop,
+                                                                   how.warn, waiting);
                 *has_spoken = true;
                 return source;
             }};
