@@ -1,4 +1,4 @@
-// Draws rings, runs them through `ascii`, and writes the result to standard output as a PAM picture.
+// Draws rings, runs them through `ascii`, and writes the result to standard output as a PPM picture.
 
 #include <cmath>
 #include <gobo/engine.hpp>
@@ -20,10 +20,11 @@ int main() try {
     engine.set_chain({{"ascii", {{"cell", "8"}}}});
     const gobo::ImageView result = engine.process({rgba.data(), width, height, 4 * width}, 0);
 
-    std::cout << "P7\nWIDTH " << width << "\nHEIGHT " << height
-              << "\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n";
-    for (int y = 0; y < height; ++y)
-        std::cout.write(reinterpret_cast<const char*>(result.pixels + y * result.stride), 4 * width);
+    std::cout << "P6\n" << width << ' ' << height << "\n255\n";
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x)
+            std::cout.write(reinterpret_cast<const char*>(result.pixels + y * result.stride + 4 * x), 3);
+    }
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -55,10 +55,10 @@ TEST_F(Installed, AGameBuildsHalftoneAloneFromSource) {
 }
 
 TEST_F(Installed, AProgramFindsTheEngineWhichCanGoIntoASharedLibrary) {
-    sh(build_example("ripples", "") + "build/ripples >ripples.pam");
+    sh(build_example("ripples", "") + "build/ripples >ripples.ppm");
     EXPECT_THAT(sh("ldd build/ripples"), Not(testing::ContainsRegex("libav|GL")));
     // Glyphs leave most of the picture black, which the rings do not.
-    const std::string luma = sh("ffmpeg -i ripples.pam -f rawvideo -pix_fmt gray -");
+    const std::string luma = sh("ffmpeg -i ripples.ppm -f rawvideo -pix_fmt gray -");
     EXPECT_EQ(luma.size(), 640 * 360);
     EXPECT_THAT(std::ranges::count(luma, 0), testing::AllOf(testing::Gt(640 * 180), testing::Lt(640 * 340)));
     sh(GOBO_COMPILER
