@@ -59,19 +59,17 @@ INSTANTIATE_TEST_SUITE_P(, StreamOut, testing::Values(rtmp, rtsp, srt, udp), sch
 class StreamIn : public Stream {
 protected:
     Running serve(const std::string& color, const std::string& size) {
-        Running server = protocol.scheme == "rtsp"
-                             ? launch(GOBO_RTSP_CAMERA " " + port + " " + color)
-                             : launch("ffmpeg -v error -re -f lavfi -i color=" + color + ":r=30:s=" + size +
-                                      " -c:v libx264 -tune zerolatency -g 10 " + protocol.listen + "-f " +
-                                      protocol.format + " " + url + protocol.query);
-        EXPECT_TRUE(protocol.scheme == "udp" ||
-                    eventually([&] { return is_bound(protocol.transport, port); }));
-        return server;
+        if (protocol.scheme == "rtsp") return launch(GOBO_RTSP_CAMERA " " + port + " " + color);
+        return launch("ffmpeg -v error -re -f lavfi -i color=" + color + ":r=30:s=" + size +
+                      " -c:v libx264 -tune zerolatency -g 10 " + protocol.listen + "-f " + protocol.format +
+                      " " + url + protocol.query);
     }
 };
 
 TEST_P(StreamIn, IsHeldWhileTheSenderIsAwayAndResumesAtItsOldSize) {
     Running server = serve("red", "640x360");
+    // Only now: FFmpeg stops listening once it has a reader, which later on is at once.
+    ASSERT_EVENTUALLY(protocol.scheme == "udp" || is_bound(protocol.transport, port));
     const Running reader = start("run " + url + " -o tap.y4m --stats -");
     ASSERT_EVENTUALLY(tapped().shows(0.5, 0.5, {255, 0, 0}, 30)) << reader->errors();
     const Size size = tapped().size;

@@ -19,20 +19,25 @@ constexpr AVRational centiseconds{1, 100};
 /// Browsers show a frame that asks for less than this for a tenth of a second.
 constexpr int least_delay = 2;
 
+/// The encoder takes it from the first frame alone.
+constexpr std::uint8_t clear_index = 255;
+
 /// Makes a frame be cleared before the next is drawn. FFmpeg does so only for frames with holes in them,
-/// so that an opaque frame would show through the holes of the next.
-void clear_after_showing(AVPacket& packet) {
+/// so that an opaque frame would show through the holes of the next. FFmpeg's decoder clears to
+/// a colour unless the frame names a clear index, so one is named if that is known to be free.
+void clear_after_showing(AVPacket& packet, bool index_is_free) {
     check(av_packet_make_writable(&packet), "encode a GIF frame");
     constexpr std::array<std::uint8_t, 3> control_block{0x21, 0xf9, 0x04};
     constexpr int screen_header = 13;
     const std::span bytes =
         std::span(packet.data, packet.size).subspan(packet.data[0] == 'G' ? screen_header : 0);
     const auto flags = std::ranges::search(bytes, control_block).end();
-    if (flags != bytes.end()) *flags = (*flags & ~0x1c) | 2 << 2;
+    if (bytes.end() - flags < 4) return;
+    *flags = (*flags & ~0x1c) | 2 << 2;
+    if (!index_is_free || (*flags & 1) != 0) return;
+    *flags |= 1;
+    flags[3] = clear_index;
 }
-
-/// The encoder takes it from the first frame alone.
-constexpr std::uint8_t clear_index = 255;
 
 bool has_holes(const Frame& frame) {
     for (int y = 0; y < frame.format.size.height; ++y) {
@@ -148,7 +153,7 @@ private:
 
     void send(AVFrame* indexed) {
         encoder_.encode(indexed, [&](AVPacket& packet) {
-            if (alpha_) clear_after_showing(packet);
+            if (alpha_) clear_after_showing(packet, !still_);
             packet.duration = 0;
             muxer_->write(packet, *stream_, centiseconds);
         });

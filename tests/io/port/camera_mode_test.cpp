@@ -43,7 +43,7 @@ TEST(CameraMode, AModeThatIsAskedForExactlyIsChosenInAnyOrder) {
     std::mt19937 random(1);
     for (const CameraMode& wanted : webcam) {
         std::ranges::shuffle(modes, random);
-        const CameraMode& chosen = best_mode(modes, {.size = wanted.size, .rate = wanted.rate});
+        const CameraMode chosen = best_mode(modes, {.size = wanted.size, .rate = wanted.rate});
         EXPECT_EQ(chosen.size, wanted.size);
         EXPECT_EQ(chosen.rate, wanted.rate);
     }
