@@ -21,9 +21,17 @@ with_wine() (
     server=$!
     DISPLAY=:$(head -1 "$work/display")
     export DISPLAY GOBO_ZIP
+
+    # Debian's Wine has no preloader, so a randomly placed heap can lie where Windows has fixed addresses.
+    mkdir "$work/bin"
+    printf '#!/bin/sh\nexec setarch -R %q "$@"\n' "$(command -v wine)" >"$work/bin/wine"
+    chmod +x "$work/bin/wine"
+    PATH=$work/bin:$PATH
+    hash -r
+
     wineserver -p
     # Its services would keep a pipe open.
-    wineboot -i >/dev/null 2>&1
+    wine wineboot -i >"$work/log" 2>&1 || die "Wine did not start: $(tail "$work/log")"
     wine "$GOBO_ZIP/gobo.exe" vcam install >/dev/null
     "$@"
 )
