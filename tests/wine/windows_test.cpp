@@ -29,7 +29,20 @@ protected:
         return shot("-i window.xwd");
     }
 
-    void press(const std::string& key) { tool("xdotool windowactivate --sync " + window + " key " + key); }
+    /// At a person's pace, since Wine takes the focus a moment after X11 gives it.
+    void press(const std::string& key) {
+        tool("xdotool windowactivate --sync " + window + " sleep 0.5 key --delay 200 " + key);
+    }
+
+    /// Presses until the dialog is there, which is then the window.
+    bool opens(const std::string& key, const std::string& title) {
+        const std::string studio = window;
+        return eventually([&] {
+            window = studio;
+            press(key + " sleep 2");
+            return finds(title);
+        });
+    }
 
     Running manager;
     std::string window;
@@ -57,16 +70,14 @@ TEST_F(WineDesktop, TheStudioStartsWithNoConsoleDrawsAndRemembers) {
     ASSERT_EVENTUALLY(window_shot().shows(0.39, 0.55, {55, 215, 225}, 4));
 
     const std::string studio_window = window;
-    press("ctrl+s");
-    ASSERT_EVENTUALLY(finds("Save.*"));
-    tool("xdotool windowactivate --sync " + window + " key Home shift+End type C:\\look");
+    ASSERT_TRUE(opens("ctrl+s", "Save.*"));
+    press("Home shift+End type C:\\look");
     press("Return");
     ASSERT_EVENTUALLY(std::filesystem::exists(in("WINEPREFIX", "drive_c/look.toml")));
 
     // A dialog that is open does not keep it from ending.
     window = studio_window;
-    press("ctrl+o");
-    ASSERT_EVENTUALLY(finds("Open.*"));
+    ASSERT_TRUE(opens("ctrl+o", "Open.*"));
     window = studio_window;
     press("alt+F4");
     finished(studio);
