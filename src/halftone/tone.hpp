@@ -40,7 +40,6 @@ struct Tone {
 
 /// sRGB's curve, from 0 to 1 on both sides.
 double to_linear(double encoded);
-double to_encoded(double linear);
 
 /// A well-mixed function of a seed and a number (SplitMix64's).
 constexpr std::uint64_t hashed(std::uint64_t seed, std::uint64_t number) {

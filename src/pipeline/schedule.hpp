@@ -39,7 +39,6 @@ public:
     Cadence(Rate rate, Clock::time_point epoch) : rate_(rate), epoch_(epoch) {}
 
     Clock::time_point epoch() const { return epoch_; }
-    std::int64_t next_slot() const { return next_; }
 
     /// Nothing if the frame comes too soon after the last.
     std::optional<std::int64_t> place(Clock::time_point due);

@@ -25,7 +25,6 @@ inline constexpr const char* plug = "\uf1e6";
 inline constexpr const char* plus = "\uf067";
 inline constexpr const char* pointer = "\uf245";
 inline constexpr const char* redo = "\uf01e";
-inline constexpr const char* rewind = "\uf048";
 inline constexpr const char* right = "\uf054";
 inline constexpr const char* save = "\uf0c7";
 inline constexpr const char* screen = "\uf108";
