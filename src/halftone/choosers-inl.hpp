@@ -104,6 +104,51 @@ struct LadderChooser : LevelChooser {
     }
 };
 
+/// What each lane asks of a palette, and PaletteMap::cell_of() that.
+struct Question {
+    HWY_INLINE Question(const PaletteMap& map, const V (&wanted)[3][vectors]) {
+        for (int c = 0; c < 3; ++c) {
+            for (int v = 0; v < vectors; ++v) hn::Store(within_full(wanted[c][v]), d, &asked[c][v * lanes]);
+        }
+        if (map.is_linear()) {
+            const std::uint8_t* codes = map.code_table();
+            for (int lane = 0; lane < band_rows; ++lane)
+                cells[lane] = PaletteMap::cell_of(
+                    {codes[asked[0][lane]], codes[asked[1][lane]], codes[asked[2][lane]]});
+            return;
+        }
+        const hn::RebindToUnsigned<decltype(d)> du;
+        for (int lane = 0; lane < band_rows; lane += lanes) {
+            V blocks[3];
+            V within[3];
+            for (int c = 0; c < 3; ++c) {
+                const V cell = hn::ShiftRight<7>(hn::Load(d, &asked[c][lane]) + splat(unit / 2 - 1));
+                blocks[c] = hn::ShiftRight<2>(cell);
+                within[c] = hn::And(cell, splat(3));
+            }
+            const V low = hn::ShiftLeft<14>(blocks[0]) + hn::ShiftLeft<10>(blocks[1]) +
+                          hn::ShiftLeft<6>(blocks[2]) + hn::ShiftLeft<4>(within[0]) +
+                          hn::ShiftLeft<2>(within[1]) + within[2];
+            hn::StoreInterleaved2(hn::BitCast(du, low), hn::BitCast(du, hn::ShiftRight<2>(blocks[0])), du,
+                                  reinterpret_cast<std::uint16_t*>(cells + lane));
+        }
+    }
+
+    /// Its entry's number, or 0 if that is not known yet.
+    HWY_INLINE std::uint16_t recall(const std::atomic<std::uint16_t>* cell_table, int lane) const {
+        std::uint32_t cell = 0;
+        std::memcpy(&cell, cells + lane, sizeof cell);
+        return cell_table[cell].load(std::memory_order_relaxed);
+    }
+
+    int learn(const PaletteMap& map, int lane) const {
+        return map.learn({asked[0][lane], asked[1][lane], asked[2][lane]}) + 1;
+    }
+
+    alignas(64) Signal asked[3][band_rows];
+    alignas(64) std::uint32_t cells[band_rows];
+};
+
 struct PaletteChooser : Chooser<std::uint16_t> {
     static constexpr bool limits = true;
     using Quantiser = PaletteMap;
@@ -142,41 +187,8 @@ struct PaletteChooser : Chooser<std::uint16_t> {
         }
     }
 
-    /// PaletteMap::cell_of() for each lane.
-    HWY_INLINE static void find_cells(const PaletteMap& map, const Signal (&asked)[3][band_rows],
-                                      std::uint32_t* cells) {
-        if (map.is_linear()) {
-            const std::uint8_t* codes = map.code_table();
-            for (int lane = 0; lane < band_rows; ++lane)
-                cells[lane] = PaletteMap::cell_of(
-                    {codes[asked[0][lane]], codes[asked[1][lane]], codes[asked[2][lane]]});
-            return;
-        }
-        const hn::RebindToUnsigned<decltype(d)> du;
-        for (int lane = 0; lane < band_rows; lane += lanes) {
-            V blocks[3];
-            V within[3];
-            for (int c = 0; c < 3; ++c) {
-                const V cell = hn::ShiftRight<7>(hn::Load(d, &asked[c][lane]) + splat(unit / 2 - 1));
-                blocks[c] = hn::ShiftRight<2>(cell);
-                within[c] = hn::And(cell, splat(3));
-            }
-            const V low = hn::ShiftLeft<14>(blocks[0]) + hn::ShiftLeft<10>(blocks[1]) +
-                          hn::ShiftLeft<6>(blocks[2]) + hn::ShiftLeft<4>(within[0]) +
-                          hn::ShiftLeft<2>(within[1]) + within[2];
-            hn::StoreInterleaved2(hn::BitCast(du, low), hn::BitCast(du, hn::ShiftRight<2>(blocks[0])), du,
-                                  reinterpret_cast<std::uint16_t*>(cells + lane));
-        }
-    }
-
     HWY_INLINE void choose(const PaletteMap& map, int step, const Step& wanted, Step& value) {
-        alignas(64) Signal asked[3][band_rows];
-        for (int c = 0; c < 3; ++c) {
-            for (int v = 0; v < vectors; ++v) hn::Store(within_full(wanted[c][v]), d, &asked[c][v * lanes]);
-        }
-        alignas(64) std::uint32_t cells[band_rows];
-        find_cells(map, asked, cells);
-
+        const Question question(map, wanted);
         const std::atomic<std::uint16_t>* const numbers = map.cell_table();
         const Entry* const entries = map.entry_table();
         std::uint16_t* to = output.column(step);
@@ -184,11 +196,8 @@ struct PaletteChooser : Chooser<std::uint16_t> {
         alignas(64) Entry found[band_rows];
         HWY_UNROLL(8)
         for (int lane = 0; lane < band_rows; ++lane, to += stride) {
-            std::uint32_t cell = 0;
-            std::memcpy(&cell, cells + lane, sizeof cell);
-            std::size_t number = numbers[cell].load(std::memory_order_relaxed);
-            if (HWY_UNLIKELY(number == 0))
-                number = map.learn({asked[0][lane], asked[1][lane], asked[2][lane]}) + 1;
+            std::size_t number = question.recall(numbers, lane);
+            if (HWY_UNLIKELY(number == 0)) number = question.learn(map, lane);
             std::memcpy(&found[lane], &entries[number], sizeof(Entry));
             *to = static_cast<std::uint16_t>(number - 1);
         }
@@ -198,6 +207,63 @@ struct PaletteChooser : Chooser<std::uint16_t> {
         }
     }
 };
+
+#if HWY_TARGET == HWY_SCALAR
+
+using SmallPaletteChooser = PaletteChooser;
+
+#else
+
+/// The colours of a small palette fit in registers, where a shuffle looks up all lanes at once.
+struct SmallPaletteChooser : LevelChooser {
+    static constexpr bool limits = true;
+    using Quantiser = PaletteMap;
+    using Step = V[3][vectors];
+    using LevelChooser::LevelChooser;
+
+    /// For an index that is not the palette's, anything.
+    HWY_INLINE static V channel_of(const PaletteMap& map, int channel, V index) {
+        const hn::Repartition<std::uint8_t, decltype(d)> db;
+        const auto twice = hn::BitCast(db, hn::Or(index, hn::ShiftLeft<8>(index)));
+        const auto half = [&](int which) {
+            return hn::BitCast(
+                d, hn::TableLookupBytesOr0(hn::LoadDup128(db, map.byte_table(channel, which)), twice));
+        };
+        return hn::Or(hn::And(half(0), splat(0xff)), hn::ShiftLeft<8>(half(1)));
+    }
+
+    HWY_INLINE void pull(const PaletteMap& map, int step, Step& wanted) const {
+        for (int v = 0; v < vectors; ++v) {
+            const V old = load_bytes(&before.steps[step % tile_steps][v * lanes]);
+            const auto moved = old == splat(255);
+            for (int c = 0; c < 3; ++c)
+                wanted[c][v] =
+                    hn::IfThenElse(moved, wanted[c][v], pulled(wanted[c][v], channel_of(map, c, old)));
+        }
+    }
+
+    HWY_INLINE void choose(const PaletteMap& map, int step, const Step& wanted, Step& value) {
+        const Question question(map, wanted);
+        const std::atomic<std::uint16_t>* const table = map.cell_table();
+        alignas(64) Signal numbers[band_rows];
+        HWY_UNROLL(16)
+        for (int lane = 0; lane < band_rows; ++lane)
+            numbers[lane] = static_cast<Signal>(question.recall(table, lane));
+        for (int v = 0; v < vectors; ++v) {
+            if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Load(d, numbers + v * lanes) == hn::Zero(d)))) {
+                for (int lane = v * lanes; lane < (v + 1) * lanes; ++lane) {
+                    if (numbers[lane] == 0) numbers[lane] = static_cast<Signal>(question.learn(map, lane));
+                }
+            }
+            const V index = hn::Load(d, numbers + v * lanes) - splat(1);
+            hn::Store(hn::DemoteTo(d8, index), d8, &levels.steps[step % tile_steps][v * lanes]);
+            for (int c = 0; c < 3; ++c)
+                value[c][v] = hn::SaturatedSub(value[c][v], channel_of(map, c, index));
+        }
+    }
+};
+
+#endif
 
 }  // namespace gobo::halftone::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -59,28 +59,4 @@ Place place_of(Color color, Space space) {
     return place;
 }
 
-ColorSearch::ColorSearch(const Palette& palette, Space space) : space_(space) {
-    for (const Color color : palette) {
-        const Place place = place_of(color, space);
-        for (int axis = 0; axis < 3; ++axis) axes_[axis].push_back(place[axis]);
-    }
-}
-
-int ColorSearch::nearest(Color color) const {
-    const Place place = place_of(color, space_);
-    const int count = static_cast<int>(axes_[0].size());
-    std::array<int, max_colors> distances;
-    int least = INT32_MAX;
-    for (int i = 0; i < count; ++i) {
-        const auto squared = [&](int axis) {
-            const auto apart = static_cast<std::int16_t>(axes_[axis][i] - place[axis]);
-            return apart * apart;
-        };
-        distances[i] = squared(0) + squared(1) + squared(2);
-        least = std::min(least, distances[i]);
-    }
-    return static_cast<int>(std::find(distances.begin(), distances.begin() + count, least) -
-                            distances.begin());
-}
-
 }  // namespace gobo::halftone

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "color_space.hpp"
+#include "color_search.hpp"
 #include "words.hpp"
 
 namespace gobo::halftone {
@@ -37,12 +37,20 @@ struct Moments {
 
 struct Box {
     explicit Box(std::span<Sample> held) : samples(held) {
-        for (const Sample& sample : samples) moments.add(sample);
+        for (const Sample& sample : samples) {
+            moments.add(sample);
+            for (int c = 0; c < 3; ++c) {
+                lowest[c] = std::min(lowest[c], sample.channels[c]);
+                highest[c] = std::max(highest[c], sample.channels[c]);
+            }
+        }
         if (samples.size() > 1) error = moments.spread(0) + moments.spread(1) + moments.spread(2);
     }
 
     std::span<Sample> samples;
     Moments moments;
+    std::array<std::uint8_t, 3> lowest{255, 255, 255};
+    std::array<std::uint8_t, 3> highest{};
     double error = 0;
 };
 
@@ -66,18 +74,19 @@ std::vector<Sample> distinct(std::span<const Color> pixels) {
 std::pair<int, int> best_cut(const Box& box) {
     std::pair<int, int> best;
     double most = -1;
+    std::array<std::array<double, 4>, 256> bins;
     for (int axis = 0; axis < 3; ++axis) {
-        std::array<std::array<double, 4>, 256> bins{};
+        std::fill(&bins[box.lowest[axis]], &bins[box.highest[axis]] + 1, std::array<double, 4>{});
         for (const Sample& sample : box.samples) {
             std::array<double, 4>& bin = bins[sample.channels[axis]];
             for (int c = 0; c < 3; ++c) bin[c] += static_cast<double>(sample.weight) * sample.channels[c];
             bin[3] += sample.weight;
         }
         std::array<double, 4> lower{};
-        for (int value = 0; value < 256; ++value) {
+        for (int value = box.lowest[axis]; value < box.highest[axis]; ++value) {
             for (int c = 0; c < 4; ++c) lower[c] += bins[value][c];
+            if (bins[value][3] == 0) continue;
             const double upper_weight = box.moments.weight - lower[3];
-            if (bins[value][3] == 0 || upper_weight < 0.5) continue;
             double gain = 0;
             for (int c = 0; c < 3; ++c)
                 gain += lower[c] * lower[c] / lower[3] +

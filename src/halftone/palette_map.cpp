@@ -23,6 +23,10 @@ PaletteMap::PaletteMap(const Palette& palette, Space space, bool linear)
         if (resident == 0) resident = static_cast<std::int16_t>(entries_.size() - 1);
         if (resident > 0 && palette[resident - 1] != color) resident = crowded;
     }
+    for (Index index = 0; is_small() && index < palette.size(); ++index) {
+        for (int half = 0; half < 2 * channels; ++half)
+            bytes_[half][index] = static_cast<std::uint8_t>(value(index)[half / 2] >> 8 * (half % 2));
+    }
     for (int signal = 0, at = 0; signal <= full; ++signal) {
         while (at < 255 && 2 * signal > tone_.table[at] + tone_.table[at + 1]) ++at;
         codes_[signal] = static_cast<std::uint8_t>(at);

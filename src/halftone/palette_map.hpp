@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "color_space.hpp"
+#include "color_search.hpp"
 #include "tone.hpp"
 
 namespace gobo::halftone {
@@ -66,6 +66,11 @@ public:
     const Entry* entry_table() const { return entries_.data(); }
     const std::uint8_t* code_table() const { return codes_.data(); }
 
+    /// A small palette also has a table of its values' low bytes (half 0), and one of the high.
+    static constexpr int most_small = 16;
+    bool is_small() const { return palette_.size() <= most_small; }
+    const std::uint8_t* byte_table(int channel, int half) const { return bytes_[2 * channel + half].data(); }
+
     Value least() const { return least_; }
     Value most() const { return most_; }
 
@@ -73,6 +78,7 @@ private:
     std::uint8_t code(int signal) const { return codes_[std::clamp(signal, 0, full)]; }
     void measure_reach();
 
+    alignas(most_small) std::array<std::array<std::uint8_t, most_small>, 2 * channels> bytes_{};
     Palette palette_;
     Tone tone_;
     ColorSearch search_;

@@ -100,8 +100,7 @@ public:
             run_tile(step);
         }
         course_.relay.pass(band, INT32_MAX, 0);
-        for (int lane = 0; lane < rows; ++lane)
-            pass_.emit(top + lane, {chooser_.output.row(lane), static_cast<std::size_t>(pass_.width())});
+        for (int lane = 0; lane < rows; ++lane) emit(top + lane, chooser_.output.row(lane));
     }
 
 private:
@@ -112,6 +111,18 @@ private:
             std::copy_n(pass_.input[c].row(y), pass_.width(), inputs_[c].row(lane));
         if (pass_.nudges) pass_.nudges(y, nudges_.row(lane));
         if (pulls()) std::copy_n(pass_.last.row(y), pass_.width(), chooser_.last.row(lane));
+    }
+
+    /// A chooser may hold its indices in fewer bits than the pass does.
+    template <class Held>
+    void emit(int y, const Held* row) {
+        if constexpr (std::is_same_v<Held, typename Quantiser::Index>) {
+            pass_.emit(y, {row, static_cast<std::size_t>(pass_.width())});
+        } else {
+            widened_.resize(pass_.width());
+            std::copy_n(row, widened_.size(), widened_.data());
+            pass_.emit(y, widened_);
+        }
     }
 
     /// `at` counts from the tile's first step.
@@ -243,6 +254,7 @@ private:
     Band<std::uint8_t> nudges_;
     /// For the steps that the taps reach back to, and then for those of the tile.
     std::vector<StepErrors> errors_;
+    std::vector<typename Quantiser::Index> widened_;
     /// The row and column to prefetch next.
     std::pair<int, int> ahead_;
 };
@@ -265,7 +277,8 @@ void run_levels(const Pass<Ladder>& pass, std::span<const FixedTap> taps, const 
 }
 
 void run_colors(const Pass<PaletteMap>& pass, std::span<const FixedTap> taps, const Workers& workers) {
-    run<PaletteChooser>(pass, taps, workers);
+    pass.quantiser.is_small() ? run<SmallPaletteChooser>(pass, taps, workers)
+                              : run<PaletteChooser>(pass, taps, workers);
 }
 
 const char* target_name() {

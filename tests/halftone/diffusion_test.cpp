@@ -86,6 +86,8 @@ TEST(Wavefront, EqualsTheScalarFormOnEveryTarget) {
         {{1, 1}, {1, 130}, {300, 1}, {2, 3}, {31, 64}, {64, 65}, {33, 129}, {17, 200}, {530, 70}}};
     const Palette palette = *named_palette("db32");
     const std::array maps{PaletteMap(palette, Space::rgb, false), PaletteMap(palette, Space::oklab, true)};
+    const std::array small{PaletteMap(*named_palette("pico-8"), Space::rgb, false),
+                           PaletteMap(parse_colors("000, 010101, f80"), Space::hsv, true)};
     const std::array<std::uint8_t, 2> binary{0, 255};
     const std::array<std::uint8_t, 4> uneven{200, 30, 90, 90};
     Dice dice(1);
@@ -102,6 +104,7 @@ TEST(Wavefront, EqualsTheScalarFormOnEveryTarget) {
                 compare(dice, Ladder(binary, linear), 2, tone, kernel, size);
                 if (dice.one_in(3)) compare(dice, Ladder(uneven, linear), 4, tone, kernel, size);
                 if (dice.one_in(3)) compare(dice, maps[linear ? 1 : 0], 32, tone, kernel, size);
+                if (dice.one_in(3)) compare(dice, small[linear ? 1 : 0], linear ? 3 : 16, tone, kernel, size);
                 if (HasFatalFailure()) return;
             }
         }

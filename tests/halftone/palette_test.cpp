@@ -1,7 +1,9 @@
+#include <hwy/highway.h>
+
 #include <set>
 
 #include "checks.hpp"
-#include "color_space.hpp"
+#include "color_search.hpp"
 #include "random_frames.hpp"
 #include "sheet.hpp"
 
@@ -135,6 +137,27 @@ TEST(Palettes, AThresholdFindsTheNearestColourInEachSpace) {
         EXPECT_THAT(results, testing::Not(testing::Contains(result)));
         results.push_back(result);
     }
+}
+
+TEST(Palettes, TheSearchGivesTheFirstNearestColourOnEveryTarget) {
+    Dice dice(3);
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        for (const int count : {1, 7, 16, 33, 256}) {
+            const Palette once = random_colors(dice, count);
+            Palette twice = once;
+            twice.insert(twice.end(), once.rbegin(), once.rend());
+            const ColorSearch search(twice, Space::rgb);
+            for (const Color pixel : random_colors(dice, 50)) {
+                const auto first = std::ranges::min_element(twice, {}, [&](Color color) {
+                    return std::pow(color.r - pixel.r, 2) + std::pow(color.g - pixel.g, 2) +
+                           std::pow(color.b - pixel.b, 2);
+                });
+                EXPECT_EQ(search.nearest(pixel), first - twice.begin()) << hwy::TargetName(target);
+            }
+        }
+    }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(Palettes, APictureThatIsInThePaletteStaysAsItIs) {

@@ -1,0 +1,54 @@
+#include "color_search.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "color_search.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gobo::halftone::HWY_NAMESPACE {
+
+int find_nearest(const std::array<std::vector<std::int32_t>, 3>& axes, Place place) {
+    namespace hn = hwy::HWY_NAMESPACE;
+    const hn::CappedTag<std::int32_t, ColorSearch::block> d;
+    const auto step = static_cast<int>(hn::Lanes(d));
+    const auto none = hn::Set(d, INT32_MAX);
+    auto least = none;
+    auto best = none;
+    auto index = hn::Iota(d, 0);
+    for (std::size_t i = 0; i < axes[0].size(); i += step, index += hn::Set(d, step)) {
+        auto distance = hn::Zero(d);
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto apart = hn::LoadU(d, axes[axis].data() + i) - hn::Set(d, place[axis]);
+            distance += apart * apart;
+        }
+        best = hn::IfThenElse(distance < least, index, best);
+        least = hn::Min(least, distance);
+    }
+    return hn::GetLane(hn::MinOfLanes(d, hn::IfThenElse(least == hn::MinOfLanes(d, least), best, none)));
+}
+
+}  // namespace gobo::halftone::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gobo::halftone {
+
+HWY_EXPORT(find_nearest);
+
+ColorSearch::ColorSearch(const Palette& palette, Space space) : space_(space) {
+    for (const Color color : palette) {
+        const Place place = place_of(color, space);
+        for (int axis = 0; axis < 3; ++axis) axes_[axis].push_back(place[axis]);
+    }
+    for (std::vector<std::int32_t>& axis : axes_) {
+        while (axis.size() % block != 0) axis.push_back(axis.front());
+    }
+}
+
+int ColorSearch::nearest(Color color) const {
+    return HWY_DYNAMIC_DISPATCH(find_nearest)(axes_, place_of(color, space_));
+}
+
+}  // namespace gobo::halftone
+#endif
