@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cstring>
+#include <deque>
+#include <future>
 #include <span>
 #include <utility>
 
@@ -73,12 +75,27 @@ AvFrame with_palette(const Frame& frame, const Indexed& indexed, bool holes) {
     return picture;
 }
 
-/// A frame that brings no palette gets one of its own, so that memory stays flat however long the clip is.
+/// All that one thread needs to give a frame a palette.
+struct Colorist {
+    Colorist(const FrameFormat& given, const FrameFormat& rgb) : to_rgb(make_conversion(given, rgb)) {}
+
+    AvFrame operator()(const Frame& frame, bool holes) {
+        const Frame rgb = to_rgb(frame);
+        return with_palette(rgb, quantize(rgb, Indexed::most - (holes ? 1 : 0)), holes);
+    }
+
+    Conversion to_rgb;
+    Quantizer quantize;
+};
+
+/// A frame that brings no palette gets one of its own, so that memory stays flat however long the clip is,
+/// and several frames can be given theirs at once.
 class GifSink final : public Sink {
 public:
-    GifSink(std::string path, bool overwrite, Warn warn)
+    GifSink(std::string path, const EncodeOptions& options, Warn warn)
         : path_(std::move(path)),
-          overwrite_(overwrite),
+          overwrite_(options.overwrite),
+          threads_(std::clamp(options.threads, 1, 4)),
           warn_(std::move(warn)),
           encoder_(require_encoder("gif")) {
         check_output_path(path_, overwrite_);
@@ -93,7 +110,8 @@ public:
         given_ = rgb_ = info.format;
         rgb_.layout = Layout::rgb;
         rgb_.tags.range = Range::full;
-        to_rgb_ = make_conversion(given_, rgb_);
+        // A recording is written as it goes, in case of a crash.
+        if (info.live || still_) threads_ = 1;
         encoder_.expect(*wrap(Frame{.format = rgb_}));
         encoder_.context().pix_fmt = AV_PIX_FMT_PAL8;
         encoder_.context().time_base = centiseconds;
@@ -116,20 +134,25 @@ public:
         if (time < last_ + least_delay) return;
         last_ = time;
         const bool holes = alpha_ && (!still_ || has_holes(frame));
-        if (has_indices(frame) && frame.indexed->count + (holes ? 1 : 0) <= Indexed::most)
+        if (has_indices(frame) && frame.indexed->count + (holes ? 1 : 0) <= Indexed::most) {
+            encode_all_but(0);
             return encode(with_palette(frame, *frame.indexed, holes), time);
+        }
         if (frame.indexed && warn_) {
             std::exchange(warn_, {})(
                 fmt::format("{} colours{} are more than the 256 entries of a GIF, so '{}' is quantised; use "
                             "fewer, or write PNG",
                             frame.indexed->count, holes ? " and transparency" : "", path_));
         }
-        const Frame rgb = to_rgb_(frame);
-        encode(with_palette(rgb, quantize_(rgb, Indexed::most - (holes ? 1 : 0)), holes), time);
+        const auto work = [this, frame, holes] { return (*colorists_.lend(given_, rgb_))(frame, holes); };
+        coming_.emplace_back(std::async(threads_ > 1 ? std::launch::async : std::launch::deferred, work),
+                             time);
+        encode_all_but(threads_ > 1 ? threads_ : 0);
     }
 
     void finish() override {
         if (!first_) fail("cannot write '{}': there was no frame to put in it", path_);
+        encode_all_but(0);
         send(nullptr);
         const std::int64_t delay = std::clamp<std::int64_t>(end_ - last_, least_delay, UINT16_MAX);
         av_opt_set_int(muxer_->context().priv_data, "final_delay", delay, 0);
@@ -139,6 +162,11 @@ public:
     void commit() override { muxer_->commit(); }
 
 private:
+    void encode_all_but(int count) {
+        for (; std::ssize(coming_) > count; coming_.pop_front())
+            encode(coming_.front().first.get(), coming_.front().second);
+    }
+
     /// The encoder compares a frame's indices with the last one's whenever its palette is the first
     /// frame's, whatever came between. So once the palette has changed, it is marked, in an alpha that
     /// GIF has no place for, to be never quite the same again.
@@ -161,6 +189,7 @@ private:
 
     std::string path_;
     bool overwrite_;
+    int threads_;
     /// Emptied once it has been used.
     Warn warn_;
     Encoder encoder_;
@@ -170,8 +199,9 @@ private:
     bool palette_changed_ = false;
     FrameFormat given_;
     FrameFormat rgb_;
-    Conversion to_rgb_;
-    Quantizer quantize_;
+    Pool<Colorist> colorists_;
+    /// Frames that are being given a palette, and their times. It ends before what they use does.
+    std::deque<std::pair<std::future<AvFrame>, std::int64_t>> coming_;
     std::optional<Muxer> muxer_;
     AVStream* stream_ = nullptr;
 
@@ -184,8 +214,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sink> make_gif_sink(const std::string& path, bool overwrite, Warn warn) {
-    return std::make_unique<GifSink>(path, overwrite, std::move(warn));
+std::unique_ptr<Sink> make_gif_sink(const std::string& path, const EncodeOptions& options, Warn warn) {
+    return std::make_unique<GifSink>(path, options, std::move(warn));
 }
 
 }  // namespace gobo::media

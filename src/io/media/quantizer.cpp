@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "gobo/halftone.hpp"
 
@@ -12,14 +13,39 @@ namespace {
 constexpr std::size_t most_bins = halftone::max_side;
 constexpr int slot_bits = 16;
 
+// A row may add its bins before they are merged.
+static_assert(most_bins + max_side < 1 << slot_bits);
 static_assert(std::endian::native == std::endian::little);
 
 }  // namespace
 
-bool Quantizer::sort_pixels(const Frame& frame, int low_bits) {
+inline std::uint16_t Quantizer::place_of(std::uint32_t key) {
+    std::uint16_t slot = key * 0x9e3779b1 >> (32 - slot_bits);
+    while (slots_[slot] != 0 && bins_[slots_[slot] - 1].key != key) ++slot;
+    if (slots_[slot] == 0) {
+        bins_.push_back({key});
+        slots_[slot] = static_cast<std::uint16_t>(bins_.size());
+    }
+    return slots_[slot];
+}
+
+void Quantizer::merge_bins(std::uint32_t low, std::span<std::uint16_t> sorted) {
+    const std::vector<Bin> finer = std::exchange(bins_, {});
+    std::ranges::fill(slots_, 0);
+    std::vector<std::uint16_t> places{0};
+    for (const Bin& part : finer) {
+        Bin& bin = bins_[places.emplace_back(place_of(part.key & ~low)) - 1];
+        bin.count += part.count;
+        for (int c = 0; c < 3; ++c)
+            bin.sums[c] += part.sums[c] + part.count * ((part.key & low) >> 8 * c & 255);
+    }
+    for (std::uint16_t& place : sorted) place = places[place];
+}
+
+void Quantizer::sort_pixels(const Frame& frame) {
     const auto [width, height] = frame.format.size;
-    const std::uint32_t low = 0x010101 * ((1U << low_bits) - 1);
     const std::uint32_t least_pixel = frame.format.alpha ? 0x80000000 : 0;
+    std::uint32_t low = 0;
     bins_.clear();
     slots_.assign(1 << slot_bits, 0);
     std::uint16_t* out = bin_of_.data();
@@ -32,15 +58,7 @@ bool Quantizer::sort_pixels(const Frame& frame, int low_bits) {
                 *out++ = 0;
                 continue;
             }
-            const std::uint32_t key = pixel & 0xffffff & ~low;
-            std::uint16_t slot = key * 0x9e3779b1 >> (32 - slot_bits);
-            while (slots_[slot] != 0 && bins_[slots_[slot] - 1].key != key) ++slot;
-            if (slots_[slot] == 0) {
-                if (bins_.size() == most_bins) return false;
-                bins_.push_back({key});
-                slots_[slot] = static_cast<std::uint16_t>(bins_.size());
-            }
-            const std::uint16_t place = slots_[slot];
+            const std::uint16_t place = place_of(pixel & 0xffffff & ~low);
             Bin& bin = bins_[place - 1];
             const std::uint32_t rest = pixel & low;
             ++bin.count;
@@ -49,8 +67,11 @@ bool Quantizer::sort_pixels(const Frame& frame, int low_bits) {
             bin.sums[2] += rest >> 16;
             *out++ = place;
         }
+        while (bins_.size() > most_bins) {
+            low = low << 1 | 0x010101;
+            merge_bins(low, {bin_of_.data(), out});
+        }
     }
-    return true;
 }
 
 /// Sets the palette, and gives each bin's entry, counted from 1.
@@ -82,7 +103,7 @@ std::vector<std::uint8_t> Quantizer::choose_entries(int most_colors) {
 
 const Indexed& Quantizer::operator()(const Frame& frame, int most_colors) {
     bin_of_.resize(static_cast<std::size_t>(frame.format.size.width) * frame.format.size.height);
-    for (int low_bits = 0; !sort_pixels(frame, low_bits);) ++low_bits;
+    sort_pixels(frame);
     const std::vector<std::uint8_t> entries = choose_entries(most_colors);
     result_.indices.resize(bin_of_.size());
     std::ranges::transform(bin_of_, result_.indices.begin(), [&](std::uint16_t bin) { return entries[bin]; });

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "frame.hpp"
@@ -27,8 +28,11 @@ private:
         std::array<std::uint32_t, 3> sums;
     };
 
-    /// False if that takes too many bins.
-    bool sort_pixels(const Frame& frame, int low_bits);
+    /// Makes the bin if there is none.
+    std::uint16_t place_of(std::uint32_t key);
+    /// Joins the bins whose keys differ only in the bits of `low`.
+    void merge_bins(std::uint32_t low, std::span<std::uint16_t> sorted);
+    void sort_pixels(const Frame& frame);
     std::vector<std::uint8_t> choose_entries(int most_colors);
 
     std::vector<Bin> bins_;

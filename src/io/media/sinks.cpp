@@ -52,7 +52,7 @@ std::unique_ptr<Sink> make_media_sink(const std::string& output, const EncodeOpt
         if (extension == name) return make_video_sink(output, wrapper, options, std::move(warn));
     }
     refuse_encoding(options, output);
-    if (extension == ".gif") return make_gif_sink(output, options.overwrite, std::move(warn));
+    if (extension == ".gif") return make_gif_sink(output, options, std::move(warn));
     if (extension == ".y4m") return make_y4m_sink(output, options.overwrite);
     return make_picture_sink(output, extension != ".png", options.overwrite);
 }

@@ -212,6 +212,22 @@ TEST(MediaGif, KeepsFewColoursExactlyAndClearsItsHoles) {
     }
 }
 
+TEST(MediaGif, IsTheSameOnAnyNumberOfThreads) {
+    const TempDir folder;
+    std::vector<Frame> frames;
+    for (int i = 0; i < 11; ++i) {
+        // Some have more colours than there are bins, and take longer.
+        frames.push_back(
+            painted({.size = {160, 120}}, [&](int x, int y) { return noise(i % 4 == 0 ? x : i, y + i); }));
+        if (i % 5 != 2) continue;
+        frames.back().indexed = std::make_shared<Indexed>(Indexed{1, {red}, Bytes(160 * 120)});
+    }
+    write_clip(frames, folder / "one.gif");
+    write_clip(frames, folder / "many.gif", {}, {.threads = 3});
+    EXPECT_EQ(gif_delays(folder / "many.gif").size(), frames.size());
+    EXPECT_TRUE(read_file(folder / "one.gif") == read_file(folder / "many.gif"));
+}
+
 TEST(MediaGif, ManyColoursAreAsNearAsWithFfmpegsOwnPalette) {
     for (const std::string scene : {"mandelbrot=s=320x180", "gradients=s=320x180:n=4:seed=1,noise=alls=30"}) {
         const TempDir folder;
