@@ -18,8 +18,11 @@ namespace {
 class Offers {
 public:
     void word(std::string_view text, std::string_view meaning = "") {
-        lines_ += fmt::format("{}\t{}\n", printable(text), printable(meaning));
+        lines_ += fmt::format("{}{}\t{}\n", printable(prefix_), printable(text), printable(meaning));
     }
+
+    /// It goes before each word from now on.
+    void begin_with(std::string prefix) { prefix_ = std::move(prefix); }
 
     /// They have a | between them.
     void words(const std::string& list) {
@@ -77,6 +80,7 @@ public:
     const std::string& lines() const { return lines_; }
 
 private:
+    std::string prefix_;
     std::string lines_;
 };
 
@@ -90,9 +94,13 @@ const std::string* open_effect(std::span<const std::string> before) {
 
 void complete_verb(const Grammar::Verb& verb, std::span<const std::string> before, const std::string& typed,
                    Offers& offers) {
+    std::string flag = before.empty() ? "" : before.back();
+    if (const std::size_t sign = typed.find('='); typed.starts_with("--") && sign != std::string::npos) {
+        flag = typed.substr(0, sign);
+        offers.begin_with(flag + "=");
+    }
     const auto pending = std::ranges::find_if(verb.options, [&](const Grammar::Option& option) {
-        return !before.empty() && !option.is_positional() && !option.kind.empty() &&
-               std::ranges::count(option.names, before.back()) > 0;
+        return !option.is_positional() && !option.kind.empty() && std::ranges::count(option.names, flag) > 0;
     });
     if (pending != verb.options.end()) return offers.values_of(*pending);
     const bool wants_option = typed.starts_with('-');

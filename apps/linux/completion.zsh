@@ -14,7 +14,7 @@ done
 _describe -t values value whole && result=0
 _describe -t parameters parameter keys -S '' && result=0
 if $files; then
-    compset -P 1 '[[:alnum:]_]##='
+    compset -P 1 '[-[:alnum:]_]##='
     _files && result=0
 fi
 return result

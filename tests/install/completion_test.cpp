@@ -18,6 +18,8 @@ protected:
             {"run -e Ba\tglo\t2", "run|-e|Bad TV|glow=2"},
             {"studio --preset mat\t", "studio|--preset|matrix"},
             {"run --backend g\t--codec pro\t", "run|--backend|gl|--codec|prores"},
+            {"run --backend=g\t--preset=mat\t--stats=db32.g\t",
+             "run|--backend=gl|--preset=matrix|--stats=db32.gpl"},
             {"effects gameb\t--j\t", "effects|gameboy|--json"},
             {"scatter --kernel stu\t", "scatter|--kernel|stucki"}};
         sh(R"(touch "My clip.mp4" db32.gpl; mkdir .shaders; echo >".shaders/Bad TV.fs" \
