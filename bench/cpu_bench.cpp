@@ -4,6 +4,7 @@
 #include <caca.h>
 #include <fmt/core.h>
 
+#include "camera_bench.hpp"
 #include "dither_bench.hpp"
 #include "kernel/simd_target.hpp"
 #include "media.hpp"
@@ -84,6 +85,7 @@ public:
                                  "no effect whole process"}) {
             if (medians_.contains(name)) fmt::print("{:<34}{:8.2f}\n", name, medians_[name]["cpu_ms"]);
         }
+        print_camera(medians_);
         print_dither(medians_);
         print_looks();
         fmt::print("\n200x100 cells into a drained pty (target: 240 frames a second)\n");
@@ -137,6 +139,7 @@ void run_benchmarks(const std::string& gobo, const std::string& folder) {
         });
     }
 
+    add_camera(folder, frames);
     add_dither(gobo, folder, frames, rgba);
 
     const std::string small = folder + "/small.y4m";
