@@ -119,6 +119,8 @@ public:
                      "Keep Spout's frames on the GPU (Windows; experimental)");
         value("--size", "WxH", "Scale the input; 1280x or x720 keeps its shape",
               [&](Text text) { source.size = parse_size("--size", text); });
+        app.add_flag("--nearest", source.nearest,
+                     "Let --size keep hard edges and exact colours, for pixel art");
         value("--fps", "RATE", "Repeat or drop frames to reach this rate",
               [&](Text text) { source.rate = parse_rate("--fps", text); });
         value("--start", "TIME", "Begin here: seconds, M:SS or H:MM:SS",
@@ -172,6 +174,8 @@ public:
     void finish() {
         if (encoding_.codec || encoding_.crf || encoding_.bitrate)
             fail<UsageError>("--codec, --crf and --bitrate apply to the next -o; put them before it");
+        if (command_.source.nearest && !command_.source.size)
+            fail<UsageError>("--nearest says how --size scales; give that too, as in --size 512x");
         for (OutputRequest& output : command_.outputs) {
             output.encoding.overwrite = command_.overwrite;
             output.encoding.threads = command_.source.threads;

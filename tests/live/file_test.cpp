@@ -91,6 +91,9 @@ TEST_F(LiveFile, WhatMakesNoSenseLiveIsRefusedAsWrongUsage) {
         {"run demo --bitrate 6 -o a.mp4", "such as 6M"},
         {"run demo -o camera", "-o vcam"},
         {"run vcam", "is an output"},
+        {"run Camera:Front", "did you mean 'camera:Front'?"},
+        {"run DEMO -o null", "did you mean 'demo'?"},
+        {"run demo --nearest -o null", "give that too"},
         {"run demo -o ftp://127.0.0.1/a.mp4", "use rtmp"},
         {"run demo --osc 70000", "from 1 to 65535"}};
     for (const auto& [arguments, cause] : cases) {

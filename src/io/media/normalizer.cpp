@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compat.hpp"
+#include "nearest.hpp"
 #include "pixels.hpp"
 
 namespace gobo::media {
@@ -126,12 +127,14 @@ Normalizer::Normalizer(const Picture& first, AVCodecID codec, const SourceOption
     if (format_.is_rgb()) format_.tags.range = Range::full;
     // Turned on its side, 4:2:2 would be 4:4:0.
     if (format_.layout == Layout::yuv422 && shape.orientation.transpose) format_.layout = Layout::yuv444;
+    filtered_ = format_;
+    if (options.nearest) filtered_.size = upright;
 
     if (shape.interlaced) steps_ += ", deinterlaced";
     if (shape.is_hdr()) steps_ += ", tone-mapped";
     if (square != shape.size) steps_ += ", pixels made square";
     if (first.orientation != Orientation{}) steps_ += ", turned upright";
-    if (format_.size != upright) steps_ += ", scaled";
+    if (format_.size != upright) steps_ += options.nearest ? ", scaled with hard edges" : ", scaled";
     if (mirror_) steps_ += ", mirrored";
 }
 
@@ -150,7 +153,7 @@ Normalizer::Shape Normalizer::shape_of(const Picture& picture) const {
 
 std::string Normalizer::filters_for(const Shape& shape) const {
     std::vector<std::string> filters;
-    const Size size = transposed(format_.size, shape.orientation.transpose);
+    const Size size = transposed(filtered_.size, shape.orientation.transpose);
     const AVPixelFormat wanted = pixel_format(format_);
     if (shape.interlaced) {
         // The scaler does nothing unless bwdif needs another pixel format.
@@ -225,9 +228,12 @@ void Normalizer::deliver(AvFrame pixels) {
     const Span span = times_.front();
     times_.pop_front();
     if (!span) return;
-    Frame frame = wrap(std::move(pixels), format_);
-    // FFmpeg flips by pointing at the last row and stepping backwards, which OpenGL cannot upload.
-    if (frame.planes[0].stride < 0) {
+    Frame frame = wrap(std::move(pixels), filtered_);
+    if (filtered_ != format_) {
+        const Frame unscaled = std::exchange(frame, pool_.make(format_));
+        scale_nearest(unscaled, frame);
+    } else if (frame.planes[0].stride < 0) {
+        // FFmpeg flips by pointing at the last row and stepping backwards, which OpenGL cannot upload.
         const Frame backwards = std::exchange(frame, pool_.make(format_));
         for (int plane = 0; plane < format_.plane_count(); ++plane) copy_plane(backwards, frame, plane);
     }

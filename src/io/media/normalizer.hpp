@@ -56,6 +56,8 @@ private:
     bool mirror_;
     int threads_;
     FrameFormat format_;
+    /// What the graph gives: the same, unless the scaling is left until after it.
+    FrameFormat filtered_;
     std::string steps_;
     Shape shape_;
     std::optional<FilterGraph> graph_;

@@ -12,6 +12,7 @@ extern "C" {
 #include "media.hpp"
 #include "normalizer.hpp"
 #include "pixels.hpp"
+#include "unpack.hpp"
 
 namespace gobo {
 namespace media {
@@ -85,6 +86,8 @@ public:
             check(avcodec_open2(jpeg_.get(), codec, nullptr), "decode MJPEG");
             raw_.tags = {.matrix = Matrix::bt601, .range = Range::full};
         }
+        if (const auto layout = unpacked_layout(format.packing))
+            unpacked_ = {.size = format.size, .layout = *layout, .tags = format.tags};
         adapt_to({blank()});
     }
 
@@ -101,7 +104,7 @@ public:
 private:
     AvFrame blank() const {
         AvFrame frame = new_frame();
-        frame->format = pixels_of(raw_.packing);
+        frame->format = unpacked_ ? pixel_format(*unpacked_) : pixels_of(raw_.packing);
         frame->width = raw_.size.width;
         frame->height = raw_.size.height;
         frame->colorspace = color_space(raw_.tags.matrix);
@@ -112,6 +115,12 @@ private:
     /// Reading a device's memory once, in order, is the fastest way, and frees its buffer soonest.
     AvFrame copy(std::span<const std::uint8_t> bytes) {
         if (bytes.size() < planes_.size) return nullptr;
+        if (unpacked_) {
+            const auto data = planes_.in(const_cast<std::uint8_t*>(bytes.data()));
+            const Frame frame = frames_.make(*unpacked_);
+            unpack(raw_.packing, {{{data[0], planes_.strides[0]}, {data[1], planes_.strides[1]}}}, frame);
+            return wrap(frame);
+        }
         if (!buffers_)
             buffers_.reset(
                 allocated(av_buffer_pool_init(planes_.size + FramePool::padding, av_buffer_allocz)));
@@ -145,6 +154,8 @@ private:
     Planes planes_;
     SourceOptions options_;
     AvCodec jpeg_;
+    std::optional<FrameFormat> unpacked_;
+    FramePool frames_;
     Owner<AVBufferPool, av_buffer_pool_uninit> buffers_;
     std::array<int, 3> shape_{};
     std::optional<Normalizer> normalizer_;

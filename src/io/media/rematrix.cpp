@@ -4,7 +4,14 @@
 #include <cmath>
 #include <vector>
 
-namespace gobo::media {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "rematrix.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+// The loops are plain, and the compiler vectorises them for each target.
+HWY_BEFORE_NAMESPACE();
+namespace gobo::media::HWY_NAMESPACE {
 namespace {
 
 // All is in 16-bit lanes: a weight has 14 fraction bits, and a sum has 6.
@@ -81,7 +88,9 @@ public:
                 const std::uint8_t* cr = frame.planes[2].row(row);
                 for (const int plane : {1, 2})
                     chroma_row(cb, cr, weights_[plane], result.planes[plane].row(row), count);
-                share(cb, cr, weights_[0], shares_.data(), count);
+                // A change of range alone adds the same to every sample.
+                if (y == 0 || weights_[0].cb != 0 || weights_[0].cr != 0)
+                    share(cb, cr, weights_[0], shares_.data(), count);
             }
             luma_row(frame.planes[0].row(y), shares_.data(), weights_[0].luma, result.planes[0].row(y),
                      to_.size.width);
@@ -98,8 +107,21 @@ private:
 
 }  // namespace
 
-Conversion rematrix(const FrameFormat& from, const ColorTags& to) {
+Conversion make_rematrix(const FrameFormat& from, const ColorTags& to) {
     return Rematrix(from, to);
 }
 
+}  // namespace gobo::media::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gobo::media {
+
+HWY_EXPORT(make_rematrix);
+
+Conversion rematrix(const FrameFormat& from, const ColorTags& to) {
+    return HWY_DYNAMIC_DISPATCH(make_rematrix)(from, to);
+}
+
 }  // namespace gobo::media
+#endif

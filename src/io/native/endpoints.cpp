@@ -81,9 +81,12 @@ Endpoint parse_input(const std::optional<std::string>& name) {
     if (!name) return {Kind::blank};
     if (name == "demo") return {Kind::demo, *name};
     Endpoint input = parse(*name, input_words(), Kind::camera);
-    if (std::error_code missing;
-        input.kind == Kind::file && output_words().contains(*name) && !fs::exists(*name, missing)) {
-        fail<UsageError>("{0} is an output; write -o {0}", *name);
+    if (std::error_code missing; input.kind == Kind::file && !fs::exists(*name, missing)) {
+        if (output_words().contains(*name)) fail<UsageError>("{0} is an output; write -o {0}", *name);
+        const std::string word = lower_case(name->substr(0, name->find(':')));
+        if (input_words().contains(word) || lower_case(*name) == "demo")
+            fail<UsageError>("there is no file '{}'; did you mean '{}{}'?", *name, word,
+                             name->substr(word.size()));
     }
     // A file:// URL is a path, and gets the same checks as one.
     if (constexpr std::string_view scheme = "file://"; lower_case(*name).starts_with(scheme)) {

@@ -12,6 +12,8 @@ namespace gobo {
 struct SourceOptions {
     /// Scale to this. A side of 0 follows from the other and the picture's shape.
     std::optional<Size> size;
+    /// Scale by repeating and dropping pixels, so that there are no new colours.
+    bool nearest = false;
     /// Repeat or drop frames to reach this rate. Sources that have no rate of their own take it.
     std::optional<Rate> rate;
     Ticks start{};

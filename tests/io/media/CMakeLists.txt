@@ -1,3 +1,5 @@
+find_package(hwy REQUIRED)
+
 set(awkward ${PROJECT_BINARY_DIR}/awkward)
 set(maker ${PROJECT_SOURCE_DIR}/tests/support/make-awkward.sh)
 # The stamp comes last, so that a run that is interrupted is made again.
@@ -12,6 +14,6 @@ add_custom_target(awkward_files DEPENDS ${awkward}.stamp)
 gobo_test(io_media
     SOURCES awkward_test.cpp raw_video_test.cpp rematrix_test.cpp sink_test.cpp sound_test.cpp source_test.cpp
         stream_test.cpp tools.cpp
-    LINK gobo_io_media)
+    LINK gobo_io_media hwy::hwy)
 target_compile_definitions(test_io_media PRIVATE GOBO_AWKWARD_DIR="${awkward}")
 add_dependencies(test_io_media awkward_files)

@@ -1,6 +1,10 @@
 #include "raw_video.hpp"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <hwy/highway.h>
+
+#include <random>
 
 #include "frames.hpp"
 #include "tools.hpp"
@@ -45,6 +49,33 @@ TEST_F(RawVideo, ReadsEachPackingAsFfmpegWritesIt) {
         ASSERT_TRUE(frame) << name;
         for (int bar = 0; bar < 4; ++bar)
             EXPECT_LE(color_distance(color_at(*frame, 16 * bar + 8, 9), bars.at(bar)), 3) << name;
+    }
+}
+
+TEST_F(RawVideo, UnpacksEverySampleAsFfmpegDoesOnEveryTarget) {
+    for (const Size size : {Size{2, 2}, {7, 5}, {130, 3}, {256, 4}}) {
+        for (const auto& [packing, name] : std::span(ffmpeg_names).subspan(1, 4)) {
+            const RawFormat format{packing, size};
+            // Exactly the picture, so that ASan sees a read past its end.
+            std::vector<std::uint8_t> bytes(size_of(format));
+            std::ranges::generate(bytes, std::minstd_rand(size.width));
+            write_file(folder / "raw", std::string(bytes.begin(), bytes.end()));
+            const std::string planar =
+                decode(folder / "raw", name.starts_with("nv") ? "yuv420p" : "yuv422p", "null",
+                       fmt::format("-f rawvideo -s {}x{} -pix_fmt {}", size.width, size.height, name));
+            for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+                hwy::SetSupportedTargetsForTest(target);
+                const Frame frame = RawReader(format, {})(bytes).value();
+                std::string ours;
+                for (int plane = 0; plane < 3; ++plane) {
+                    const auto [width, height] = frame.format.plane_size(plane);
+                    for (int y = 0; y < height; ++y)
+                        ours.append(frame.planes[plane].row(y), frame.planes[plane].row(y) + width);
+                }
+                EXPECT_EQ(ours, planar) << name << " " << size.width << " " << hwy::TargetName(target);
+            }
+            hwy::SetSupportedTargetsForTest(0);
+        }
     }
 }
 

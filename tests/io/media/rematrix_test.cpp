@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <hwy/highway.h>
 
 #include <algorithm>
 
@@ -39,7 +40,9 @@ Triple samples_at(const Frame& frame, int x, int y) {
 
 TEST(Rematrix, AnySamplesAreRoundedFromTheStandardsFormulas) {
     Dice dice(1);
-    for (int round = 0; round < 200; ++round) {
+    const auto targets = hwy::SupportedAndGeneratedTargets();
+    for (int round = 0; round < 400; ++round) {
+        hwy::SetSupportedTargetsForTest(targets[round % targets.size()]);
         const FrameFormat from = random_format(dice, {dice.between(1, 70), dice.between(1, 5)});
         if (from.is_rgb()) continue;
         FrameFormat to = from;
@@ -62,6 +65,7 @@ TEST(Rematrix, AnySamplesAreRoundedFromTheStandardsFormulas) {
             }
         }
     }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace

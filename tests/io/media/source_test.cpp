@@ -5,6 +5,7 @@
 
 #include "checks.hpp"
 #include "frames.hpp"
+#include "random_frames.hpp"
 #include "tools.hpp"
 
 namespace gobo::test {
@@ -101,6 +102,35 @@ TEST(MediaSource, RateSizeAndMirror) {
     EXPECT_LE(color_distance(color_at(frame, 78, 35), {200, 40, 40}), 4);
     const Frame odd = read_clip(awkward("hdr_pq.mp4"), {.size = Size{161, 91}, .frames = 1}).frames.at(0);
     EXPECT_LE(color_distance(color_at(odd, 60, 45), {200, 40, 200}), 6);
+}
+
+TEST(MediaSource, NearestScalingKeepsEveryPixelExactly) {
+    const TempDir folder;
+    Dice dice(1);
+    const Frame sprite = painted({.size = {6, 4}, .alpha = true}, [&](int, int) {
+        return Rgba{dice.byte(), dice.byte(), dice.byte(), dice.byte()};
+    });
+    write_clip({sprite}, folder / "small.png");
+    const Frame large = read_clip(folder / "small.png", {.size = Size{30, 0}, .nearest = true}).frames.at(0);
+    ASSERT_EQ(large.format.size, (Size{30, 20}));
+    write_clip({large}, folder / "large.png");
+    const Frame back =
+        read_clip(folder / "large.png", {.size = Size{6, 4}, .nearest = true, .mirror = true}).frames.at(0);
+    for (int y = 0; y < 20; ++y) {
+        for (int x = 0; x < 30; ++x) {
+            ASSERT_EQ(color_at(large, x, y), color_at(sprite, x / 5, y / 5)) << x << "," << y;
+            ASSERT_EQ(color_at(back, 5 - x / 5, y / 5), color_at(sprite, x / 5, y / 5)) << x << "," << y;
+        }
+    }
+
+    const Frame video = read_clip(awkward("rotate_90.mp4"), {.frames = 1}).frames.at(0);
+    const auto [width, height] = video.format.size;
+    const Frame tripled =
+        read_clip(awkward("rotate_90.mp4"), {.size = Size{3 * width, 0}, .nearest = true, .frames = 1})
+            .frames.at(0);
+    for (int y = 0; y < 3 * height; y += 7) {
+        for (int x = 0; x < 3 * width; ++x) ASSERT_EQ(color_at(tripled, x, y), color_at(video, x / 3, y / 3));
+    }
 }
 
 TEST(MediaSource, AStillIsOneFrameUnlessMoreAreAskedFor) {
