@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "fail.hpp"
+#include "params.hpp"
 #include "text.hpp"
 
 namespace gobo::cli {
@@ -107,6 +108,12 @@ Address parse_address(std::string_view option, std::string_view text) {
             text);
     }
     return {host.empty() ? "127.0.0.1" : std::string(host), port};
+}
+
+int parse_choice(std::string_view option, std::string_view text, std::vector<std::string> choices) {
+    const ParamSpec spec{
+        .name = std::string(option), .type = ParamType::choice, .choices = std::move(choices)};
+    return std::get<int>(spec.parse(text));
 }
 
 std::uint64_t parse_whole(std::string_view option, std::string_view text, std::uint64_t min,

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "frame.hpp"
 
@@ -29,6 +30,9 @@ struct Address {
 
 /// PORT, which is on loopback, or HOST:PORT, with brackets around an IPv6 address.
 Address parse_address(std::string_view option, std::string_view text);
+
+/// The place of `text` among `choices`.
+int parse_choice(std::string_view option, std::string_view text, std::vector<std::string> choices);
 
 std::uint64_t parse_whole(std::string_view option, std::string_view text, std::uint64_t min,
                           std::uint64_t max);

@@ -1,12 +1,10 @@
-#include <tiny_gltf.h>
-
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "fail.hpp"
+#include "gltf_file.hpp"
 #include "mesh.hpp"
 
 namespace gobo::mesh {
@@ -16,80 +14,6 @@ template <class T>
 const T& item(const std::vector<T>& items, int index, const char* kind) {
     if (index < 0 || index >= std::ssize(items)) fail("the index of {} is out of range: {}", kind, index);
     return items[index];
-}
-
-[[noreturn]] void refuse_extension(std::string_view name) {
-    fail("it needs {}, {}that Gobo does not read; export it without", name,
-         name.find("compression") != std::string_view::npos || name.ends_with("basisu") ? "a compression "
-                                                                                        : "an extension ");
-}
-
-void check_whole(std::string_view text) {
-    std::uint32_t length = 0;
-    if (text.size() >= 12) std::memcpy(&length, &text[8], sizeof length);
-    if (text.size() < 20 || length > text.size())
-        fail("it is cut off after {} bytes; copy or export it again", text.size());
-    if (!text.starts_with("glTF")) fail("it is not a GLB file");
-}
-
-/// Other files come through the host, and pictures stay as the bytes of their files.
-std::shared_ptr<const tinygltf::Model> parse(const Bytes& bytes, const std::string& path, Host& host) {
-    struct Files {
-        Host& host;
-        std::filesystem::path folder;
-    } files{host, std::filesystem::path(path).parent_path()};
-    const auto read = [](Bytes* to, std::string* error, const std::string& name, void* held) {
-        const Files& from = *static_cast<Files*>(held);
-        try {
-            *to = from.host.asset((from.folder / name).string());
-            return true;
-        } catch (const Error& failure) {
-            *error = failure.what();
-            return false;
-        }
-    };
-    tinygltf::TinyGLTF reader;
-    reader.SetFsCallbacks({[](const std::string&, void*) { return true; },
-                           [](const std::string& name, void*) { return name; }, read, nullptr, &files});
-    reader.SetImageLoader(
-        [](tinygltf::Image* image, int, std::string*, std::string*, int, int, const unsigned char* data,
-           int size, void*) {
-            // The reader has not checked that a view lies within its buffer.
-            if (image->bufferView < 0) image->image.assign(data, data + size);
-            return true;
-        },
-        nullptr);
-
-    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    const std::size_t first = text.find_first_not_of("\xef\xbb\xbf \t\r\n");
-    const bool binary = first == std::string_view::npos || text[first] != '{';
-    if (binary) check_whole(text);
-    auto model = std::make_shared<tinygltf::Model>();
-    std::string error;
-    std::string warning;
-    const auto size = static_cast<unsigned>(bytes.size());
-    bool read_well = false;
-    try {
-        read_well = binary
-                        ? reader.LoadBinaryFromMemory(model.get(), &error, &warning, bytes.data(), size)
-                        : reader.LoadASCIIFromString(model.get(), &error, &warning, &text.front(), size, "");
-    } catch (const std::logic_error& failure) {
-        error = failure.what();
-    }
-    for (const std::string& name : model->extensionsRequired) {
-        if (name != "KHR_mesh_quantization" && !name.starts_with("KHR_materials") &&
-            !name.starts_with("KHR_lights"))
-            refuse_extension(name);
-    }
-    if (read_well) return model;
-    std::ranges::replace(error, '\n', ' ');
-    error.erase(error.find_last_not_of(' ') + 1);
-    if (error.starts_with("File read error"))
-        fail("a file that it needs is missing:{}", error.substr(error.find(':') + 1));
-    const bool cut = error.find("end of input") != std::string::npos ||
-                     error.find("missing closing") != std::string::npos ||
-                     error.find("size mismatch") != std::string::npos;
-    fail("it is {}: {}", cut ? "cut off" : "not a whole glTF 2 file", error.substr(0, 300));
 }
 
 std::span<const std::uint8_t> bytes_of(const tinygltf::Model& model, int index) {
@@ -264,7 +188,7 @@ private:
 }  // namespace
 
 Mesh read_gltf(const Bytes& bytes, const std::string& path, Host& host) {
-    return Reader(parse(bytes, path, host)).read();
+    return Reader(parse_gltf(bytes, path, host)).read();
 }
 
 }  // namespace gobo::mesh
