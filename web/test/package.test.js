@@ -29,10 +29,9 @@ gobo.onframe = () => {
 let browser;
 before(async () => {
   mkdirSync(project);
-  run("npm", ["pack", "--pack-destination", project], join(root, "web"));
-  const [tarball] = readdirSync(project);
+  const { version } = JSON.parse(readFileSync(join(root, "web/package.json"), "utf8"));
   write("package.json", '{ "private": true, "type": "module" }');
-  run("npm", ["install", "--offline", "--no-audit", `./${tarball}`], project);
+  run("npm", ["install", "--offline", "--no-audit", join(root, `build/web/gobo-${version}.tgz`)], project);
   write("main.js", program("gobo"));
   write("index.html", html(' src="./main.js">'));
   browser = await launch({ camera: makeCamera() });
