@@ -163,6 +163,14 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     CLI::App& vcam_app = *app.add_subcommand("vcam", "Add Gobo Camera to Windows, or remove it");
     vcam_app.add_option("ACTION", vcam_action, "install or uninstall")->type_name("")->required();
 
+    for (CLI::App* verb : app.get_subcommands({})) {
+        std::string own;
+        for (const std::string_view line : examples) {
+            if (line.starts_with("gobo " + verb->get_name())) own += fmt::format("\n  {}", line);
+        }
+        verb->footer(own.empty() ? "" : "Examples:" + own);
+    }
+
     // For the completion scripts and the build.
     if (!arguments.empty() && arguments.front() == "__complete")
         return PrintCommand{completions(grammar_of(app), {arguments.begin() + 1, arguments.end()})};

@@ -14,7 +14,7 @@ DensityMap load_map(const ScatterCommand& command) {
     Frame picture = at_origin(*command.map, [&] { return host.decode_picture(bytes); });
     if (command.size) {
         FrameFormat scaled = picture.format;
-        scaled.size = wanted_size({.size = command.size}, scaled.size);
+        scaled.size = wanted_size({.size = command.size, .nearest = true}, scaled.size);
         const Size own = picture.format.size;
         if (!command.levels && scaled.size.width >= own.width && scaled.size.height >= own.height)
             return DensityMap::of(picture, command.invert, command.normalize).enlarged(scaled.size);

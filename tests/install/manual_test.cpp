@@ -6,7 +6,7 @@ namespace {
 /// Files for the names that the manual uses.
 constexpr const char* manual_files = R"(
     gobo run demo --size 320x180 --frames 4 -o talk.mp4 -o clip.mov -o clip.mp4 -o set.mp4 -o film.mov \
-        -o photo.jpg -o skin.jpg -o forest.png -o heights.png
+        -o photo.jpg -o sprite.png -o skin.jpg -o forest.png -o heights.png
     cp "$SOURCE/tests/fuzz/inputs/mesh/accepted-glb" head.glb
     printf 'GIMP Palette\n0 0 0\n255 128 0\n' >db32.gpl
     awk '/^```glsl/ && !done { on = 1; next } on && /^```/ { on = 0; done = 1 } on' \
@@ -23,7 +23,7 @@ constexpr const char* without_devices = R"sh(
         for word; do
             case $last:$word in
                 -o:*://* | -o:vcam* | -o:window | -o:pipewire* | -o:spout*) word=sent-${#words[@]}.mp4 ;;
-                *:camera* | *:spout* | *://*) word=demo ;;
+                *:camera* | *:spout* | *:pipewire* | *://*) word=demo ;;
             esac
             words+=("$word") last=$word
         done

@@ -69,6 +69,25 @@ TEST_F(LiveFile, ALoopRepeatsEveryFrameAndKeepsTheSoundInStep) {
     }
 }
 
+TEST_F(LiveFile, EachPassOfALoopHasItsOwnSoundWhetherThatIsLongerOrShorter) {
+    for (const std::string name : {"3.mp4", "1.2.mkv", "0.6.mov"}) {
+        tool(
+            "ffmpeg -v error -f lavfi -i testsrc2=s=64x64:r=25:d=1 -f lavfi -i "
+            "aevalsrc=sin(2500*t)*lt(t\\,0.25):d=" +
+            name.substr(0, name.size() - 4) + " " + name);
+        ok("run " + name + " --loop --duration 4 -y -o a.mp4");
+        const std::string samples = tool("ffmpeg -v error -i a.mp4 -ac 1 -ar 8000 -f u8 -");
+        const auto peak_at = [&](int start) {
+            const std::string part = samples.substr(start, 400);
+            return std::ranges::max(std::vector<std::uint8_t>(part.begin(), part.end())) - 128;
+        };
+        for (int pass = 0; pass < 4; ++pass) {
+            EXPECT_GT(peak_at(8000 * pass + 600), 64) << name << " " << pass;
+            EXPECT_LT(peak_at(8000 * pass + 3200), 8) << name << " " << pass;
+        }
+    }
+}
+
 TEST_F(LiveFile, MirrorActsBeforeTheEffectsSoGlyphsStayReadable) {
     draw_f();
     tool("ffmpeg -v error -i f.ppm -vf hflip flipped.ppm");
@@ -92,6 +111,7 @@ TEST_F(LiveFile, WhatMakesNoSenseLiveIsRefusedAsWrongUsage) {
         {"run demo -o camera", "-o vcam"},
         {"run vcam", "is an output"},
         {"run Camera:Front", "did you mean 'camera:Front'?"},
+        {"run demo -o a.apng", "for an animation, use .gif"},
         {"run DEMO -o null", "did you mean 'demo'?"},
         {"run demo --nearest -o null", "give that too"},
         {"run demo -o ftp://127.0.0.1/a.mp4", "use rtmp"},

@@ -259,7 +259,9 @@ private:
     }
 
     /// In the input's time. Known once the video has ended.
-    std::optional<Ticks> sound_end() const { return was_cut_ ? info_.offset + video_reached_ : end_; }
+    std::optional<Ticks> sound_end() const {
+        return was_cut_ || options_.trims_sound ? info_.offset + video_reached_ : end_;
+    }
 
     bool wants_more_sound() const {
         if (input_ended_ || sound_reached_.empty()) return false;
@@ -271,7 +273,7 @@ private:
     std::shared_ptr<const SoundPacket> due_sound() {
         while (!held_sound_.empty()) {
             const AVPacket& next = *held_sound_.front();
-            const bool may_be_cut = options_.frames || end_;
+            const bool may_be_cut = options_.frames || end_ || options_.trims_sound;
             if (may_be_cut && !video_ended_ &&
                 Ticks(next.pts + next.duration) > info_.offset + video_reached_)
                 break;

@@ -70,8 +70,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> open_looped(Opener open, const SourceOptions& options, const StopFlag& stop,
+std::unique_ptr<Source> open_looped(Opener open, SourceOptions options, const StopFlag& stop,
                                     PassEnded ended) {
+    options.trims_sound = true;
     std::unique_ptr<Source> first = open(options);
     if (first->info().still) return first;
     return std::make_unique<LoopedSource>(std::move(first), std::move(open), options, stop, std::move(ended));

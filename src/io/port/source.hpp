@@ -22,6 +22,8 @@ struct SourceOptions {
     bool mirror = false;
     /// Whether to leave out the sound tracks. Effects can still listen to them.
     bool mute = false;
+    /// Whether sound that outlasts the video is cut off.
+    bool trims_sound = false;
     /// Whether frames are to carry their sound, for effects to read.
     bool listens = false;
     std::uint64_t seed = 0;
@@ -31,9 +33,12 @@ struct SourceOptions {
 /// The size that `options` ask for, given the picture's own. Throws past the frame limits.
 inline Size wanted_size(const SourceOptions& options, Size own) {
     Size size = options.size.value_or(own);
-    // A derived side is even, so that 4:2:0 outputs need no padding.
-    const auto scaled = [](std::int64_t side, int to, int from) {
-        return static_cast<int>(std::max<std::int64_t>(1, (side * to + from) / (2 * from)) * 2);
+    // A derived side is even, so that 4:2:0 outputs need no padding. But beside an odd side they need it
+    // anyway, and pixel art must keep its exact shape.
+    const auto scaled = [&](std::int64_t side, int to, int from) {
+        const int step = options.nearest || to % 2 != 0 ? 1 : 2;
+        return static_cast<int>(std::max<std::int64_t>(1, (2 * side * to + step * from) / (2 * step * from)) *
+                                step);
     };
     if (size.width == 0) size.width = scaled(own.width, size.height, own.height);
     if (size.height == 0) size.height = scaled(own.height, size.width, own.width);

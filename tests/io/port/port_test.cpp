@@ -103,7 +103,14 @@ TEST(RateConverter, KeepsAnyTimingInStep) {
 
 TEST(WantedSize, AMissingSideKeepsTheShapeAndIsEven) {
     EXPECT_EQ(wanted_size({.size = Size{0, 480}}, {1920, 1080}), (Size{854, 480}));
-    EXPECT_EQ(wanted_size({.size = Size{33, 0}}, {1000, 1}), (Size{33, 2}));
+    EXPECT_EQ(wanted_size({.size = Size{33, 0}}, {1000, 1}), (Size{33, 1}));
+    EXPECT_EQ(wanted_size({.size = Size{34, 0}}, {1000, 1}), (Size{34, 2}));
+    EXPECT_EQ(wanted_size({.size = Size{45, 0}}, {15, 15}), (Size{45, 45}));
+    for (int times = 1; times < 9; ++times) {
+        for (const Size given : {Size{22 * times, 0}, Size{0, 17 * times}})
+            EXPECT_EQ(wanted_size({.size = given, .nearest = true}, {22, 17}),
+                      (Size{22 * times, 17 * times}));
+    }
     EXPECT_REFUSED(wanted_size({.size = Size{0, 1000}}, {1000, 10}), Error, "limit");
 }
 
