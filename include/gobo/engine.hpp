@@ -29,7 +29,8 @@ struct ImageView {
     std::ptrdiff_t stride = 0;
 };
 
-/// Runs a chain of effects over frames that you supply, on the CPU. Use it from one thread at a time.
+/// Runs a chain of effects over frames that you supply. It has those that run on the CPU: ascii, edges, sobel
+/// and dither. Use it from one thread at a time.
 /// A call that throws changes nothing: the last good chain goes on.
 class Engine {
 public:

@@ -8,7 +8,7 @@
 namespace gobo {
 
 gl::Context& BasicHost::gl() {
-    fail("this program gives Gobo no OpenGL context");
+    fail("it needs OpenGL; without that there are ascii, edges, sobel and dither");
 }
 
 Bytes BasicHost::asset(const std::string& name) {

@@ -59,6 +59,12 @@ TEST_F(SkinCli, MapsAreUprightAndEachMaterialKeepsItsOwn) {
     EXPECT_GT(level(" normal=up.png", 1, 22, 8), flat + 15);
 }
 
+TEST_F(SkinCli, ABackgroundThatTheVideoHidesBringsAWarning) {
+    const std::string command = "run --size 16x16 --frames 2 -o null -e skin lightmap=64 background=ff0000";
+    EXPECT_THAT(split(gobo(command).err, '\n'), testing::ElementsAre(HasSubstr("set input=none")));
+    EXPECT_EQ(gobo(command + " input=none").err, "");
+}
+
 TEST_F(SkinCli, OverlappingUvsBringAWarning) {
     write_file(folder / "a.obj",
                "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\nf 1/1 4/2 3/3\n");

@@ -193,6 +193,7 @@ TEST_F(PublicEngine, BuildsAChainSetsAParameterAndProcessesAFrame) {
 TEST_F(PublicEngine, ABadChangeLeavesTheLastGoodChain) {
     engine.set_chain({{"ascii", {{"ramp", " "}, {"background", "0000ff"}}}});
     EXPECT_THROW(engine.set_chain({{"nothing"}}), UsageError);
+    EXPECT_REFUSED(engine.set_chain({{"invert"}}), Error, "there are ascii, edges, sobel and dither");
     EXPECT_THROW(engine.set(1, "cell", "8"), UsageError);
     EXPECT_THROW(engine.set(0, "font", "missing.ttf"), Error);
     EXPECT_THROW(engine.process({white.data(), 5, 3, 5}, 0), UsageError);

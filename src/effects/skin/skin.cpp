@@ -17,6 +17,15 @@ const gl::Texture* or_null(const std::optional<gl::Texture>& texture) {
     return texture ? &*texture : nullptr;
 }
 
+bool has_backdrop(const Settings& settings) {
+    return settings.input == Input::background &&
+           (settings.view == View::result || settings.view == View::seams || settings.view == View::passes);
+}
+
+bool hides_background(const Settings& settings) {
+    return has_backdrop(settings) && settings.background != Rgba{};
+}
+
 class Skin final : public Effect {
 public:
     explicit Skin(Host& host) : host_(host), context_(host.gl()), portrait_(context_) {}
@@ -41,6 +50,8 @@ public:
                             "their light; join any copies of one part, and unwrap it without overlaps",
                             model->path, 100 * sheet->atlas.overlap()));
         }
+        if (hides_background(settings) && !hides_background(settings_))
+            host_.warn("skin's background is hidden by the video; to see it, set input=none");
         if (maps != maps_ || settings.input != settings_.input || settings.view != settings_.view)
             lightmap_->forget();
         maps_ = maps;
@@ -52,7 +63,7 @@ public:
 
     FrameFormat output_format(const FrameFormat& input) const override {
         FrameFormat output = input;
-        output.alpha = has_backdrop() ? input.alpha : settings_.background.a < 255;
+        output.alpha = has_backdrop(settings_) ? input.alpha : settings_.background.a < 255;
         return output;
     }
 
@@ -68,19 +79,13 @@ public:
 
         Frame output = context_.textures().make(output_format(input.format));
         draw({settings_, *lightmap_->sheet(), lit, pictures, maps_->specular_gain, stance_.camera(),
-              has_backdrop() ? video : nullptr},
+              has_backdrop(settings_) ? video : nullptr},
              *output.texture);
         gl::check_errors("drawing the model");
         return output;
     }
 
 private:
-    bool has_backdrop() const {
-        return settings_.input == Input::background &&
-               (settings_.view == View::result || settings_.view == View::seams ||
-                settings_.view == View::passes);
-    }
-
     Lighting lighting() const {
         const Substance& substance = substance_of(settings_.profile);
         return {.direction = stance_.lamp(),
