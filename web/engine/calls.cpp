@@ -115,7 +115,9 @@ Json answer_on_gl(State& state, Display& display, std::string_view call, const J
         return times;
     }
     if (call == "render") {
-        display.render(size_in(request), request.at("mirror").get<bool>(), moment_in(request));
+        display.render(
+            {size_in(request), request.at("nearest").get<bool>(), request.at("mirror").get<bool>()},
+            moment_in(request));
     } else if (call == "receiveDemo") {
         display.receive_demo(size_in(request), from_seconds(request.at("time").get<double>()));
     } else if (call == "present") {

@@ -47,14 +47,16 @@ void Display::read_from(const Frame& frame) {
                            0);
 }
 
-Frame Display::scaled(const Frame& frame, Size size, bool mirror) {
+Frame Display::scaled(const Frame& frame, const Fit& fit) {
+    const auto [size, nearest, mirror] = fit;
     Frame result = context_.textures().make({.size = size, .alpha = frame.format.alpha});
     read_from(frame);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_.get());
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, result.texture->name(),
                            0);
     glBlitFramebuffer(0, 0, frame.format.size.width, frame.format.size.height, mirror ? size.width : 0, 0,
-                      mirror ? 0 : size.width, size.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+                      mirror ? 0 : size.width, size.height, GL_COLOR_BUFFER_BIT,
+                      nearest ? GL_NEAREST : GL_LINEAR);
     return result;
 }
 
@@ -66,9 +68,9 @@ Frame Display::in_both_places(Frame frame) {
     return both;
 }
 
-void Display::render(Size size, bool mirror, const Moment& moment) {
+void Display::render(const Fit& fit, const Moment& moment) {
     Frame frame = std::exchange(input_, {});
-    if (mirror || size != frame.format.size) frame = scaled(frame, size, mirror);
+    if (fit.mirror || fit.size != frame.format.size) frame = scaled(frame, fit);
     const auto stages = chain_->stages();
     const auto first = std::ranges::find_if(stages, [](const Stage& stage) { return stage.request.enabled; });
     if (first != stages.end() && first->place == Place::cpu) frame = in_both_places(frame);
@@ -96,7 +98,7 @@ const Frame& Display::result() {
 
 Conversion Display::conversion(const FrameFormat& /*from*/, const FrameFormat& to) {
     return [this, to](const Frame& frame) {
-        return gl::Downloader().start(scaled(upload_(frame), to.size, false))();
+        return gl::Downloader().start(scaled(upload_(frame), {to.size}))();
     };
 }
 

@@ -10,6 +10,13 @@ namespace gobo::web {
 /// A chain on the page's WebGL2 context, and all else that is lost with that context.
 class Display final : public BasicHost {
 public:
+    /// What is done to a picture before the chain.
+    struct Fit {
+        Size size;
+        bool nearest = false;
+        bool mirror = false;
+    };
+
     /// Both must outlive it.
     Display(const Pictures& pictures, std::vector<std::string>& warnings);
 
@@ -26,7 +33,7 @@ public:
     Frame take();
 
     /// Scales the picture, and runs the chain on it.
-    void render(Size size, bool mirror, const Moment& moment);
+    void render(const Fit& fit, const Moment& moment);
     /// Shows the last result on the canvas, which has its size.
     void present();
     /// The last result, in memory. It is valid until the next render.
@@ -38,7 +45,7 @@ public:
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
 
 private:
-    Frame scaled(const Frame& frame, Size size, bool mirror);
+    Frame scaled(const Frame& frame, const Fit& fit);
     void read_from(const Frame& frame);
     Frame in_both_places(Frame frame);
 

@@ -41,7 +41,7 @@ interface Calls {
   receive(request: Size & { alpha: boolean }): number;
   receiveDemo(request: Size & { time: number }): null;
   keepPicture(request: { name: string; index: number }): null;
-  render(request: Size & Moment & { mirror: boolean }): null;
+  render(request: Size & Moment & { nearest: boolean; mirror: boolean }): null;
   present(): null;
   pixels(): [address: number, stride: number, width: number, height: number];
   times(): (number | null)[];

@@ -14,6 +14,8 @@ export interface CreateOptions {
 export interface StartOptions {
   /** Scales the picture before the chain. With one side, it keeps its shape. */
   size?: Partial<Size>;
+  /** Makes `size` repeat or drop pixels, so that pixel art keeps its edges and colours. */
+  nearest?: boolean;
   /** Swaps left and right before the chain, as a mirror does. */
   mirror?: boolean;
   /** Whether the picture may be transparent: by default, unless it is a video. Effects are faster without. */
@@ -262,11 +264,11 @@ export class Gobo {
     const { engine, surface } = this.#use();
     const own = sizeOf(picture);
     check(isRecord(options), "options are an object, such as { mirror: true }");
-    const { size, alpha, mirror = false, seed = 0, time = timeOf(picture), ...others } = options;
+    const { size, alpha, nearest = false, mirror = false, seed = 0, time = timeOf(picture), ...others } = options;
     const [stray] = Object.keys(others);
-    check(stray === undefined, `unknown option '${stray ?? ""}'; there are size, mirror, alpha, seed and time`);
+    check(stray === undefined, `unknown option '${stray ?? ""}'; there are size, nearest, mirror, alpha, seed and time`);
     const wanted = scaled(own, size);
-    check(isFlag(mirror) && isFlag(alpha), "mirror and alpha are true or false");
+    check([nearest, mirror, alpha].every(isFlag), "nearest, mirror and alpha are true or false");
     if (!Number.isSafeInteger(seed) || seed < 0) throw new UsageError("seed must be a whole number, from 0");
     if (!(Number.isFinite(time) && Math.abs(time) < 1e10)) throw new UsageError("time must be a number of seconds");
     if (!surface.isLive()) return;
@@ -277,7 +279,7 @@ export class Gobo {
     const delta = index === 0 ? 0 : Math.max(0, time - this.#last.time);
     const held = this.#pointer;
     const pointer = held && { x: held.x || 0, y: held.y || 0, pressed: held.pressed ?? false };
-    engine.call("render", { ...wanted, mirror, seed, time, delta, index, pointer });
+    engine.call("render", { ...wanted, nearest, mirror, seed, time, delta, index, pointer });
     surface.resize(wanted);
     engine.call("present");
     this.#last = { index, time };

@@ -67,6 +67,20 @@ test("mirror and size come before the chain, and a snapshot is a PNG of the resu
   assert.ok(difference(rgbaOf("snapshot.png"), rgbaOf("expected.png")).mean < 1);
 });
 
+test("nearest repeats each pixel exactly", async () => {
+  const { small, large } = await rig.run(async (kit) => {
+    const gobo = await kit.create();
+    const bytes = Uint8ClampedArray.from({ length: 5 * 3 * 4 }, (_, at) => (at % 4 === 3 ? 255 : (at * 37) % 256));
+    gobo.render(new ImageData(bytes, 5), { size: { width: 15 }, nearest: true });
+    return { small: [...new Uint32Array(bytes.buffer)], large: [...new Uint32Array(gobo.pixels().data.buffer)] };
+  });
+  const origin = (at) => small[Math.floor(at / 45) * 5 + Math.floor((at % 15) / 3)];
+  assert.deepEqual(
+    large,
+    Array.from({ length: 15 * 9 }, (_, at) => origin(at)),
+  );
+});
+
 test("a video is rendered once for each new frame, and again only when it is paused and the chain changes", async () => {
   ffmpeg("-f", "lavfi", "-i", "testsrc2=s=160x90:r=5:d=2", "slow.webm");
   const { times, presented, idle, changed } = await rig.run(async (kit) => {

@@ -38,7 +38,7 @@ export async function chain(canvas: HTMLCanvasElement, create: types.CreateOptio
 
 export async function frames(gobo: Gobo, image: TexImageSource, stream: MediaStream) {
   const size: types.Size = { width: 2, height: 2 };
-  const start: types.StartOptions = { size: { width: 2 }, mirror: true, alpha: false, seed: 1 };
+  const start: types.StartOptions = { size: { width: 2 }, nearest: true, mirror: true, alpha: false, seed: 1 };
   const render: types.RenderOptions = { ...start, size, time: 1 };
   const pictures: types.Picture[] = [image, "demo"];
   const sources: types.Source[] = [...pictures, stream, "camera"];
