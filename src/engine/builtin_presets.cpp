@@ -3,6 +3,7 @@
 
 #include "amber_toml.hpp"
 #include "fail.hpp"
+#include "handheld_toml.hpp"
 #include "incognito_toml.hpp"
 #include "matrix_toml.hpp"
 #include "neon_toml.hpp"
@@ -14,12 +15,13 @@
 namespace gobo {
 
 std::span<const BuiltinPreset> builtin_presets() {
-    static const std::array<BuiltinPreset, 6> presets{{{"matrix", embedded::matrix_toml},
+    static const std::array<BuiltinPreset, 7> presets{{{"matrix", embedded::matrix_toml},
                                                        {"amber", embedded::amber_toml},
                                                        {"typewriter", embedded::typewriter_toml},
                                                        {"incognito", embedded::incognito_toml},
                                                        {"sketch", embedded::sketch_toml},
-                                                       {"neon", embedded::neon_toml}}};
+                                                       {"neon", embedded::neon_toml},
+                                                       {"handheld", embedded::handheld_toml}}};
     return presets;
 }
 

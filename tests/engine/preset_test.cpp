@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "basic_host.hpp"
 #include "chain.hpp"
 #include "checks.hpp"
 #include "files.hpp"
+#include "gl_host.hpp"
 #include "random_frames.hpp"
 #include "system.hpp"
 
@@ -116,7 +116,7 @@ TEST(Preset, PastALimitIsRefused) {
 }
 
 TEST(Preset, EachBuiltInOneHasALookOfItsOwn) {
-    BasicHost host;
+    GlHost host;
     Dice dice(1);
     std::vector<Frame> looks{random_scene(dice, {.size = {128, 96}}, 0)};
     for (const BuiltinPreset& preset : builtin_presets()) {

@@ -176,8 +176,8 @@ TEST(PresetKeys, AFileTakesAFreeKeyThenABuiltInOnesAndNeverAUsers) {
     std::vector<std::size_t> given;
     while (const auto key = give_key(keys, "/" + std::to_string(given.size()) + ".toml"))
         given.push_back(*key);
-    EXPECT_THAT(given, testing::ElementsAre(6, 7, 8, 5, 4, 3, 2, 1));
-    EXPECT_EQ(give_key(keys, "/1.toml"), 7);
+    EXPECT_THAT(given, testing::ElementsAre(7, 8, 6, 5, 4, 3, 2, 1));
+    EXPECT_EQ(give_key(keys, "/1.toml"), 8);
 }
 
 }  // namespace

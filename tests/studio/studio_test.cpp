@@ -204,17 +204,17 @@ TEST_F(Session, TheSnapshotIsWhatTheCopiedCommandRendersWhateverWasTriedBefore) 
 TEST_F(Session, NumberKeysBringUpWhatWasSavedOrKept) {
     StudioRig rig(folder, {.input = grey(), .effects = {{"invert"}}});
     rig.save_preset(folder / "negative.toml");
-    EXPECT_EQ(rig.keys()[6].label, "negative");
+    EXPECT_EQ(rig.keys()[7].label, "negative");
     rig.chain.set(rig.chain.lineup()[0].id, "amount", "0.5");
     EXPECT_EQ(rig.active_key(), std::nullopt);
     rig.store(0);
-    rig.recall(6);
+    rig.recall(7);
     ASSERT_TRUE(rig.shows({191, 191, 191}));
-    EXPECT_EQ(rig.active_key(), 6);
+    EXPECT_EQ(rig.active_key(), 7);
     rig.recall(0);
     ASSERT_TRUE(rig.shows({128, 128, 128}));
     std::filesystem::remove(folder / "negative.toml");
-    EXPECT_REFUSED(rig.recall(6), Error, "negative.toml");
+    EXPECT_REFUSED(rig.recall(7), Error, "negative.toml");
     EXPECT_EQ(rig.active_key(), 0);
 }
 

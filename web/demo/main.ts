@@ -1,4 +1,4 @@
-import { type Effect, Gobo } from "gobo";
+import { Gobo } from "gobo";
 import { ChainPanel } from "./chain-panel.js";
 import { Editor, shaderName } from "./editor.js";
 import { Gallery } from "./gallery.js";
@@ -9,20 +9,6 @@ import { Player } from "./player.js";
 import { Recorder } from "./recorder.js";
 
 const canvas = byId("picture", HTMLCanvasElement);
-
-// A page shrinks the picture, which turns the grid into moire and loses the default shades' slight contrast.
-const opening: Effect = {
-  name: "gameboy",
-  params: {
-    tile: 5,
-    dither: true,
-    darkest: "#0b2018",
-    dark: "#34684a",
-    light: "#8cbc4c",
-    lightest: "#dcf4a4",
-    grid: "#00000000",
-  },
-};
 
 function followPointer(gobo: Gobo): void {
   canvas.onpointermove =
@@ -148,7 +134,9 @@ async function main(): Promise<void> {
   followPointer(gobo);
   showRate(gobo);
 
-  panel.setChain([opening]);
+  // A page shrinks the picture, which turns the grid of a plain gameboy into moire.
+  gobo.loadPreset("handheld");
+  panel.setChain(gobo.chain);
   window.onhashchange = () => attempt(followLink);
   await attempt(followLink);
   await player.playDemo().catch(complain);

@@ -1,6 +1,6 @@
 /*{
     "ISFVSN": "2",
-    "DESCRIPTION": "Four shades of green on a grid of tiles",
+    "DESCRIPTION": "Four shades on a grid of tiles; the preset handheld has bolder ones",
     "GOBO_KEEPS_ALPHA": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
