@@ -266,7 +266,10 @@ export class Gobo {
     check(isRecord(options), "options are an object, such as { mirror: true }");
     const { size, alpha, nearest = false, mirror = false, seed = 0, time = timeOf(picture), ...others } = options;
     const [stray] = Object.keys(others);
-    check(stray === undefined, `unknown option '${stray ?? ""}'; there are size, nearest, mirror, alpha, seed and time`);
+    check(
+      stray === undefined,
+      `unknown option '${stray ?? ""}'; there are size, nearest, mirror, alpha, seed and time`,
+    );
     const wanted = scaled(own, size);
     check([nearest, mirror, alpha].every(isFlag), "nearest, mirror and alpha are true or false");
     if (!Number.isSafeInteger(seed) || seed < 0) throw new UsageError("seed must be a whole number, from 0");
