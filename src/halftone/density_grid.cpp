@@ -43,7 +43,14 @@ void sum_rows(Shades map, double top, double bottom, std::vector<float>& means,
         for (int x = 0; x < map.width; ++x) means[x] += share * row[x];
     }
     double total = 0;
-    for (int x = 0; x < map.width; ++x) running[x + 1] = total += means[x];
+    int x = 0;
+    // Four at a time, so that one sum in four waits for the one before.
+    for (; x + 4 <= map.width; x += 4) {
+        double four = 0;
+        for (int i = 0; i < 4; ++i) running[x + i + 1] = total + (four += means[x + i]);
+        total += four;
+    }
+    for (; x < map.width; ++x) running[x + 1] = total += means[x];
 }
 
 /// Each cell is the mean of the area that it covers, times `gain`.

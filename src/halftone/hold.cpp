@@ -48,7 +48,9 @@ struct Window {
 
 /// Gives the number of pixels that have moved.
 template <int Channels, class Index>
-int follow_row(const Window* windows, int y, std::array<int, 2> ends, Index* last) {
+int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<Index> outputs) {
+    Index* const last = outputs.row(y);
+    const Index* const later = outputs.row(std::min(y + 2, outputs.height - 1));
     const int width = windows[0].input.width;
     std::array<const Signal*, Channels> differences{};
     std::array<const Signal*, Channels> sums{};
@@ -61,6 +63,7 @@ int follow_row(const Window* windows, int y, std::array<int, 2> ends, Index* las
     const hn::Rebind<Index, decltype(d)> di;
     int count = 0;
     for (int x = 0; x < width; x += lanes) {
+        hwy::Prefetch(later + x);
         V difference[Channels];
         V area[Channels];
         auto moved = hn::FirstN(d, 0);
@@ -107,7 +110,7 @@ std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal
     std::int64_t moved = 0;
     for (int y = 0; y < last.height; ++y) {
         for (const Window& window : windows) window.advance(y + 2);
-        moved += follow_row<Channels>(windows.data(), y, ends, last.row(y));
+        moved += follow_row<Channels>(windows.data(), y, ends, last);
     }
     return moved;
 }

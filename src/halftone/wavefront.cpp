@@ -153,9 +153,11 @@ private:
         if (pass_.nudges) read_tile(nudges_, step, tile_);
         chooser_.begin(step, pulls());
         const std::size_t taps = course_.sources.size();
-        if (Chooser::limits || taps != 4) {
+        if (taps != 4) {
             run_steps<0, true>(step);
-        } else if constexpr (!Chooser::limits) {
+        } else if constexpr (Chooser::limits) {
+            run_steps<4, true>(step);
+        } else {
             pass_.moves_threshold() ? run_steps<4, true>(step) : run_steps<4, false>(step);
         }
         chooser_.end(step);
