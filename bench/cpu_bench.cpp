@@ -77,7 +77,7 @@ public:
     void Finalize() override {
         fmt::print("{:<34}{:>8}   {:<34}{:>8}{:>8}{:>8}\n", "CPU ms a frame", "Gobo", "Peer", "ms", "Ratio",
                    "Target");
-        versus(medians_, "ascii in process", "libcaca 240x135", 6);
+        versus(medians_, "ascii in process", "libcaca 240x135", 10);
         versus(medians_, "ascii whole process", "ffmpeg sobel=planes=1", 2.5);
         versus(medians_, "sobel whole process", "ffmpeg sobel=planes=1", 3);
         versus(medians_, "edges whole process", "ffmpeg edgedetect", 10);
