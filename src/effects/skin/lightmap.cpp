@@ -103,7 +103,6 @@ void Lightmap::route(Routes::Key key) {
         routes_->key.reach >= key.reach && routes_->key.reach <= 2 * key.reach) {
         return;
     }
-    routes_.reset();
     routes_.emplace(*sheet_, key);
     for (const gl::Texture& buffer : buffers_) canvas_.clear(buffer, {});
 }
