@@ -30,14 +30,16 @@ find_package(fmt REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # In layer order: each may link only those before it.
-set(folders src/core src/gl src/isf src/mesh src/effects src/engine web/engine)
+set(folders src/core src/convert src/gl src/isf src/mesh src/effects src/engine)
 if(NOT EMSCRIPTEN)
-    list(APPEND folders src/io/${GOBO_SYSTEM_FOLDER} src/io/port src/io/context)
+    list(APPEND folders src/io/${GOBO_SYSTEM_FOLDER} src/io/common src/io/context src/api)
 endif()
+list(APPEND folders src/io/demo web/engine)
 if(GOBO_MEDIA)
+    list(TRANSFORM GOBO_DEVICE_FOLDERS PREPEND src/io/)
     list(APPEND folders
-        src/io/demo src/io/text src/io/media ${GOBO_DEVICE_FOLDERS} src/io/screen src/io/window
-        src/io/scatter src/io/native src/pipeline apps/studio apps/cli)
+        src/io/text src/io/media ${GOBO_DEVICE_FOLDERS} src/io/window src/io/scatter src/io/native
+        src/control src/pipeline apps/studio apps/cli)
     if(WIN32)
         list(APPEND folders apps/windows)
     endif()

@@ -7,7 +7,7 @@ function(gobo_bench name)
     target_compile_options(bench_${name} PRIVATE ${GOBO_WARNINGS})
 endfunction()
 
-gobo_bench(gpu SOURCES gpu_bench.cpp LINK gobo_io_context)
+gobo_bench(gpu SOURCES gpu_bench.cpp LINK gobo_gl gobo_io_context)
 if(GOBO_MEDIA)
     pkg_check_modules(caca REQUIRED IMPORTED_TARGET caca)
     pkg_check_modules(zimg REQUIRED IMPORTED_TARGET zimg)

@@ -29,7 +29,7 @@ std::vector<Bytes> buffers_of(const RawFormat& format, const std::string& folder
 Figures run_camera(const RawFormat& format, const std::vector<Bytes>& buffers) {
     NativeHost host;
     const EffectRequest ascii{"ascii"};
-    Chain chain({&ascii, 1}, {}, host);
+    Renderer renderer(make_chain({ascii}), {}, host);
     RawReader reader(format, {});
     const RawFormat sent{.packing = Packing::yuyv, .size = format.size};
     RawWriter writer(sent);
@@ -50,7 +50,7 @@ Figures run_camera(const RawFormat& format, const std::vector<Bytes>& buffers) {
             last = std::clock();
             const Frame input = reader(buffer).value();
             lap("read");
-            const Frame output = chain.start(input, {})();
+            const Frame output = renderer.start(input, {})();
             lap("effect");
             writer(output, bytes);
             lap("write");

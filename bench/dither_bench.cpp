@@ -93,7 +93,7 @@ void add_dither(const std::string& gobo, const std::string& folder, const std::v
                                const EffectRequest& effect) {
         add("dither " + name, [&frames, effect] { return in_process(effect, frames, 2); });
     };
-    const Chain::Assignment unsteady{"stable", "false"};
+    const Params::value_type unsteady{"stable", "false"};
     add(zimg, [&] { return run_zimg(yuv); });
     add(pillow, [folder] { return run_pillow(folder, ""); });
     for (const std::string_view kernel : halftone::Kernel::names() | std::views::take(fixed_kernels + 1))

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "chain.hpp"
+#include "chains.hpp"
 #include "native_host.hpp"
 #include "process.hpp"
 
@@ -41,9 +41,9 @@ Figures cpu_time_of(const std::vector<Frame>& frames, int passes, Work work) {
 
 inline Figures in_process(const EffectRequest& effect, const std::vector<Frame>& frames, int passes = 5) {
     NativeHost host;
-    Chain chain({&effect, 1}, {}, host);
+    Renderer renderer(make_chain({effect}), {}, host);
     return cpu_time_of(frames, passes,
-                       [&](const Frame& frame) { benchmark::DoNotOptimize(chain.start(frame, {})()); });
+                       [&](const Frame& frame) { benchmark::DoNotOptimize(renderer.start(frame, {})()); });
 }
 
 /// By way of GNU time, because a child's own count starts from its parent's size.

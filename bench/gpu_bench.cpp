@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include "gl_context.hpp"
 #include "gl_host.hpp"
 #include "gl_transfer.hpp"
 #include "random_frames.hpp"
@@ -18,7 +19,7 @@ void time_effect(benchmark::State& state, const EffectType& type, Host& host, co
     // A lamp that moves makes skin do all its work in every frame.
     for (const ParamSpec& spec : type.params)
         values.push_back(spec.parse(spec.name == "light_orbit" ? "30" : spec.initial));
-    Moment moment;
+    FrameContext frame_context;
     effect->configure(values);
     effect->render(frame, {}, {});
 
@@ -30,8 +31,8 @@ void time_effect(benchmark::State& state, const EffectType& type, Host& host, co
         const auto began = std::chrono::steady_clock::now();
         for (int i = 0; i < batch; ++i) {
             const gl::Timer::Span span(timer);
-            moment.pts += std::chrono::milliseconds(33);
-            effect->render(frame, moment, {});
+            frame_context.pts += std::chrono::milliseconds(33);
+            effect->render(frame, frame_context, {});
         }
         glFinish();
         const auto time = hardware ? timer.total() : std::chrono::steady_clock::now() - began;

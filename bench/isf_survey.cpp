@@ -6,8 +6,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "audio.hpp"
-#include "chain.hpp"
+#include "audio_analysis.hpp"
+#include "chains.hpp"
 #include "fail.hpp"
 #include "frames.hpp"
 #include "generated.hpp"
@@ -32,10 +32,10 @@ void save_png(const Frame& frame, const std::string& path) {
 
 /// The demo scene, a third of a second apart, with a chord for sound and perhaps a foot that fades away.
 std::vector<Frame> footage(bool fades) {
-    const auto audio = std::make_shared<Audio>(Audio{{{}}});
-    for (int i = 0; i < Audio::samples; ++i)
+    const auto audio = std::make_shared<AudioAnalysis>(AudioAnalysis{{{}}});
+    for (int i = 0; i < AudioAnalysis::samples; ++i)
         audio->channels[0].wave[i] = 0.4F * std::sin(i / 40.0F) + 0.2F * std::sin(i / 9.0F);
-    for (int i = 0; i < Audio::bins; ++i)
+    for (int i = 0; i < AudioAnalysis::bins; ++i)
         audio->channels[0].spectrum[i] = (1 + std::cos(i / 6.0F)) / (2 + i / 20.0F);
     const auto source = open_demo({.size = size, .rate = Rate{3, 1}, .frames = frames});
     std::vector<Frame> all;
@@ -89,7 +89,7 @@ public:
 
     /// The frame that makes the shader count, and what that took.
     std::pair<Frame, Help> attempt(const std::string& path) {
-        const auto type = find_effect(builtin_effects(), path);
+        const auto type = find_effect(path);
         const auto programs = type->precompile(host_.gl());
         if (const auto frame = telling_frame(opaque_, {path}, {})) return {*frame, Help::none};
         EffectRequest furnished{path};
@@ -112,12 +112,12 @@ public:
 private:
     /// The change comes after two frames, as a performer's would. A few levels of rounding are no difference.
     std::optional<Frame> telling_frame(const std::vector<Frame>& inputs, const EffectRequest& effect,
-                                       const std::vector<Chain::Assignment>& change) {
-        Chain chain({&effect, 1}, {}, host_);
+                                       const Params& change) {
+        Renderer renderer(make_chain({effect}), {}, host_);
         std::optional<Frame> found;
         for (const Frame& input : inputs) {
-            if (&input == &inputs[2]) chain.set(0, change);
-            const Frame output = chain.start(input, {.pts = input.pts, .dt = input.duration})();
+            if (&input == &inputs[2]) set(renderer, 0, change);
+            const Frame output = renderer.start(input, {.pts = input.pts, .dt = input.duration})();
             if (max_difference(output, input) > 4 &&
                 max_difference(output, flat(output.format, color_at(output, 0, 0))) > 4)
                 found = output;

@@ -34,7 +34,7 @@ void measure_switches(const std::string& clip) {
             studio.update();
     };
     run_for(2s);
-    const Monitoring before = studio.monitoring();
+    const SessionStatus before = studio.status();
     int switches = 0;
     for (int round = 0; round < 5; ++round) {
         for (std::size_t key = 0; key < studio.keys().size(); ++key) {
@@ -46,7 +46,7 @@ void measure_switches(const std::string& clip) {
         }
     }
     fmt::print("{} switches of preset dropped {} of {} frames  target: none\n", switches,
-               studio.monitoring().dropped - before.dropped, studio.monitoring().serial - before.serial);
+               studio.status().dropped - before.dropped, studio.status().serial - before.serial);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ install(FILES ${PROJECT_BINARY_DIR}/gobo.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/m
 install(FILES apps/linux/completion.bash DESTINATION ${data}/bash-completion/completions RENAME gobo)
 install(FILES apps/linux/gobo.desktop DESTINATION ${data}/applications)
 install(FILES web/demo/icon.svg DESTINATION ${data}/icons/hicolor/scalable/apps RENAME gobo.svg)
-install(FILES README.md DESTINATION ${data}/doc/gobo)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${data}/doc/gobo)
 install(FILES LICENSE DESTINATION ${data}/doc/gobo RENAME copyright)
 install(DIRECTORY docs DESTINATION ${data}/doc/gobo)
 # The terms of what is built into the program, where Debian's packages have supplied it.

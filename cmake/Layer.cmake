@@ -19,18 +19,18 @@ function(gobo_layer name)
     gobo_compile(gobo_${name})
 endfunction()
 
-# gobo_publish(NAME LIBRARY...) makes Gobo::NAME. It links gobo_NAME, and of the headers it shows only the public ones.
+# gobo_publish(NAME TOP LIBRARY...) makes Gobo::NAME. It links TOP, and of the headers it shows only the public ones.
 # That library, and the others named, which it needs, can then go into a shared library such as a game's plug-in.
-function(gobo_publish name)
+function(gobo_publish name top)
     add_library(gobo_public_${name} INTERFACE)
     add_library(Gobo::${name} ALIAS gobo_public_${name})
-    target_link_libraries(gobo_public_${name} INTERFACE $<LINK_ONLY:gobo_${name}>)
+    target_link_libraries(gobo_public_${name} INTERFACE $<LINK_ONLY:${top}>)
     target_include_directories(gobo_public_${name} INTERFACE
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_compile_features(gobo_public_${name} INTERFACE cxx_std_20)
-    set_target_properties(gobo_public_${name} PROPERTIES EXPORT_NAME ${name} GOBO_PARTS "gobo_${name};${ARGN}")
+    set_target_properties(gobo_public_${name} PROPERTIES EXPORT_NAME ${name} GOBO_PARTS "${top};${ARGN}")
     if(UNIX AND NOT EMSCRIPTEN)
-        foreach(part IN ITEMS gobo_${name} ${ARGN})
+        foreach(part IN ITEMS ${top} ${ARGN})
             set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
             target_compile_options(${part} PRIVATE -fno-semantic-interposition)
         endforeach()

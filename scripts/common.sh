@@ -12,12 +12,12 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     engine_packages=(
         g++ cmake ninja-build ccache pkg-config python3-glad
         libfmt-dev libhwy-dev libutf8proc-dev libfreetype-dev libtomlplusplus-dev libmuparser-dev nlohmann-json3-dev
-        libglm-dev libtinygltf-dev libtinyobjloader-dev
+        libglm-dev libtinygltf-dev libtinyobjloader-dev libexif-dev libpng-dev libturbojpeg0-dev
         libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
     )
     program_packages=(
         "${engine_packages[@]}" libcli11-dev libfontconfig-dev fonts-unifont
-        libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev libpng-dev
+        libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
         libpipewire-0.3-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
         libimgui-dev fonts-inter fonts-fork-awesome
     )
@@ -26,7 +26,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     quick_test_packages=("${program_packages[@]}" "${test_library_packages[@]}" ffmpeg libvterm-dev liblo-tools libgstrtspserver-1.0-dev glslang-tools)
     test_packages=(
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
-        xvfb xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
+        xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
         parallel rsync openssh-{client,server} bash-completion zsh bsdutils man-db desktop-file-utils
         tiled qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
     )
@@ -35,8 +35,12 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         "${program_packages[@]}" g++-mingw-w64-x86-64-posix g++-mingw-w64-i686-win32 libz-mingw-w64-dev
         dpkg-dev make meson nasm autoconf automake libtool zip
     )
-    wine_packages=("${windows_packages[@]}" "${test_packages[@]}" wine wine64 unzip xauth)
-    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins xauth)
+    wine_packages=("${windows_packages[@]}" "${test_packages[@]}" wine wine64 unzip)
+    sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
+    format_packages=(git clang-format-19 shellcheck flake8 mypy)
+    tidy_packages=(clang-tidy-22)
+    browser_packages=(chromium ffmpeg xfonts-base)
+    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins)
 }
 
 die() {
@@ -82,9 +86,17 @@ build() (
     exec 9>"$folder/.lock"
     flock 9
     cd "$root" || exit
-    if [ "$(cat "$folder/.options" 2>/dev/null)" != "${options[*]}$(cksum <CMakePresets.json)" ]; then
+    # Scripts share a folder, and CMake keeps what each has set. So it runs only for an option that it lacks.
+    local option stale=false
+    [ "$(cat "$folder/.presets" 2>/dev/null)" = "$(cksum <CMakePresets.json)" ] || stale=true
+    for option in "${options[@]}"; do
+        [[ $option != -D* ]] || sed -E 's/^([^:=]*):[A-Z]+=/-D\1=/' "$folder/CMakeCache.txt" 2>/dev/null |
+            grep -xF -- "$option" >/dev/null || stale=true
+    done
+    if $stale; then
+        rm -f "$folder/.presets"
         cmake "${options[@]}" >/dev/null
-        echo "${options[*]}$(cksum <CMakePresets.json)" >"$folder/.options"
+        cksum <CMakePresets.json >"$folder/.presets"
     fi
     if [[ $(ninja -C "$folder" -n "$@") != *"no work to do"* ]]; then ninja -C "$folder" -j "$(nproc)" "$@"; fi
 ) >&2 </dev/null

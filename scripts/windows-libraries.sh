@@ -132,6 +132,26 @@ recipe_headers() {
         archive tinygltf '-DTINYGLTF_NO_STB_IMAGE -DTINYGLTF_NO_STB_IMAGE_WRITE'
 }
 
+# These two are for Gobo::engine, which the zip does not hold.
+recipe_libjpeg-turbo() {
+    cmake -G Ninja -S "$source" -B . --toolchain "$root/cmake/mingw.cmake" -D{ENABLE_SHARED,WITH_SIMD}=OFF \
+        -DCMAKE_C_FLAGS_RELEASE=-O1 -DCMAKE_INSTALL_PREFIX="$prefix"
+    ninja turbojpeg-static
+    cp libturbojpeg.a "$prefix/lib/"
+    cp "$source/turbojpeg.h" "$prefix/include/"
+    describe libturbojpeg '' -lturbojpeg
+}
+
+recipe_libexif() {
+    mkdir -p "$prefix/include/libexif"
+    cp "$source"/libexif/*.h "$prefix/include/libexif/"
+    echo '#include <stdint.h>' >"$prefix/include/libexif/_stdint.h"
+    echo '#define GETTEXT_PACKAGE "libexif"' >config.h
+    "$CC" -O1 -w -I. -I"$prefix/include" -I"$source" -c "$source"/libexif/{,*/}*.c
+    $mingw-ar rcs "$prefix/lib/libexif.a" ./*.o
+    describe libexif '' -lexif
+}
+
 # Tests cost more to optimise than to run.
 recipe_googletest() { source=/usr/src/googletest with_cmake -DCMAKE_CXX_FLAGS_RELEASE=-O0; }
 recipe_rapidcheck() { with_cmake -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DCMAKE_UNITY_BUILD=ON -DRC_INSTALL_ALL_EXTRAS=ON; }
@@ -156,16 +176,18 @@ build_library() {
     wait $! || { tail -20 "$work.log" && die "$name did not build; see $work.log"; }
     echo "$key" >"$prefix/built/$name"
     # CMake remembers what pkg-config has said.
-    rm -rf -- "$work" "$work.log" "$root"/build/windows/{CMakeCache.txt,.options}
+    rm -rf -- "$work" "$work.log" "$root"/build/windows/CMakeCache.txt
 }
 
 # Gobo uses Debian 13's dav1d, liblo and RapidCheck, and the libpng of 12's last point release.
 build_windows_libraries() {
-    unpack_sources "$windows_sources" ffmpeg fmtlib freetype glfw3 highway imgui libvpx muparser opus utf8proc x264 zimg \
-        dav1d/trixie liblo/trixie libpng1.6/bookworm rapidcheck/trixie
+    unpack_sources "$windows_sources" ffmpeg fmtlib freetype glfw3 highway imgui libexif libjpeg-turbo libvpx muparser \
+        opus utf8proc x264 zimg dav1d/trixie liblo/trixie libpng1.6/bookworm rapidcheck/trixie
     # Side by side, since a configure script keeps only one core busy.
     local name others
-    for name in fmtlib freetype glfw3 highway libpng1.6 utf8proc liblo muparser imgui headers; do build_library $name; done &
+    for name in fmtlib freetype glfw3 highway libpng1.6 libjpeg-turbo libexif utf8proc liblo muparser imgui headers; do
+        build_library $name
+    done &
     others=$!
     for name in x264 libvpx opus zimg dav1d; do build_library $name; done
     build_library ffmpeg "${ffmpeg_parts[@]}" "$(cat "$GOBO_WINDOWS_PREFIX"/built/{x264,libvpx,opus,zimg,dav1d})"

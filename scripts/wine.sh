@@ -32,6 +32,8 @@ with_wine() (
     wineserver -p
     # Its services would keep a pipe open.
     wine wineboot -i >"$work/log" 2>&1 || die "Wine did not start: $(tail "$work/log")"
+    # Otherwise Wine takes the focus a moment after X11 has given it, and a key that comes between is lost.
+    wine reg add 'HKCU\Software\Wine\X11 Driver' /v UseTakeFocus /d N /f >/dev/null
     wine "$GOBO_ZIP/gobo.exe" vcam install >/dev/null
     "$@"
 )

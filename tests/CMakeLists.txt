@@ -21,7 +21,7 @@ function(gobo_test name)
         PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1 ENVIRONMENT_MODIFICATION DISPLAY=unset:)
 endfunction()
 
-set(folders support halftone core gl isf mesh effects engine io/port)
+set(folders support halftone core gl isf mesh effects engine io/common)
 if(WIN32)
     list(APPEND folders io/demo pipeline windows)
 elseif(GOBO_MEDIA)

@@ -61,6 +61,11 @@ std::vector<OptionRow> studio_options(StudioCommand& command) {
         {"-e,--effect", "NAME [key=value ...]", "Begin with this effect; may be repeated",
          [](Text) { fail<UsageError>("write -e and the effect's name as two arguments of their own"); }},
         {"--preset", "FILE|NAME", "Begin with a preset's effects", [&](Text name) { command.preset = name; }},
+        {"--osc", "[HOST:]PORT", "Take OSC messages that change the chain",
+         [&](Text text) {
+             const Address address = parse_address("--osc", text);
+             command.osc.emplace(address.host, address.port);
+         }},
         {"--size", "WxH", "Scale the input; 1280x or x720 keeps its shape",
          [&](Text text) { command.size = parse_size("--size", text); }},
         {"--mirror", "", "Flip the input left to right, before the effects",
@@ -157,7 +162,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
         fmt::format("List cameras, virtual cameras, {} {} and monitors", sharing().title, sharing().members));
     devices_app.add_flag("--json", devices.json, "As JSON, with every mode");
     CLI::App& doctor_app =
-        *app.add_subcommand("doctor", "Check this machine, and say how to mend what it lacks");
+        *app.add_subcommand("doctor", "Check this machine, and say how to fix what it lacks");
 
     std::string vcam_action;
     CLI::App& vcam_app = *app.add_subcommand("vcam", "Add Gobo Camera to Windows, or remove it");

@@ -5,12 +5,12 @@
 #include <variant>
 #include <vector>
 
-#include "chain.hpp"
 #include "console.hpp"
 #include "gobo/halftone.hpp"
 #include "launch.hpp"
 #include "option_values.hpp"
 #include "outputs.hpp"
+#include "renderer.hpp"
 
 namespace gobo::cli {
 

@@ -63,7 +63,7 @@ public:
 
     /// Names until the word has its =, and then that parameter's values.
     void parameters_of(const std::string& effect, const std::string& typed) try {
-        const auto type = find_effect(builtin_effects(), effect);
+        const auto type = find_effect(effect);
         if (!is_assignment(typed)) {
             for (const ParamSpec& spec : type->params) word(spec.name + "=", spec.help);
             return;

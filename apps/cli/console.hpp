@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "pipeline.hpp"
+#include "run_stats.hpp"
+#include "stream.hpp"
 
 namespace gobo::cli {
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "checkup.hpp"
 #include "commands.hpp"
+#include "diagnostics.hpp"
 #include "text.hpp"
 
 namespace gobo::cli {

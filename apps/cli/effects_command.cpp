@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
+#include "chain_json.hpp"
 #include "commands.hpp"
 #include "preset.hpp"
 #include "shader_files.hpp"
@@ -10,40 +9,12 @@
 namespace gobo::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json value_json(const ParamSpec& spec, const std::string& text) {
-    if (spec.type == ParamType::boolean || spec.type == ParamType::event)
-        return std::get<bool>(spec.parse(text));
-    if (spec.type == ParamType::integer) return std::get<int>(spec.parse(text));
-    if (spec.type == ParamType::real) return std::get<double>(spec.parse(text));
-    return text;
-}
-
-Json param_json(const ParamSpec& spec) {
-    Json json{
-        {"name", spec.name}, {"type", type_name(spec.type)}, {"default", value_json(spec, spec.initial)}};
-    if (spec.initial_for_text) json["default_for_text"] = value_json(spec, *spec.initial_for_text);
-    if (spec.is_number()) {
-        json["min"] = value_json(spec, fmt::to_string(spec.min));
-        json["max"] = value_json(spec, fmt::to_string(spec.max));
-    }
-    if (!spec.choices.empty()) json["choices"] = spec.choices;
-    if (!spec.unit.empty()) json["unit"] = spec.unit;
-    json["help"] = spec.help;
-    return json;
-}
+using Registry = std::span<const EffectType>;
 
 std::string as_json(Registry types) {
     Json list = Json::array();
-    for (const EffectType& type : types) {
-        Json params = Json::array();
-        for (const ParamSpec& spec : type.params) params.push_back(param_json(spec));
-        list.push_back(
-            {{"name", printable(type.name)}, {"description", type.description}, {"params", params}});
-        if (type.source) list.back()["path"] = printable(type.source->path);
-    }
-    return list.dump(2) + "\n";
+    for (const EffectType& type : types) list.push_back(effect_to_json(type));
+    return json_text(list, 2) + "\n";
 }
 
 /// As it would be typed in a shell.
@@ -121,7 +92,7 @@ std::string as_markdown(Registry types) {
 
 void execute(const EffectsCommand& command) {
     Registry types = builtin_effects();
-    const auto named = command.name ? find_effect(types, *command.name) : nullptr;
+    const auto named = command.name ? find_effect(*command.name) : nullptr;
     if (named) types = {named.get(), 1};
     switch (command.form) {
         case EffectsCommand::Form::json: return print(as_json(types));

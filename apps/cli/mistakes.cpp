@@ -16,7 +16,7 @@ bool is_file(const std::string& name) {
 }
 
 void refuse_bare_param(const std::string& effect, const std::string& name) {
-    const auto type = find_effect(builtin_effects(), effect);
+    const auto type = find_effect(effect);
     for (const ParamSpec& spec : type->params) {
         if (spec.name != name) continue;
         fail<UsageError>("{1} is a parameter of {0}; write it as -e {0} {1}={2}", effect, name,

@@ -3,10 +3,13 @@
 #include "commands.hpp"
 #include "fail.hpp"
 #include "inputs.hpp"
+#include "live_run.hpp"
 #include "native_host.hpp"
+#include "offline_render.hpp"
+#include "output_file.hpp"
+#include "preset.hpp"
 #include "run_report.hpp"
 #include "sharing.hpp"
-#include "steered_chain.hpp"
 #include "system.hpp"
 
 namespace gobo::cli {
@@ -31,6 +34,13 @@ struct MediaLogRoute {
     MediaLogRoute& operator=(const MediaLogRoute&) = delete;
 };
 
+void save_preset(const RunCommand& command, const ChainSpec& chain) {
+    if (!command.save_preset) return;
+    OutputFile file(*command.save_preset, command.overwrite);
+    file.write(format_preset(chain, *command.save_preset));
+    file.commit();
+}
+
 class Run {
 public:
     explicit Run(const RunCommand& command) : command_(command), requests_(command.outputs) {
@@ -54,32 +64,46 @@ public:
             sinks.push_back(make_sink(output, encoding, command_.term, host, stop, console.warner(),
                                       command_.spout_interop));
         }
-        SteeredChain steered(command_, sinks, host);
-        check_assets(steered.chain());
+        ChainControl control(command_.preset, make_chain(command_.effects));
+        std::optional<LiveRun> live;
+        std::optional<Renderer> renderer;
+        if (live_) {
+            live.emplace(
+                control, [&console] { return std::make_unique<NativeHost>(console.warner()); },
+                renderer_options(sinks));
+        } else {
+            renderer.emplace(control.chain(), renderer_options(sinks), host);
+        }
+        if (command_.save_preset) check_output_path(*command_.save_preset, command_.overwrite);
+        check_no_clash(control.chain(), outputs_);
         std::optional<OutputFile> stats_file;
         if (command_.stats && command_.stats != "-") stats_file.emplace(*command_.stats, command_.overwrite);
         // A render to a file depends on nothing that happens while it is made.
         const bool watched = live_ || count(Kind::term) == std::ssize(outputs_);
         SourceOptions source = source_options(sinks);
-        source.listens = watched || steered.chain().listens();
-        const Input input = make_input(command_.input, source, command_.loop, console.warner(),
-                                       command_.spout_interop ? &host : nullptr);
+        source.needs_audio = watched || needs_audio(control.chain());
+        const Input input =
+            make_input(command_.input, source, command_.loop, console.warner(), command_.spout_interop);
 
-        RunOptions options = run_options(console);
-        if (watched) options.steer = steered.listen(console);
+        const RunOptions options = run_options(console);
+        const LiveOptions live_options = make_live_options(source, console);
+        if (command_.osc) control.listen(command_.osc->host, command_.osc->port, console.warner());
         const std::unique_ptr<Source> preroll = open_preroll(source, stop);
-        options.preroll = preroll.get();
-        const RunStats stats =
-            live_
-                ? run_live(input, steered.chain(), sinks, host, stop, options, live_options(source, console))
-                : run_pipeline(*input.open(stop), steered.chain(), sinks, host, stop, options);
+        const auto follow_files = [&] {
+            if (watched)
+                control.poll(std::bind_front(&Renderer::load, &*renderer), live_options.warn,
+                             live_options.inform);
+        };
+        const RunStats stats = live ? live->run(input, sinks, host, stop, options, live_options)
+                                    : render_offline(*input.open(stop), *renderer, sinks, host, stop, options,
+                                                     {follow_files, preroll.get()});
 
-        steered.save();
+        save_preset(command_, control.chain());
         if (stats_file) {
-            stats_file->write(stats_json(stats, steered.osc_counts()));
+            stats_file->write(stats_json(stats, control.osc_counts()));
             stats_file->commit();
         } else if (command_.stats) {
-            print(stats_json(stats, steered.osc_counts()));
+            print(stats_json(stats, control.osc_counts()));
         }
         if (stats.failure) std::rethrow_exception(stats.failure);
         for (const Endpoint& output : outputs_) warn_of_leftovers(output, stats.frames_out, console.warner());
@@ -126,19 +150,18 @@ private:
         check_no_clash(command_.input, written);
     }
 
-    /// A palette or a texture is an input too.
-    void check_assets(const Chain& chain) const {
-        for (const Stage& stage : chain.stages()) {
-            for (std::size_t i = 0; i < stage.values.size(); ++i) {
-                const auto* text = std::get_if<std::string>(&stage.values[i]);
-                if (text != nullptr && stage.type->params[i].names_file(*text))
-                    check_no_clash(Endpoint::of_file(*text), outputs_);
-            }
-        }
+    RendererOptions renderer_options(Sinks sinks) const {
+        const auto takes_textures = [](const auto& sink) { return sink->needs(false).texture; };
+        return {.backend = command_.backend,
+                .threads = command_.source.threads,
+                .text_only = std::ranges::all_of(sinks, &Sink::is_text),
+                .yuv_out = std::ranges::all_of(sinks, &Sink::prefers_yuv),
+                .gpu_ends = {.input = command_.spout_interop && command_.input.kind == Kind::shared,
+                             .output = std::ranges::any_of(sinks, takes_textures)}};
     }
 
     /// An input that has no end must not fill the disk.
-    SourceOptions source_options(std::span<const std::unique_ptr<Sink>> sinks) const {
+    SourceOptions source_options(Sinks sinks) const {
         SourceOptions options = command_.source;
         const bool has_viewer =
             count(Kind::term) == std::ssize(outputs_) || std::ranges::any_of(outputs_, &Endpoint::is_live);
@@ -178,12 +201,13 @@ private:
         return options;
     }
 
-    LiveOptions live_options(const SourceOptions& source, Console& console) const {
+    LiveOptions make_live_options(const SourceOptions& source, Console& console) const {
         return {.rate = source.rate,
                 .duration = source.duration,
                 .frames = source.frames,
                 .on_demand = command_.on_demand,
-                .warn = console.warner()};
+                .warn = console.warner(),
+                .inform = [&console](const std::string& line) { console.say(Verbosity::normal, line); }};
     }
 
     const RunCommand& command_;
@@ -198,7 +222,10 @@ void execute(const RunCommand& command) {
     if (command.input.kind == Kind::blank && command.outputs.empty()) {
         if (command.save_preset && !command.osc) {
             NativeHost host;
-            return SteeredChain(command, {}, host).save();
+            const ChainControl control(command.preset, make_chain(command.effects));
+            // Which shows that its files can be read.
+            const Renderer renderer(control.chain(), {.backend = command.backend}, host);
+            return save_preset(command, control.chain());
         }
         if (command.effects.empty() && !command.preset) {
             fail<UsageError>("give an input; try gobo run demo -e ascii, or gobo run --help");

@@ -22,7 +22,7 @@ std::string stats_json(const RunStats& stats, const std::optional<OscServer::Cou
         {"effects", nlohmann::ordered_json::array()}};
     for (const EffectTime& effect : stats.effects) {
         json["effects"].push_back({{"name", printable(effect.name)},
-                                   {"backend", place_name(effect.place)},
+                                   {"backend", backend_name(effect.device)},
                                    {"ms", effect.milliseconds}});
     }
     if (osc) json["osc"] = {{"received", osc->received}, {"dropped", osc->dropped}};
@@ -34,7 +34,7 @@ void tell_times(const RunStats& stats, Console& console) {
                                                 stats.seconds, stats.fps()));
     for (const EffectTime& effect : stats.effects) {
         console.say(Verbosity::verbose, fmt::format("{} on {}: {:.3f} ms a frame", effect.name,
-                                                    place_name(effect.place), effect.milliseconds));
+                                                    backend_name(effect.device), effect.milliseconds));
     }
 }
 

@@ -29,8 +29,25 @@ struct ImageView {
     std::ptrdiff_t stride = 0;
 };
 
-/// Runs a chain of effects over frames that you supply. It has those that run on the CPU: ascii, edges, sobel
-/// and dither. Use it from one thread at a time.
+/// One parameter of an effect, as gobo effects lists it.
+struct ParameterInfo {
+    std::string name;
+    /// bool, int, float, choice, color, text, file, point or event.
+    std::string type;
+    /// As set() takes it.
+    std::string default_value;
+    /// For int and float.
+    double min = 0;
+    double max = 0;
+    std::vector<std::string> choices;
+    std::string unit;
+    std::string help;
+    /// It can be set on every frame: the effect builds nothing again, and keeps its memory of earlier frames.
+    bool continuous = false;
+};
+
+/// Runs a chain of effects over frames that you supply. Use it from one thread at a time. OpenGL is loaded
+/// when an effect first needs it, and runs on a thread of the engine's own, so your context stays as it is.
 /// A call that throws changes nothing: the last good chain goes on.
 class Engine {
 public:
@@ -40,7 +57,15 @@ public:
     Engine(Engine&& other) noexcept;
     Engine& operator=(Engine&& other) noexcept;
 
+    /// The names of the built-in effects.
+    static std::vector<std::string> effects();
+    /// Of a built-in effect, or of a shader by its path or name.
+    static std::vector<ParameterInfo> parameters(const std::string& effect);
+
+    /// A name may be the path of an ISF or Shadertoy file.
     void set_chain(const std::vector<EffectRequest>& effects);
+    /// Makes a preset the chain: a built-in one by its name, or a file.
+    void load_preset(const std::string& name);
 
     /// Changes one parameter of the effect at `index`, counted from 0, for the next frame on.
     void set(std::size_t index, const std::string& parameter, const std::string& value);

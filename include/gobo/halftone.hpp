@@ -143,6 +143,9 @@ public:
     /// The shade, from 0 to 255, of each level.
     std::span<const std::uint8_t> shades() const;
 
+    /// Changes these two options between frames. It allocates nothing, and keeps what `stable` remembers.
+    void adjust(double strength, double noise);
+
     /// The grids have one size, and may be the same one.
     void operator()(Shades input, Grid<std::uint8_t> levels, const Workers& workers = {});
     void operator()(Shades input, const RowSink<std::uint8_t>& levels, const Workers& workers = {});
@@ -159,6 +162,8 @@ public:
     ~PaletteDitherer();
     PaletteDitherer(PaletteDitherer&&) noexcept;
     PaletteDitherer& operator=(PaletteDitherer&&) noexcept;
+
+    void adjust(double strength, double noise);
 
     void operator()(const std::array<Shades, 3>& input, Grid<std::uint16_t> indices,
                     const Workers& workers = {});

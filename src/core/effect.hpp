@@ -15,7 +15,7 @@
 namespace gobo {
 
 /// Where a frame's pixels are, and so where an effect runs.
-enum class Place { cpu, gl };
+enum class Device { cpu, gl };
 
 /// The mouse over a picture, from 0 to 1 from its top left.
 struct Pointer {
@@ -26,9 +26,9 @@ struct Pointer {
     bool operator==(const Pointer&) const = default;
 };
 
-/// When a frame is. With the frame, the parameters and earlier frames, this is all that a render may
-/// depend on.
-struct Moment {
+/// When a frame is. A FrameClock makes it. With the frame, the parameters and earlier frames, this is all
+/// that a render may depend on.
+struct FrameContext {
     /// From the start of the input, whatever part of it is being rendered.
     Ticks pts{};
     /// Since the previous frame.
@@ -38,7 +38,7 @@ struct Moment {
     /// Where it last was, once it has been over a window that shows the result.
     std::optional<Pointer> pointer;
     /// Null is silence. The chain takes it from its input frame.
-    const Audio* audio = nullptr;
+    const AudioAnalysis* audio = nullptr;
 };
 
 /// What the next reader of a frame will look at. An effect may leave out the rest.
@@ -64,6 +64,10 @@ public:
     /// Takes new values, before the first frame and between any two. If it throws, the old ones hold.
     virtual void configure(const Values& values) = 0;
 
+    /// Called instead when only continuous values have changed. It must not throw, allocate or forget earlier
+    /// frames, so override it unless configure() is already that cheap.
+    virtual void adjust(const Values& values) { configure(values); }
+
     /// Throws if these values cannot be used on frames of this size, so that a change can be refused
     /// before it spoils a frame.
     virtual void prepare(Size /*frame*/) {}
@@ -77,7 +81,7 @@ public:
     virtual std::optional<Size> cell_size() const { return std::nullopt; }
 
     /// The input and the result are both in this effect's place. The chain sets the result's timestamps.
-    virtual Frame render(const Frame& input, const Moment& moment, Needs needs) = 0;
+    virtual Frame render(const Frame& input, const FrameContext& frame_context, Needs needs) = 0;
 };
 
 /// The text of a shader effect.
@@ -92,6 +96,13 @@ struct ShaderText {
     bool operator==(const ShaderText&) const = default;
 };
 
+/// WebGL2 has none, and the build for it leaves out the files named *_gl.cpp.
+#ifdef __EMSCRIPTEN__
+inline constexpr bool has_compute_shaders = false;
+#else
+inline constexpr bool has_compute_shaders = true;
+#endif
+
 /// An effect as the registry lists it.
 struct EffectType {
     using Factory = std::function<std::unique_ptr<Effect>(const Services&)>;
@@ -103,12 +114,11 @@ struct EffectType {
     Factory make_cpu;
     Factory make_gl;
 
-    /// Whether it reads Moment::audio.
-    bool listens = false;
+    /// Whether it reads FrameContext::audio.
+    bool needs_audio = false;
     /// Set for a user's shader.
     std::shared_ptr<const ShaderText> source;
-    /// Does the slow part of make_gl, on any thread that has a shared context. It is not done again while
-    /// the result is kept.
+    /// Set for any shader: compiles it, or throws. make_gl does not compile again while the result is kept.
     std::function<std::shared_ptr<const void>(gl::Context&)> precompile;
 };
 

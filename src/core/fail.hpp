@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <exception>
+#include <functional>
 #include <utility>
 
 #include "gobo/error.hpp"
@@ -25,6 +27,26 @@ decltype(auto) at_origin(std::string_view origin, Work&& work) {
             fail<UsageError>("{}: {}", origin, error.what());
         fail("{}: {}", origin, error.what());
     }
+}
+
+/// Is told how some work has ended: with this error, or with none.
+using Done = std::function<void(const std::exception_ptr& error)>;
+
+/// Runs `work`, and gives what it throws, or null.
+template <class Work>
+std::exception_ptr error_from(Work&& work) try {
+    work();
+    return nullptr;
+} catch (...) {
+    return std::current_exception();
+}
+
+/// Empty for null.
+inline std::string message_of(const std::exception_ptr& error) try {
+    if (error) std::rethrow_exception(error);
+    return "";
+} catch (const std::exception& caught) {
+    return caught.what();
 }
 
 }  // namespace gobo

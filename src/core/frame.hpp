@@ -19,7 +19,7 @@ class Context;
 class Texture;
 }  // namespace gl
 
-struct Audio;
+struct AudioAnalysis;
 
 struct Size {
     int width = 0;
@@ -138,7 +138,7 @@ struct Frame {
     Ticks pts{};
     Ticks duration{};
     /// From a source that was asked to listen, and has sound.
-    std::shared_ptr<const Audio> audio;
+    std::shared_ptr<const AudioAnalysis> audio;
 };
 
 /// Makes frames in memory, and reuses the buffers of those that have been dropped.

@@ -35,10 +35,6 @@ public:
     /// A GL context, made on first use and current on the calling thread, which must be the render thread.
     virtual gl::Context& gl() = 0;
 
-    /// Runs `work` on the calling thread, which is not the render thread, in a context that shares its
-    /// objects with gl(). It does nothing if there is no such context yet.
-    virtual void in_shared_gl(const std::function<void(gl::Context&)>& /*work*/) {}
-
     /// Tells the user of something that is wrong but does not stop the run.
     virtual void warn(const std::string& /*message*/) {}
 

@@ -90,4 +90,34 @@ Value ParamSpec::parse(std::string_view text) const {
     return std::string(text);
 }
 
+void ParamSpec::check(const Value& value) const {
+    // For each ParamType, the alternative of Value that holds it.
+    constexpr std::array<std::size_t, 9> held_as{0, 1, 2, 1, 3, 4, 4, 5, 0};
+    if (value.index() != held_as.at(static_cast<int>(type)))
+        fail<UsageError>("{} must be one {} value", name, type_name(type));
+    const auto within = [](double number, double least, double most) {
+        return number >= least && number <= most;
+    };
+    const auto* whole = std::get_if<int>(&value);
+    const auto* point = std::get_if<Point>(&value);
+    if (type == ParamType::choice && !within(*whole, 0, static_cast<double>(choices.size()) - 1))
+        fail<UsageError>("{} has no choice number {}", name, *whole);
+    const bool fits = is_number() ? within(whole != nullptr ? *whole : std::get<double>(value), min, max)
+                                  : point == nullptr || (within(point->x, 0, 1) && within(point->y, 0, 1));
+    if (!fits || type == ParamType::text) parse(format(value));
+}
+
+std::string ParamSpec::format(const Value& value) const {
+    if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
+    if (const auto* real = std::get_if<double>(&value)) return fmt::format("{}", *real);
+    if (const auto* point = std::get_if<Point>(&value)) return fmt::format("{},{}", point->x, point->y);
+    if (const auto* whole = std::get_if<int>(&value))
+        return type == ParamType::choice ? choices.at(*whole) : std::to_string(*whole);
+    if (const auto* color = std::get_if<Rgba>(&value)) {
+        const auto [r, g, b, a] = *color;
+        return fmt::format("{:02x}{:02x}{:02x}{:02x}", r, g, b, a).substr(0, a == 255 ? 6 : 8);
+    }
+    return std::get<std::string>(value);
+}
+
 }  // namespace gobo

@@ -48,6 +48,14 @@ struct ParamSpec {
     std::string help;
     /// For a file that may be given in other ways too: whether this text is its path.
     bool (*is_path)(std::string_view text) = nullptr;
+    /// For a float whose change makes the effect build something again, such as its glyphs or a buffer.
+    bool structural = false;
+
+    /// Whether it can change on every frame at no cost. See Effect::adjust().
+    bool is_continuous() const {
+        using enum ParamType;
+        return !structural && (type == real || type == color || type == point || type == event);
+    }
 
     bool names_file(std::string_view text) const {
         return type == ParamType::file && !text.empty() && (is_path == nullptr || is_path(text));
@@ -57,6 +65,10 @@ struct ParamSpec {
 
     /// Throws a UsageError that says what would be accepted.
     Value parse(std::string_view text) const;
+    /// The same for a value that was never text. It allocates only to throw.
+    void check(const Value& value) const;
+    /// What parse() turns into this value.
+    std::string format(const Value& value) const;
 };
 
 /// A value for each parameter of one effect, in the order of its specs.
@@ -91,6 +103,13 @@ public:
         Settings settings{};
         for (std::size_t i = 0; i < rows_.size(); ++i) rows_[i].assign(settings, values.at(i));
         return settings;
+    }
+
+    /// For Effect::adjust().
+    void read_continuous(const Values& values, Settings& settings) const {
+        for (std::size_t i = 0; i < rows_.size(); ++i) {
+            if (rows_[i].spec.is_continuous()) rows_[i].assign(settings, values[i]);
+        }
     }
 
 private:

@@ -1,20 +1,17 @@
+# The built-in effects, as they are listed to users. Each is a folder NAME that defines NAME_effect(), and
+# `looks` stands for every ISF file in that folder.
+set(effects ascii edges sobel dither looks skin)
+
 find_package(hwy REQUIRED)
 find_package(Freetype REQUIRED)
 
-set(simd_sources
-    kernel/row_writer.cpp kernel/simd_target.cpp
-    ascii/ascii_choose.cpp ascii/ascii_draw.cpp ascii/ascii_means.cpp ascii/ascii_votes.cpp
-    dither/dots_paint.cpp dither/dots_read.cpp
-    edges/edges_cpu.cpp
-    sobel/sobel_cpu.cpp)
-
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB simd_sources CONFIGURE_DEPENDS */*_simd.cpp)
+file(GLOB texts CONFIGURE_DEPENDS */*.comp */*.glsl */*.txt)
 if(EMSCRIPTEN)
-    set(compute_sources kernel/compute_webgl.cpp)
-else()
-    set(compute_sources ascii/ascii_gl.cpp edges/edges_gl.cpp sobel/sobel_gl.cpp)
+    list(FILTER sources EXCLUDE REGEX "_gl\\.cpp$")
 endif()
 
-# A new look is a new file.
 file(GLOB look_files CONFIGURE_DEPENDS looks/*.fs looks/*.vs)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${look_files})
 list(FILTER look_files INCLUDE REGEX "\\.fs$")
@@ -28,29 +25,20 @@ foreach(file IN LISTS look_files)
     endif()
     string(APPEND looks "},\n")
 endforeach()
-configure_file(looks/looks.cpp.in looks.cpp @ONLY)
+
+foreach(name IN LISTS effects)
+    if(name STREQUAL "looks")
+        string(APPEND additions "for (const ShaderText& look : builtin_looks()) all.push_back(isf_effect(look));\n")
+    else()
+        string(APPEND declarations "EffectType ${name}_effect();\n")
+        string(APPEND additions "all.push_back(${name}_effect());\n")
+    endif()
+endforeach()
+configure_file(builtin_effects.cpp.in builtin_effects.cpp @ONLY)
 
 gobo_layer(effects
-    SOURCES
-        ${simd_sources} ${compute_sources}
-        kernel/gaussian.cpp
-        ascii/ascii.cpp ascii/ascii_cpu.cpp ascii/ascii_plan.cpp ascii/ascii_settings.cpp
-        ascii/builtin_font.cpp ascii/font_face.cpp ascii/glyph_set.cpp
-        dither/dither.cpp dither/dither_settings.cpp dither/palette_source.cpp dither/shot_palette.cpp
-        edges/edges.cpp
-        ${CMAKE_CURRENT_BINARY_DIR}/looks.cpp
-        skin/lightmap.cpp skin/maps.cpp skin/model.cpp skin/portrait.cpp skin/profile.cpp skin/rabbit.cpp
-        skin/shader.cpp skin/sheet.cpp skin/skin.cpp skin/skin_settings.cpp skin/stance.cpp
-        sobel/sobel.cpp
+    SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin_effects.cpp
     PUBLIC gobo_core gobo_halftone
-    PRIVATE gobo_gl gobo_mesh hwy::hwy Freetype::Freetype)
-
-gobo_embed(gobo_effects
-    kernel/kernel.glsl kernel/gaussian.glsl
-    ascii/ascii.glsl ascii/measure.comp ascii/choose.comp ascii/draw.comp ascii/pixel_font.txt
-    edges/edges.comp
-    skin/skin.glsl skin/shadow.glsl skin/dress.glsl skin/bake.glsl skin/blur.glsl
-    skin/surface.glsl skin/compose.glsl skin/map.glsl
-    sobel/sobel.comp)
-
+    PRIVATE gobo_gl gobo_isf gobo_mesh hwy::hwy Freetype::Freetype)
+gobo_embed(gobo_effects ${texts})
 gobo_vectorise(${simd_sources})

@@ -4,11 +4,13 @@
 #include <fstream>
 
 #include "fail.hpp"
+#include "gl_canvas.hpp"
+#include "gl_transfer.hpp"
 
 namespace gobo {
 
 gl::Context& BasicHost::gl() {
-    fail("it needs OpenGL; without that there are ascii, edges, sobel and dither");
+    fail("it needs OpenGL, which this program does not give Gobo");
 }
 
 Bytes BasicHost::asset(const std::string& name) {
@@ -40,7 +42,13 @@ Frame BasicHost::decode_picture(const Bytes& /*bytes*/) {
 }
 
 Conversion BasicHost::conversion(const FrameFormat& from, const FrameFormat& to) {
-    fail("this program gives Gobo no way to convert {} to {}", describe(from), describe(to));
+    if (!from.is_rgb() || !to.is_rgb())
+        fail("this program gives Gobo no way to convert {} to {}", describe(from), describe(to));
+    return [this, to](const Frame& frame) {
+        const Frame scaled = gl().textures().make(to);
+        gl::Canvas().copy(*gl::Uploader(gl())(frame).texture, *scaled.texture);
+        return gl::Downloader().start(scaled)();
+    };
 }
 
 }  // namespace gobo

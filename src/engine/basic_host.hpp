@@ -7,7 +7,7 @@ namespace gobo {
 /// Throws for anything but a regular file within the limit. `kind` is for that message: "a preset".
 Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::string_view kind);
 
-/// The host that the standard library alone can supply: assets are files, and there is nothing else.
+/// What every host shares: assets are files. Given OpenGL, it can also scale RGB on the render thread.
 class BasicHost : public Host {
 public:
     static constexpr unsigned max_asset_mebibytes = 256;

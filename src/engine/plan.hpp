@@ -7,13 +7,12 @@
 #include <vector>
 
 #include "effect.hpp"
-#include "gobo/engine.hpp"
 
 namespace gobo {
 
 enum class Backend { automatic, cpu, gl };
 
-const char* place_name(Place place);
+const char* backend_name(Device device);
 
 /// Whether the source has its frames on the GPU, and whether a sink takes them there.
 struct GpuEnds {
@@ -24,17 +23,19 @@ struct GpuEnds {
 /// Where each effect runs. An effect that has both forms follows `backend`; left to choose, it joins a
 /// neighbour that is on a hardware GPU already, because a round trip costs about as much as SIMD does.
 /// `has_hardware_gpu` is called only if the answer matters, since asking loads OpenGL.
-std::vector<Place> place_effects(std::span<const EffectType* const> types, Backend backend,
-                                 const std::function<bool()>& has_hardware_gpu, GpuEnds ends = {});
+std::vector<Device> assign_devices(std::span<const EffectType* const> types, Backend backend,
+                                   const std::function<bool()>& has_hardware_gpu, GpuEnds ends = {});
 
 /// One effect of a chain, made and configured.
 struct Stage {
     std::shared_ptr<const EffectType> type;
-    Place place;
-    Values values;
+    Device device;
+    bool enabled = true;
     std::unique_ptr<Effect> effect;
-    /// What was asked for, with every later change.
-    EffectRequest request;
+    /// What the effect has now, what it has where nothing is set, and room for a change.
+    Values values;
+    Values defaults;
+    Values next;
 
     std::chrono::nanoseconds clocked{};
     std::int64_t frames = 0;
@@ -45,7 +46,7 @@ struct Step {
 
     Kind kind;
     /// Where the frame is after this step, and in what format.
-    Place place;
+    Device device;
     FrameFormat format;
     /// The stage that this step renders or prepares for.
     std::size_t stage;

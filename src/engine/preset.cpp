@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "basic_host.hpp"
-#include "chain.hpp"
 #include "fail.hpp"
 #include "shader_files.hpp"
 #include "text.hpp"
@@ -19,9 +18,9 @@ namespace fs = std::filesystem;
 
 class Reader {
 public:
-    Reader(const fs::path& path, Registry registry) : path_(path), registry_(registry) {}
+    explicit Reader(const fs::path& path) : path_(path) {}
 
-    Preset read(std::string_view text) const {
+    ChainSpec read(std::string_view text) const {
         const toml::table root = parse(text);
         const toml::node* version = root.get("version");
         // A newer format may have keys of its own, so this comes before they are looked at.
@@ -33,16 +32,13 @@ public:
         const toml::node* listed = root.get("effect");
         if (listed == nullptr) refuse(root, "it has no [[effect]]; for a chain of none, write effect = []");
         if (!listed->is_array()) refuse(*listed, "write [[effect]], with two brackets, above each effect");
-        if (listed->as_array()->size() > Chain::max_effects) {
-            refuse((*listed->as_array())[Chain::max_effects],
-                   fmt::format("this effect is past the limit of {} in a chain", Chain::max_effects));
+        if (listed->as_array()->size() > max_effects) {
+            refuse((*listed->as_array())[max_effects],
+                   fmt::format("this effect is past the limit of {} in a chain", max_effects));
         }
-        Preset preset;
-        for (const toml::node& effect : *listed->as_array()) {
-            preset.effects.push_back(read_effect(effect));
-            preset.origins.push_back(origin(effect));
-        }
-        return preset;
+        ChainSpec chain;
+        for (const toml::node& effect : *listed->as_array()) chain.push_back(read_effect(effect));
+        return chain;
     }
 
 private:
@@ -104,7 +100,7 @@ private:
         }
     }
 
-    EffectRequest read_effect(const toml::node& node) const {
+    EffectSpec read_effect(const toml::node& node) const {
         const toml::table* table = node.as_table();
         if (table == nullptr) refuse(node, "write [[effect]] above each effect, and its name below that");
         const std::vector<std::string> keys{"name", "enabled", "params"};
@@ -113,17 +109,19 @@ private:
             check_keys(*table, keys);
             refuse(node, "this effect needs a name in quotes, such as name = \"ascii\"");
         }
-        EffectRequest request{is_shader_path(*name) ? (path_.parent_path() / *name).generic_string() : *name};
-        const auto found = at(*table->get("name"), [&] { return find_effect(registry_, request.name); });
-        const EffectType& type = *found;
+        const EffectRequest request{is_shader_path(*name) ? (path_.parent_path() / *name).generic_string()
+                                                          : *name};
+        EffectSpec effect = at(*table->get("name"), [&] { return EffectSpec(request); });
+        effect.origin = origin(node);
+        const EffectType& type = *effect.type;
         check_keys(*table, keys, &type);
 
         if (const toml::node* enabled = table->get("enabled")) {
             if (!enabled->is_boolean()) refuse(*enabled, "enabled must be true or false, without quotes");
-            request.enabled = enabled->as_boolean()->get();
+            effect.enabled = enabled->as_boolean()->get();
         }
         const toml::node* params = table->get("params");
-        if (params == nullptr) return request;
+        if (params == nullptr) return effect;
         if (!params->is_table())
             refuse(*params, "write [effect.params], with one bracket, above the parameters");
         for (const auto& entry : *params->as_table()) {
@@ -131,12 +129,11 @@ private:
                 if (entry.first == "enabled" &&
                     std::ranges::count(type.params, "enabled", &ParamSpec::name) == 0)
                     fail("enabled is no parameter; put it above [effect.params]");
-                const ParamSpec& spec = type.params[find_param(type, entry.first.str())];
-                request.params.emplace_back(spec.name, text_of(entry.second, spec));
-                spec.parse(request.params.back().second);
+                const std::size_t param = find_param(type, entry.first.str());
+                effect.values[param] = type.params[param].parse(text_of(entry.second, type.params[param]));
             });
         }
-        return request;
+        return effect;
     }
 
     /// As it would be typed on the command line.
@@ -160,7 +157,6 @@ private:
     }
 
     const fs::path& path_;
-    Registry registry_;
 };
 
 std::string in_quotes(const std::string& text) {
@@ -176,53 +172,44 @@ std::string path_from(const fs::path& folder, const std::string& file) {
     return fs::path(file).is_absolute() && *relative.begin() == ".." ? file : relative.generic_string();
 }
 
-std::string toml_of(const ParamSpec& spec, const std::string& text, const fs::path& folder) {
-    const Value value = spec.parse(text);
-    switch (spec.type) {
-        case ParamType::boolean:
-        case ParamType::event: return fmt::to_string(std::get<bool>(value));
-        case ParamType::integer: return fmt::to_string(std::get<int>(value));
-        case ParamType::real: return fmt::to_string(std::get<double>(value));
-        case ParamType::choice: return in_quotes(spec.choices[std::get<int>(value)]);
-        case ParamType::file: {
-            if (!spec.names_file(text)) break;
-            const std::string path = path_from(folder, text);
-            return in_quotes(spec.names_file(path) ? path : "./" + path);
-        }
-        case ParamType::point:
-            return fmt::format("[{}, {}]", std::get<Point>(value).x, std::get<Point>(value).y);
-        case ParamType::color:
-        case ParamType::text: break;
-    }
-    return in_quotes(text);
+std::string toml_of(const ParamSpec& spec, const Value& value, const fs::path& folder) {
+    std::string text = spec.format(value);
+    if (spec.is_number() || std::holds_alternative<bool>(value)) return text;
+    if (const auto* point = std::get_if<Point>(&value)) return fmt::format("[{}, {}]", point->x, point->y);
+    if (!spec.names_file(text)) return in_quotes(text);
+    const std::string path = path_from(folder, text);
+    return in_quotes(spec.names_file(path) ? path : "./" + path);
 }
 
 }  // namespace
 
-Preset parse_preset(std::string_view text, const fs::path& path, Registry registry) {
-    return Reader(path, registry).read(text);
+ChainSpec parse_preset(std::string_view text, const fs::path& path) {
+    return Reader(path).read(text);
 }
 
-std::string format_preset(std::span<const Stage> stages, const fs::path& path) {
-    std::string text = fmt::format("version = {}\n{}", preset_version, stages.empty() ? "effect = []\n" : "");
+std::string format_preset(const ChainSpec& chain, const fs::path& path) {
+    std::string text = fmt::format("version = {}\n{}", preset_version, chain.empty() ? "effect = []\n" : "");
     const fs::path folder = fs::absolute(path).parent_path();
-    for (const Stage& stage : stages) {
-        const EffectRequest& effect = stage.request;
-        const auto& type = stage.type;
+    for (const EffectSpec& effect : chain) {
         std::string name = effect.name;
-        if (is_shader_path(name)) name = path_from(folder, type->source->path);
+        if (is_shader_path(name)) name = path_from(folder, effect.type->source->path);
         if (is_shader_path(effect.name) && !is_shader_path(name)) name.insert(0, "./");
         text += fmt::format("\n[[effect]]\nname = {}\n{}", in_quotes(name),
                             effect.enabled ? "" : "enabled = false\n");
-        if (!effect.params.empty()) text += "\n[effect.params]\n";
-        for (const ParamSpec& spec : type->params) {
-            const auto last = std::find_if(effect.params.rbegin(), effect.params.rend(),
-                                           [&](const auto& given) { return given.first == spec.name; });
-            if (last == effect.params.rend()) continue;
-            text += fmt::format("{} = {}\n", spec.name, toml_of(spec, last->second, folder));
+        const char* heading = "\n[effect.params]\n";
+        for (std::size_t i = 0; i < effect.values.size(); ++i) {
+            const ParamSpec& spec = effect.type->params[i];
+            if (!effect.values[i]) continue;
+            text += fmt::format("{}{} = {}\n", std::exchange(heading, ""), spec.name,
+                                toml_of(spec, *effect.values[i], folder));
         }
     }
     return text;
+}
+
+ChainSpec load_preset(const std::string& name) {
+    const BuiltinPreset* builtin = find_builtin_preset(name);
+    return parse_preset(builtin != nullptr ? std::string(builtin->text) : read_preset_file(name), name);
 }
 
 std::string read_preset_file(const std::string& path) {

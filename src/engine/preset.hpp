@@ -6,9 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gobo/engine.hpp"
-#include "plan.hpp"
-#include "registry.hpp"
+#include "chain_spec.hpp"
 
 namespace gobo {
 
@@ -16,20 +14,13 @@ namespace gobo {
 inline constexpr int preset_version = 1;
 inline constexpr unsigned max_preset_mebibytes = 1;
 
-struct Preset {
-    /// The files that they name are relative to the working folder.
-    std::vector<EffectRequest> effects;
-    /// Where each effect stands, for messages: "look.toml:3".
-    std::vector<std::string> origins;
-};
-
 /// Checks every name and value, and opens nothing but shaders. `path` is where the text comes from. Throws an
-/// Error that begins with the path and the line.
-Preset parse_preset(std::string_view text, const std::filesystem::path& path,
-                    Registry registry = builtin_effects());
+/// Error that begins with the path and the line. The files that the result names are relative to the working
+/// folder.
+ChainSpec parse_preset(std::string_view text, const std::filesystem::path& path);
 
 /// The text of a preset that is to be kept at `path`. It holds only the parameters that were set.
-std::string format_preset(std::span<const Stage> stages, const std::filesystem::path& path);
+std::string format_preset(const ChainSpec& chain, const std::filesystem::path& path);
 
 struct BuiltinPreset {
     std::string name;
@@ -45,5 +36,8 @@ std::span<const BuiltinPreset> builtin_presets();
 const BuiltinPreset* find_builtin_preset(const std::string& name);
 
 std::string read_preset_file(const std::string& path);
+
+/// A built-in name, or a file.
+ChainSpec load_preset(const std::string& name);
 
 }  // namespace gobo

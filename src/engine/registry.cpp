@@ -2,21 +2,14 @@
 
 #include <algorithm>
 
-#include "ascii/ascii.hpp"
-#include "dither/dither.hpp"
-#include "edges/edges.hpp"
 #include "fail.hpp"
-#include "isf.hpp"
-#include "looks/looks.hpp"
 #include "shader_files.hpp"
-#include "skin/skin.hpp"
-#include "sobel/sobel.hpp"
 #include "text.hpp"
 
 namespace gobo {
 namespace {
 
-std::string find_shader(Registry registry, const std::string& name) {
+std::string find_shader(const std::string& name) {
     const std::filesystem::path path(name);
     std::error_code missing;
     if (is_shader_path(name) && (path.has_parent_path() || std::filesystem::exists(path, missing)))
@@ -26,7 +19,7 @@ std::string find_shader(Registry registry, const std::string& name) {
     const std::string stem = is_shader_path(name) ? path.stem().string() : name;
     if (shaders.contains(stem)) return shaders.at(stem);
     std::vector<std::string> names;
-    std::ranges::transform(registry, std::back_inserter(names), &EffectType::name);
+    std::ranges::transform(builtin_effects(), std::back_inserter(names), &EffectType::name);
     for (const auto& [known, file] : shaders) {
         if (lower_case(known) == lower_case(stem)) return file;
         names.push_back(known);
@@ -40,28 +33,18 @@ std::string find_shader(Registry registry, const std::string& name) {
 
 }  // namespace
 
-Registry builtin_effects() {
-    static const std::vector<EffectType> types = [] {
-        std::vector all{ascii_effect(), edges_effect(), sobel_effect(), dither_effect()};
-        std::ranges::transform(builtin_looks(), std::back_inserter(all), isf_effect);
-        all.push_back(skin_effect());
-        return all;
-    }();
-    return types;
-}
-
-std::shared_ptr<const EffectType> find_effect(Registry registry, const std::string& name) {
+std::shared_ptr<const EffectType> find_effect(const std::string& name) {
+    const auto registry = builtin_effects();
     const auto listed = std::ranges::find(registry, name, &EffectType::name);
     if (listed != registry.end()) return {std::shared_ptr<void>(), &*listed};
-    return std::make_shared<EffectType>(shader_effect(read_shader(find_shader(registry, name))));
+    return std::make_shared<EffectType>(shader_effect(read_shader(find_shader(name))));
 }
 
 std::size_t find_param(const EffectType& type, std::string_view name) {
+    const auto found = std::ranges::find(type.params, name, &ParamSpec::name);
+    if (found != type.params.end()) return found - type.params.begin();
     std::vector<std::string> names;
-    for (const ParamSpec& spec : type.params) {
-        if (spec.name == name) return names.size();
-        names.push_back(spec.name);
-    }
+    std::ranges::transform(type.params, std::back_inserter(names), &ParamSpec::name);
     fail<UsageError>("{} has no parameter '{}'; {}", type.name, name, suggest(name, names));
 }
 

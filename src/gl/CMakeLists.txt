@@ -27,3 +27,10 @@ gobo_layer(gl
     SOURCES ${portable_sources} gl_desktop.cpp gl_program.cpp gl_transfer.cpp
     PUBLIC gobo_core gobo_glad)
 gobo_embed(gobo_gl pack.comp recolor.comp unpack.comp)
+
+if(GOBO_TESTS AND NOT WIN32)
+    # Never linked. It is compiled so that the warnings and the lint cover it.
+    add_library(gobo_gl_webgl OBJECT gl_webgl.cpp)
+    target_link_libraries(gobo_gl_webgl PRIVATE gobo_gl)
+    gobo_compile(gobo_gl_webgl)
+endif()

@@ -1,6 +1,6 @@
 #include "gl_context.hpp"
 
-#include "renderer.hpp"
+#include "software_gl.hpp"
 
 namespace gobo::gl {
 

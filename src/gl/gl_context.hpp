@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "gl_drawing_program.hpp"
@@ -23,10 +26,22 @@ public:
 
     ProgramCache& programs() { return programs_; }
 
+    /// What a source or a sink keeps in this context, under its own address. It is empty at first, and is
+    /// destroyed with the renderer, while the context is current.
+    template <class T>
+    std::optional<T>& attachment(const void* owner) {
+        std::shared_ptr<void>& held = attachments_[owner];
+        if (!held) held = std::make_shared<std::optional<T>>();
+        return *static_cast<std::optional<T>*>(held.get());
+    }
+
+    void release_attachments() { attachments_.clear(); }
+
 private:
     std::string renderer_;
     TexturePool textures_;
     ProgramCache programs_;
+    std::map<const void*, std::shared_ptr<void>> attachments_;
 };
 
 }  // namespace gobo::gl

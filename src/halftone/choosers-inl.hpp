@@ -36,7 +36,7 @@ HWY_INLINE V within_full(V value) {
 }
 
 struct LevelChooser : Chooser<std::uint8_t> {
-    using Quantiser = Ladder;
+    using Quantizer = LevelQuantizer;
     using Step = V[1][vectors];
     using Chooser::Chooser;
 
@@ -54,13 +54,13 @@ struct BinaryChooser : LevelChooser {
     static constexpr bool limits = false;
     using LevelChooser::LevelChooser;
 
-    HWY_INLINE void pull(const Ladder& /*ladder*/, int step, Step& wanted) const {
+    HWY_INLINE void pull(const LevelQuantizer& /*ladder*/, int step, Step& wanted) const {
         for (int v = 0; v < vectors; ++v)
             wanted[0][v] =
                 hn::SaturatedAdd(wanted[0][v], binary_pull_of(&before.steps[step % tile_steps][v * lanes]));
     }
 
-    HWY_INLINE void choose(const Ladder& /*ladder*/, int step, const Step& wanted, Step& value) {
+    HWY_INLINE void choose(const LevelQuantizer& /*ladder*/, int step, const Step& wanted, Step& value) {
         for (int v = 0; v < vectors; ++v) {
             const auto white = wanted[0][v] > splat(full / 2);
             value[0][v] = hn::IfThenElse(white, hn::SaturatedSub(value[0][v], splat(full)), value[0][v]);
@@ -70,26 +70,26 @@ struct BinaryChooser : LevelChooser {
     }
 };
 
-struct LadderChooser : LevelChooser {
+struct QuantizerChooser : LevelChooser {
     static constexpr bool limits = true;
     using LevelChooser::LevelChooser;
 
-    HWY_INLINE void pull(const Ladder& ladder, int step, Step& wanted) const {
+    HWY_INLINE void pull(const LevelQuantizer& quantizer, int step, Step& wanted) const {
         const std::uint8_t* old = before.steps[step % tile_steps];
-        const Signal* values = ladder.value_table();
+        const Signal* values = quantizer.value_table();
         alignas(64) Signal signals[band_rows];
         HWY_UNROLL(8)
         for (int lane = 0; lane < band_rows; ++lane) signals[lane] = values[old[lane]];
         for (int v = 0; v < vectors; ++v) {
-            const auto moved = load_bytes(old + v * lanes) == splat(Pass<Ladder>::moved);
+            const auto moved = load_bytes(old + v * lanes) == splat(Pass<LevelQuantizer>::moved);
             wanted[0][v] =
                 hn::IfThenElse(moved, wanted[0][v], pulled(wanted[0][v], hn::Load(d, signals + v * lanes)));
         }
     }
 
-    HWY_INLINE void choose(const Ladder& ladder, int step, const Step& wanted, Step& value) {
-        const std::uint8_t* nearest = ladder.nearest_table();
-        const Signal* values = ladder.value_table();
+    HWY_INLINE void choose(const LevelQuantizer& quantizer, int step, const Step& wanted, Step& value) {
+        const std::uint8_t* nearest = quantizer.nearest_table();
+        const Signal* values = quantizer.value_table();
         std::uint8_t* const chosen = levels.steps[step % tile_steps];
         alignas(64) Signal signals[band_rows];
         for (int v = 0; v < vectors; ++v) hn::Store(within_full(wanted[0][v]), d, signals + v * lanes);
@@ -105,8 +105,8 @@ struct LadderChooser : LevelChooser {
 };
 
 /// What each lane asks of a palette, and PaletteMap::cell_of() that.
-struct Question {
-    HWY_INLINE Question(const PaletteMap& map, const V (&wanted)[3][vectors]) {
+struct PaletteQuery {
+    HWY_INLINE PaletteQuery(const PaletteMap& map, const V (&wanted)[3][vectors]) {
         for (int c = 0; c < 3; ++c) {
             for (int v = 0; v < vectors; ++v) hn::Store(within_full(wanted[c][v]), d, &asked[c][v * lanes]);
         }
@@ -151,7 +151,7 @@ struct Question {
 
 struct PaletteChooser : Chooser<std::uint16_t> {
     static constexpr bool limits = true;
-    using Quantiser = PaletteMap;
+    using Quantizer = PaletteMap;
     using Step = V[3][vectors];
     using Entry = PaletteMap::Entry;
     using Chooser::Chooser;
@@ -188,7 +188,7 @@ struct PaletteChooser : Chooser<std::uint16_t> {
     }
 
     HWY_INLINE void choose(const PaletteMap& map, int step, const Step& wanted, Step& value) {
-        const Question question(map, wanted);
+        const PaletteQuery query(map, wanted);
         const std::atomic<std::uint16_t>* const numbers = map.cell_table();
         const Entry* const entries = map.entry_table();
         std::uint16_t* to = output.column(step);
@@ -196,8 +196,8 @@ struct PaletteChooser : Chooser<std::uint16_t> {
         alignas(64) Entry found[band_rows];
         HWY_UNROLL(8)
         for (int lane = 0; lane < band_rows; ++lane, to += stride) {
-            std::size_t number = question.recall(numbers, lane);
-            if (HWY_UNLIKELY(number == 0)) number = question.learn(map, lane);
+            std::size_t number = query.recall(numbers, lane);
+            if (HWY_UNLIKELY(number == 0)) number = query.learn(map, lane);
             std::memcpy(&found[lane], &entries[number], sizeof(Entry));
             *to = static_cast<std::uint16_t>(number - 1);
         }
@@ -217,7 +217,7 @@ using SmallPaletteChooser = PaletteChooser;
 /// The colours of a small palette fit in registers, where a shuffle looks up all lanes at once.
 struct SmallPaletteChooser : LevelChooser {
     static constexpr bool limits = true;
-    using Quantiser = PaletteMap;
+    using Quantizer = PaletteMap;
     using Step = V[3][vectors];
     using LevelChooser::LevelChooser;
 
@@ -243,16 +243,16 @@ struct SmallPaletteChooser : LevelChooser {
     }
 
     HWY_INLINE void choose(const PaletteMap& map, int step, const Step& wanted, Step& value) {
-        const Question question(map, wanted);
+        const PaletteQuery query(map, wanted);
         const std::atomic<std::uint16_t>* const table = map.cell_table();
         alignas(64) Signal numbers[band_rows];
         HWY_UNROLL(16)
         for (int lane = 0; lane < band_rows; ++lane)
-            numbers[lane] = static_cast<Signal>(question.recall(table, lane));
+            numbers[lane] = static_cast<Signal>(query.recall(table, lane));
         for (int v = 0; v < vectors; ++v) {
             if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Load(d, numbers + v * lanes) == hn::Zero(d)))) {
                 for (int lane = v * lanes; lane < (v + 1) * lanes; ++lane) {
-                    if (numbers[lane] == 0) numbers[lane] = static_cast<Signal>(question.learn(map, lane));
+                    if (numbers[lane] == 0) numbers[lane] = static_cast<Signal>(query.learn(map, lane));
                 }
             }
             const V index = hn::Load(d, numbers + v * lanes) - splat(1);

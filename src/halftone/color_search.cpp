@@ -8,7 +8,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace gobo::halftone::HWY_NAMESPACE {
 
-int find_nearest(const std::array<std::vector<std::int32_t>, 3>& axes, Place place) {
+int find_nearest(const std::array<std::vector<std::int32_t>, 3>& axes, ColorPoint point) {
     namespace hn = hwy::HWY_NAMESPACE;
     const hn::CappedTag<std::int32_t, ColorSearch::block> d;
     const auto step = static_cast<int>(hn::Lanes(d));
@@ -19,7 +19,7 @@ int find_nearest(const std::array<std::vector<std::int32_t>, 3>& axes, Place pla
     for (std::size_t i = 0; i < axes[0].size(); i += step, index += hn::Set(d, step)) {
         auto distance = hn::Zero(d);
         for (int axis = 0; axis < 3; ++axis) {
-            const auto apart = hn::LoadU(d, axes[axis].data() + i) - hn::Set(d, place[axis]);
+            const auto apart = hn::LoadU(d, axes[axis].data() + i) - hn::Set(d, point[axis]);
             distance += apart * apart;
         }
         best = hn::IfThenElse(distance < least, index, best);
@@ -38,8 +38,8 @@ HWY_EXPORT(find_nearest);
 
 ColorSearch::ColorSearch(const Palette& palette, Space space) : space_(space) {
     for (const Color color : palette) {
-        const Place place = place_of(color, space);
-        for (int axis = 0; axis < 3; ++axis) axes_[axis].push_back(place[axis]);
+        const ColorPoint point = color_point(color, space);
+        for (int axis = 0; axis < 3; ++axis) axes_[axis].push_back(point[axis]);
     }
     for (std::vector<std::int32_t>& axis : axes_) {
         while (axis.size() % block != 0) axis.push_back(axis.front());
@@ -47,7 +47,7 @@ ColorSearch::ColorSearch(const Palette& palette, Space space) : space_(space) {
 }
 
 int ColorSearch::nearest(Color color) const {
-    return HWY_DYNAMIC_DISPATCH(find_nearest)(axes_, place_of(color, space_));
+    return HWY_DYNAMIC_DISPATCH(find_nearest)(axes_, color_point(color, space_));
 }
 
 }  // namespace gobo::halftone

@@ -48,15 +48,15 @@ Triple oklab(Color color) {
 
 }  // namespace
 
-Place place_of(Color color, Space space) {
+ColorPoint color_point(Color color, Space space) {
     if (space == Space::rgb) return {Signal(color.r * unit), Signal(color.g * unit), Signal(color.b * unit)};
     const Triple at = space == Space::oklab ? oklab(color)
                                             : (space == Space::yuv ? yuv : hsv)(
                                                   color.r / 255.0, color.g / 255.0, color.b / 255.0);
-    Place place{};
+    ColorPoint point{};
     for (int axis = 0; axis < 3; ++axis)
-        place[axis] = static_cast<Signal>(std::lround(at[axis] * place_span));
-    return place;
+        point[axis] = static_cast<Signal>(std::lround(at[axis] * place_span));
+    return point;
 }
 
 }  // namespace gobo::halftone

@@ -9,7 +9,7 @@ namespace {
 constexpr double good_density = 0.17;
 constexpr double most_density = 0.9;
 
-struct Survey {
+struct MapStatistics {
     void add(const std::uint8_t* row, int width) {
         std::uint32_t row_sum = 0;
         std::uint32_t row_squares = 0;
@@ -54,7 +54,7 @@ void sum_rows(Shades map, double top, double bottom, std::vector<float>& means,
 }
 
 /// Each cell is the mean of the area that it covers, times `gain`.
-DensityGrid resample(Shades map, int columns, int rows, double gain, Survey& survey) {
+DensityGrid resample(Shades map, int columns, int rows, double gain, MapStatistics& survey) {
     constexpr int margin = DensityGrid::margin;
     DensityGrid grid{{columns + 2 * margin, rows + margin}, columns, rows};
     std::vector<int> pixels(columns + 1);
@@ -104,7 +104,7 @@ std::pair<int, int> shape_for(Shades map, double cells) {
 }  // namespace
 
 DensityGrid DensityGrid::for_count(Shades map, int count) {
-    Survey survey;
+    MapStatistics survey;
     for (int y = 0; y < map.height; ++y) survey.add(map.row(y), map.width);
     const double mean = survey.sum / map.width / map.height;
     const double most_cells = std::max(48e6, 10.0 * count);
@@ -121,7 +121,7 @@ DensityGrid DensityGrid::for_count(Shades map, int count) {
                           " points cannot fit on so small a part of the map; ask for fewer, or crop the map "
                           "to its bright part");
         }
-        Survey found;
+        MapStatistics found;
         // A whole gain keeps the shades of a dim map in proportion.
         const double gain = std::max(std::floor(255 / peak), 1.0);
         DensityGrid grid = resample(map, columns, rows, gain, found);
@@ -132,7 +132,7 @@ DensityGrid DensityGrid::for_count(Shades map, int count) {
 }
 
 DensityGrid DensityGrid::of(Shades map) {
-    Survey survey;
+    MapStatistics survey;
     return resample(map, map.width, map.height, 1, survey);
 }
 

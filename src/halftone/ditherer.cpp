@@ -1,5 +1,5 @@
-#include "hold.hpp"
 #include "method.hpp"
+#include "temporal_filter.hpp"
 
 namespace gobo::halftone {
 
@@ -25,32 +25,39 @@ RowSink<T> into(Grid<T> output, Shades input) {
 }
 
 /// One ditherer's tables, and its memory of the last frame.
-template <class Quantiser>
+template <class Quantizer>
 class Sequence {
 public:
-    using Index = typename Quantiser::Index;
+    using Index = typename Quantizer::Index;
 
     template <class... Args>
     explicit Sequence(const Options& options, const Args&... args)
         : method_(options),
           tone_(tone_for(options)),
-          quantiser_(args..., options.linear),
-          hold_(options.black, options.white) {}
+          quantizer_(args..., options.linear),
+          filter_(options.black, options.white) {}
 
-    void next(const std::array<Shades, Quantiser::channels>& input, const RowSink<Index>& sink,
+    void adjust(double strength, double noise) {
+        const bool diffused = method_.diffuses();
+        method_.adjust(strength, noise);
+        // Only diffusion keeps `last_` up to date.
+        if (!diffused && method_.diffuses()) filter_ = {method_.options().black, method_.options().white};
+    }
+
+    void next(const std::array<Shades, Quantizer::channels>& input, const RowSink<Index>& sink,
               const Workers& workers) {
         for (const Shades& channel : input) {
             check_grid(channel);
             check_same_size(channel, input[0]);
         }
         const Options& options = method_.options();
-        Pass<Quantiser> pass{.quantiser = quantiser_, .tone = tone_, .input = input, .emit = std::cref(sink)};
+        Pass<Quantizer> pass{.quantiser = quantizer_, .tone = tone_, .input = input, .emit = std::cref(sink)};
         if (options.noise > 0) {
             pass.nudges = [&](int y, std::uint8_t* row) { fill_noise(options.seed, y, pass.width(), row); };
-            pass.nudge_gain = static_cast<int>(options.noise * std::max(quantiser_.step() / 2 - 1, 0));
+            pass.nudge_gain = static_cast<int>(options.noise * std::max(quantizer_.step() / 2 - 1, 0));
         }
-        if (options.stable && hold_.update(input, last_)) {
-            for (int c = 0; c < Quantiser::channels; ++c) pass.input[c] = hold_.held(c);
+        if (options.stable && filter_.update(input, last_)) {
+            for (int c = 0; c < Quantizer::channels; ++c) pass.input[c] = filter_.held(c);
             pass.last = last_.view();
         }
         if (options.stable && method_.diffuses()) {
@@ -65,8 +72,8 @@ public:
 private:
     Method method_;
     Tone tone_;
-    Quantiser quantiser_;
-    Hold hold_;
+    Quantizer quantizer_;
+    TemporalFilter filter_;
     Plane<Index> last_;
 };
 
@@ -83,7 +90,7 @@ struct Ditherer::State {
         : shades(given.begin(), given.end()), sequence(options, given) {}
 
     std::vector<std::uint8_t> shades;
-    Sequence<Ladder> sequence;
+    Sequence<LevelQuantizer> sequence;
 };
 
 Ditherer::Ditherer(const Options& options, int levels) : Ditherer(options, even_shades(levels)) {}
@@ -101,6 +108,10 @@ Ditherer& Ditherer::operator=(Ditherer&&) noexcept = default;
 
 std::span<const std::uint8_t> Ditherer::shades() const {
     return state_->shades;
+}
+
+void Ditherer::adjust(double strength, double noise) {
+    state_->sequence.adjust(strength, noise);
 }
 
 void Ditherer::operator()(Shades input, Grid<std::uint8_t> levels, const Workers& workers) {
@@ -124,6 +135,10 @@ PaletteDitherer::PaletteDitherer(const Options& options, const Palette& palette,
 PaletteDitherer::~PaletteDitherer() = default;
 PaletteDitherer::PaletteDitherer(PaletteDitherer&&) noexcept = default;
 PaletteDitherer& PaletteDitherer::operator=(PaletteDitherer&&) noexcept = default;
+
+void PaletteDitherer::adjust(double strength, double noise) {
+    state_->adjust(strength, noise);
+}
 
 void PaletteDitherer::operator()(const std::array<Shades, 3>& input, Grid<std::uint16_t> indices,
                                  const Workers& workers) {

@@ -67,7 +67,7 @@ std::uint64_t packed(const std::uint8_t* levels) {
 std::int64_t mark(const DensityGrid& grid, Method& method, int gain, std::uint64_t seed,
                   Grid<std::uint64_t> bits) {
     constexpr int margin = DensityGrid::margin;
-    static const Ladder binary(std::array<std::uint8_t, 2>{0, 255}, false);
+    static const LevelQuantizer binary(std::array<std::uint8_t, 2>{0, 255}, false);
     const Shades shades = grid.shades.view();
     const Tone tone = Tone::ramp(0, 255, gain);
     const Thresholds thresholds(tone, method.options().noise);
@@ -90,7 +90,7 @@ std::int64_t mark(const DensityGrid& grid, Method& method, int gain, std::uint64
         fill_noise(seed, y, shades.width, row);
         if (method.diffuses()) thresholds.apply(shades.row(y), shades.width, row);
     };
-    method.run(Pass<Ladder>{binary, tone, {shades}, keep, nudges, nudge_gain});
+    method.run(Pass<LevelQuantizer>{binary, tone, {shades}, keep, nudges, nudge_gain});
     return marked;
 }
 
@@ -107,15 +107,15 @@ Marks::Marks(const DensityGrid& grid, int count, const ScatterOptions& options)
     };
     std::optional<Attempt> best;
     const double aim = count * 1.0015 + 0.3;
-    const int patience = std::clamp(1'000'000 / count, 4, 24);
+    const int timeout = std::clamp(1'000'000 / count, 4, 24);
     double gain = 256.0 * full * aim / grid.sum;
-    for (int number = 0; number < 200 && (!best || number < patience); ++number) {
+    for (int number = 0; number < 200 && (!best || number < timeout); ++number) {
         gain = std::clamp(gain, 1.0, 32767.0);
         Attempt attempt{static_cast<int>(std::lround(gain)), hashed(options.seed, number)};
         marked_ = attempt.marked = mark(grid, method, attempt.gain, attempt.seed, bits);
         if (marked_ >= count && (!best || marked_ < best->marked)) best = attempt;
         if (best && best->marked <= count + count / 200) break;
-        if (!best && attempt.gain == 32767 && number >= patience) break;
+        if (!best && attempt.gain == 32767 && number >= timeout) break;
         // A kernel that loses error gives a count that is not in proportion, so the steps must grow.
         const double haste = best ? 0.7 : 1 + number / 2.0;
         gain *= std::clamp(std::pow(aim / (static_cast<double>(marked_) + 0.3), haste), 0.7, 1.5);

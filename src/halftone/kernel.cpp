@@ -150,8 +150,8 @@ void check_taps(std::span<const Tap> taps) {
     }
 }
 
-std::vector<FixedTap> fixed_taps(std::span<const Tap> taps, double strength) {
-    std::vector<FixedTap> fixed;
+void fix_taps(std::span<const Tap> taps, double strength, std::vector<FixedTap>& fixed) {
+    fixed.clear();
     for (const Tap& tap : taps) {
         // A hair under its true size, so that products round toward zero at a tie and black stays black.
         long rest = static_cast<long>(tap.weight * strength * 32767.999);
@@ -164,7 +164,6 @@ std::vector<FixedTap> fixed_taps(std::span<const Tap> taps, double strength) {
     }
     std::ranges::sort(fixed, std::greater(),
                       [](FixedTap tap) { return std::tuple(tap.dy, tap.dx, tap.weight); });
-    return fixed;
 }
 
 }  // namespace gobo::halftone

@@ -10,8 +10,6 @@ class Method {
 public:
     explicit Method(const Options& options) : options_(options) {
         const Kernel& kernel = options.kernel;
-        check_range("strength", options.strength, 0, 1);
-        check_range("noise", options.noise, 0, 1);
         check_taps(kernel.taps);
         if (kernel.kind == Kernel::Kind::bayer &&
             (kernel.size < 2 || kernel.size > 16 || 16 % kernel.size != 0))
@@ -20,18 +18,31 @@ public:
             kernel.kind != Kernel::Kind::threshold)
             refuse("tiles need a kernel of fixed weights, such as floyd-steinberg");
         for (const int tile : options.tiles) check_range("a tile", tile, 0, 15);
-        if (kernel.kind == Kernel::Kind::diffusion) taps_ = fixed_taps(kernel.taps, options.strength);
-        if (taps_.empty() && kernel.kind != Kernel::Kind::ostromoukhov && options.tiles.empty())
-            ordered_.emplace(kernel, options.strength, options.noise);
+        ordered_.emplace(kernel);
+        // Full strength needs the most taps, so that no later one allocates.
+        adjust(1, 0);
+        adjust(options.strength, options.noise);
+    }
+
+    void adjust(double strength, double noise) {
+        check_range("strength", strength, 0, 1);
+        check_range("noise", noise, 0, 1);
+        options_.strength = strength;
+        options_.noise = noise;
+        if (options_.kernel.kind == Kernel::Kind::diffusion) fix_taps(options_.kernel.taps, strength, taps_);
+        ordered_->adjust(strength, noise);
     }
 
     const Options& options() const { return options_; }
-    bool diffuses() const { return !ordered_; }
+    bool diffuses() const {
+        return !taps_.empty() || options_.kernel.kind == Kernel::Kind::ostromoukhov ||
+               !options_.tiles.empty();
+    }
 
-    template <class Quantiser>
-    void run(const Pass<Quantiser>& pass, const Workers& workers = {}) {
-        if (ordered_) return ordered_->run(pass);
-        if constexpr (Quantiser::channels == 1) {
+    template <class Quantizer>
+    void run(const Pass<Quantizer>& pass, const Workers& workers = {}) {
+        if (!diffuses()) return ordered_->run(pass);
+        if constexpr (Quantizer::channels == 1) {
             if (!options_.tiles.empty()) {
                 return diffuse_sub_blocks(pass, options_.kernel.taps, options_.strength, options_.tiles,
                                           options_.serpentine);

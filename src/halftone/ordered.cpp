@@ -2,19 +2,20 @@
 
 #include <cmath>
 
-#include "threshold_map.hpp"
-
 namespace gobo::halftone {
 
-Ordered::Ordered(const Kernel& kernel, double strength, double noise)
-    : noise_gain_(static_cast<int>(std::lround(noise * 255))) {
-    ThresholdMap map;
-    if (kernel.kind == Kernel::Kind::bayer && strength > 0) map = bayer_map(kernel.size);
-    if (kernel.kind == Kernel::Kind::blue_noise && strength > 0) map = blue_noise_map();
-    size_ = map.size;
-    for (const int rank : map.ranks) {
-        const double share = (rank + 0.5) / static_cast<double>(map.ranks.size());
-        thresholds_.push_back(static_cast<std::uint16_t>(65536 * (0.5 + strength * (share - 0.5))));
+Ordered::Ordered(const Kernel& kernel) {
+    if (kernel.kind == Kernel::Kind::bayer) map_ = bayer_map(kernel.size);
+    if (kernel.kind == Kernel::Kind::blue_noise) map_ = blue_noise_map();
+    thresholds_.resize(map_.ranks.size());
+}
+
+void Ordered::adjust(double strength, double noise) {
+    noise_gain_ = static_cast<int>(std::lround(noise * 255));
+    size_ = strength > 0 ? map_.size : 1;
+    for (std::size_t i = 0; i < thresholds_.size(); ++i) {
+        const double share = (map_.ranks[i] + 0.5) / static_cast<double>(thresholds_.size());
+        thresholds_[i] = static_cast<std::uint16_t>(65536 * (0.5 + strength * (share - 0.5)));
     }
 }
 
@@ -29,15 +30,15 @@ void Ordered::thresholds_of(const std::uint8_t* noise, int y, std::span<std::uin
         row[x] = static_cast<std::uint16_t>(row[x] + (noise[x] - 128) * noise_gain_);
 }
 
-void Ordered::run(const Pass<Ladder>& pass) const {
-    struct Rung {
+void Ordered::run(const Pass<LevelQuantizer>& pass) const {
+    struct LevelPair {
         std::array<std::uint8_t, 2> levels;
         std::uint16_t way;
     };
-    std::array<Rung, 256> rungs{};
+    std::array<LevelPair, 256> pairs{};
     for (int code = 0; code < 256; ++code) {
         const auto [below, above, way] = pass.quantiser.bracket(pass.tone.table[code]);
-        rungs[code] = {{below, above}, static_cast<std::uint16_t>(way * 65536)};
+        pairs[code] = {{below, above}, static_cast<std::uint16_t>(way * 65536)};
     }
     PassRow here(pass);
     std::vector<std::uint16_t> row(pass.width());
@@ -47,8 +48,8 @@ void Ordered::run(const Pass<Ladder>& pass) const {
         const std::uint8_t* code = pass.input[0].row(y);
         std::uint8_t* level = here.output();
         for (const std::uint16_t threshold : row) {
-            const Rung& rung = rungs[*code++];
-            *level++ = rung.levels[rung.way > threshold ? 1 : 0];
+            const LevelPair& pair = pairs[*code++];
+            *level++ = pair.levels[pair.way > threshold ? 1 : 0];
         }
         here.finish();
     }

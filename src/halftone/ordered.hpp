@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pass.hpp"
+#include "threshold_map.hpp"
 
 namespace gobo::halftone {
 
@@ -9,9 +10,11 @@ namespace gobo::halftone {
 class Ordered {
 public:
     /// For any kernel but bayer and blue noise, the pattern is flat.
-    Ordered(const Kernel& kernel, double strength, double noise);
+    explicit Ordered(const Kernel& kernel);
 
-    void run(const Pass<Ladder>& pass) const;
+    void adjust(double strength, double noise);
+
+    void run(const Pass<LevelQuantizer>& pass) const;
     void run(const Pass<PaletteMap>& pass);
 
 private:
@@ -21,10 +24,11 @@ private:
     void thresholds_of(const std::uint8_t* noise, int y, std::span<std::uint16_t> row) const;
     std::uint32_t add_mix(const PaletteMap& map, Color color);
 
+    ThresholdMap map_;
     int size_ = 1;
     /// From 0 to 65535.
     std::vector<std::uint16_t> thresholds_;
-    int noise_gain_;
+    int noise_gain_ = 0;
     /// For each cell of the colour cube: where its mix ends in `mixes_`, or 0 if it has none yet.
     std::vector<std::uint32_t> mix_ends_;
     std::vector<PaletteMap::Index> mixes_;

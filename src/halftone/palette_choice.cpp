@@ -135,7 +135,7 @@ Palette choose_palette(std::span<const Color> pixels, int count) {
         }
     }
     std::ranges::sort(palette, {},
-                      [](Color c) { return std::tuple(place_of(c, Space::yuv)[0], c.r, c.g, c.b); });
+                      [](Color c) { return std::tuple(color_point(c, Space::yuv)[0], c.r, c.g, c.b); });
     palette.erase(std::ranges::unique(palette).begin(), palette.end());
     return palette;
 }

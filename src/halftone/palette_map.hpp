@@ -8,7 +8,7 @@
 namespace gobo::halftone {
 
 /// Finds palette colours for signals, remembering each answer. Threads may share it, since an answer does
-/// not depend on who asked first. Its members mean what Ladder's do.
+/// not depend on who asked first. Its members mean what LevelQuantizer's do.
 class PaletteMap {
 public:
     static constexpr int channels = 3;

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "gobo/halftone.hpp"
-#include "ladder.hpp"
+#include "level_quantizer.hpp"
 #include "palette_map.hpp"
 
 namespace gobo::halftone {
@@ -21,7 +21,7 @@ struct FixedTap {
 void check_taps(std::span<const Tap> taps);
 
 /// In the order in which a pixel adds them up: from the oldest error to the newest.
-std::vector<FixedTap> fixed_taps(std::span<const Tap> taps, double strength);
+void fix_taps(std::span<const Tap> taps, double strength, std::vector<FixedTap>& fixed);
 
 /// A still pixel keeps its last output until its error is 1 / (1 − pull) times the usual. 15 fraction bits.
 inline constexpr int pull = 32768 * 2 / 5;
@@ -37,15 +37,15 @@ inline constexpr int binary_pull = full / 4;
 ///
 /// So the pull and the nudge move the threshold, and never the tone. Between black and white the pull is
 /// simply ± binary_pull.
-template <class Quantiser>
+template <class Quantizer>
 struct Pass {
-    using Index = typename Quantiser::Index;
-    using Value = typename Quantiser::Value;
-    static constexpr int channels = Quantiser::channels;
+    using Index = typename Quantizer::Index;
+    using Value = typename Quantizer::Value;
+    static constexpr int channels = Quantizer::channels;
     /// In `last`, for a pixel that has moved and so has no pull.
     static constexpr Index moved = std::numeric_limits<Index>::max();
 
-    const Quantiser& quantiser;
+    const Quantizer& quantiser;
     const Tone& tone;
     std::array<Shades, channels> input;
     /// No row is read again once it has been given out.
@@ -61,13 +61,13 @@ struct Pass {
 };
 
 /// One row of a pass, for the methods that go a pixel at a time.
-template <class Quantiser>
+template <class Quantizer>
 class PassRow {
 public:
-    using Index = typename Quantiser::Index;
-    using Value = typename Quantiser::Value;
+    using Index = typename Quantizer::Index;
+    using Value = typename Quantizer::Value;
 
-    explicit PassRow(const Pass<Quantiser>& pass)
+    explicit PassRow(const Pass<Quantizer>& pass)
         : pass_(pass), nudges_(pass.width() + 64, 128), output_(pass.width() + 64) {}
 
     void begin(int y) {
@@ -83,9 +83,9 @@ public:
     Index* output() { return output_.data(); }
 
     Value wanted(Value value, int x) const {
-        if (last_ != nullptr && last_[x] != Pass<Quantiser>::moved) {
+        if (last_ != nullptr && last_[x] != Pass<Quantizer>::moved) {
             const Value before = pass_.quantiser.value(last_[x]);
-            for (int c = 0; c < Quantiser::channels; ++c) {
+            for (int c = 0; c < Quantizer::channels; ++c) {
                 const int toward = pass_.quantiser.is_binary()
                                        ? (2 * last_[x] - 1) * binary_pull
                                        : mul_q15(saturated(before[c] - value[c]), pull);
@@ -101,38 +101,38 @@ public:
 
     /// Decides one pixel, and gives its error.
     Value settle(Value value, int x) {
-        const Quantiser& quantiser = pass_.quantiser;
-        for (int c = 0; c < Quantiser::channels; ++c)
+        const Quantizer& quantiser = pass_.quantiser;
+        for (int c = 0; c < Quantizer::channels; ++c)
             value[c] = std::clamp(value[c], quantiser.least()[c], quantiser.most()[c]);
         const Index index = quantiser.nearest(wanted(value, x));
         const Value chosen = quantiser.value(index);
         output_[x] = index;
-        for (int c = 0; c < Quantiser::channels; ++c) value[c] = saturated(value[c] - chosen[c]);
+        for (int c = 0; c < Quantizer::channels; ++c) value[c] = saturated(value[c] - chosen[c]);
         return value;
     }
 
 private:
-    const Pass<Quantiser>& pass_;
+    const Pass<Quantizer>& pass_;
     int y_ = 0;
     std::vector<std::uint8_t> nudges_;
     const Index* last_ = nullptr;
     std::vector<Index> output_;
 };
 
-// The ways to make a pass. Each is there for Ladder and, but for sub-blocks, for PaletteMap.
+// The ways to make a pass. Each is there for LevelQuantizer and, but for sub-blocks, for PaletteMap.
 
 /// Raster order, as a SIMD wavefront.
-void diffuse_raster(const Pass<Ladder>& pass, std::span<const FixedTap> taps, const Workers& workers);
+void diffuse_raster(const Pass<LevelQuantizer>& pass, std::span<const FixedTap> taps, const Workers& workers);
 void diffuse_raster(const Pass<PaletteMap>& pass, std::span<const FixedTap> taps, const Workers& workers);
 
-template <class Quantiser>
-void diffuse_serpentine(const Pass<Quantiser>& pass, std::span<const FixedTap> taps);
+template <class Quantizer>
+void diffuse_serpentine(const Pass<Quantizer>& pass, std::span<const FixedTap> taps);
 
-template <class Quantiser>
-void diffuse_ostromoukhov(const Pass<Quantiser>& pass, double strength);
+template <class Quantizer>
+void diffuse_ostromoukhov(const Pass<Quantizer>& pass, double strength);
 
 /// For a ladder of two levels.
-void diffuse_sub_blocks(const Pass<Ladder>& pass, std::span<const Tap> taps, double strength,
+void diffuse_sub_blocks(const Pass<LevelQuantizer>& pass, std::span<const Tap> taps, double strength,
                         std::span<const std::uint8_t> tiles, bool serpentine);
 
 /// The instruction set that the wavefront runs on now, such as "AVX2".

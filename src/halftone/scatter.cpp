@@ -43,8 +43,8 @@ private:
                 total += weight;
                 bits = hashed(bits, 0);
                 if (weight <= 0 || static_cast<double>(bits >> 32) * 0x1p-32 * total > weight) continue;
-                const auto inside = [](double place, int pixel) {
-                    return std::min(static_cast<float>(place),
+                const auto inside = [](double point, int pixel) {
+                    return std::min(static_cast<float>(point),
                                     std::nextafter(static_cast<float>(pixel + 1), 0.0F));
                 };
                 chosen = {inside((left + right) / 2, x), inside((top + bottom) / 2, y)};
@@ -69,10 +69,10 @@ bool is_black(Shades map) {
 
 std::vector<Point> by_count(Shades map, int count, const ScatterOptions& options) {
     const DensityGrid grid = DensityGrid::for_count(map, count);
-    const Placer place(map, grid.columns, grid.rows, options);
+    const Placer point(map, grid.columns, grid.rows, options);
     std::vector<Point> points(count);
-    Marks(grid, count, options).for_each([&place, next = points.data()](int column, int row) mutable {
-        *next++ = place(column, row);
+    Marks(grid, count, options).for_each([&point, next = points.data()](int column, int row) mutable {
+        *next++ = point(column, row);
     });
     return points;
 }
@@ -91,10 +91,10 @@ std::vector<Point> by_shade(Shades map, const ScatterOptions& options) {
     for_each_mark([&](int, int) { ++count; });
     if (count > max_points)
         refuse<Error>("this map's shades come to more than the limit of 10 million points; give a count");
-    const Placer place(map, map.width, map.height, options);
+    const Placer point(map, map.width, map.height, options);
     std::vector<Point> points;
     points.reserve(count);
-    for_each_mark([&](int x, int y) { points.push_back(place(x, y)); });
+    for_each_mark([&](int x, int y) { points.push_back(point(x, y)); });
     return points;
 }
 

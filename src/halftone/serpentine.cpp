@@ -30,7 +30,8 @@ void add_errors(const Signal* errors, Signal weight, int count, Signal* sums) {
 }
 
 /// The most that each pixel may be and stay black, if nothing saturates.
-void find_thresholds(const Pass<Ladder>& pass, const PassRow<Ladder>& row, Signal* thresholds) {
+void find_thresholds(const Pass<LevelQuantizer>& pass, const PassRow<LevelQuantizer>& row,
+                     Signal* thresholds) {
     const V gain = splat(pass.nudge_gain);
     for (int x = 0; x < pass.width(); x += lanes) {
         V threshold = splat(full / 2) - nudge_of(row.nudges() + x, gain);
@@ -82,26 +83,26 @@ constexpr int direction_of(int y) {
     return y % 2 == 0 ? 1 : -1;
 }
 
-template <class Quantiser>
-void run_row(PassRow<Quantiser>& row, int width, std::span<const FixedTap> along, RowRing& sums,
+template <class Quantizer>
+void run_row(PassRow<Quantizer>& row, int width, std::span<const FixedTap> along, RowRing& sums,
              RowRing& errors, int y) {
     const int direction = direction_of(y);
-    std::array<Signal*, Quantiser::channels> own{};
-    for (int c = 0; c < Quantiser::channels; ++c) own[c] = errors.at(y, c);
+    std::array<Signal*, Quantizer::channels> own{};
+    for (int c = 0; c < Quantizer::channels; ++c) own[c] = errors.at(y, c);
     for (int x = direction > 0 ? 0 : width - 1; x >= 0 && x < width; x += direction) {
-        typename Quantiser::Value value;
-        for (int c = 0; c < Quantiser::channels; ++c) {
+        typename Quantizer::Value value;
+        for (int c = 0; c < Quantizer::channels; ++c) {
             value[c] = sums.at(0, c)[x];
             for (const FixedTap& tap : along)
                 value[c] = saturated(value[c] + mul_q15(own[c][x - tap.dx * direction], tap.weight));
         }
         value = row.settle(value, x);
-        for (int c = 0; c < Quantiser::channels; ++c) own[c][x] = static_cast<Signal>(value[c]);
+        for (int c = 0; c < Quantizer::channels; ++c) own[c][x] = static_cast<Signal>(value[c]);
     }
 }
 
 /// Whether run_binary_row() gives what run_row() would. Errors that are only shared out stay small.
-bool is_plain(const Pass<Ladder>& pass, std::span<const FixedTap> taps) {
+bool is_plain(const Pass<LevelQuantizer>& pass, std::span<const FixedTap> taps) {
     int total = 0;
     for (const FixedTap& tap : taps) {
         if (tap.weight < 0 || tap.weight == INT16_MAX || (tap.dy == 0 && tap.dx > 2)) return false;
@@ -111,7 +112,7 @@ bool is_plain(const Pass<Ladder>& pass, std::span<const FixedTap> taps) {
 }
 
 /// Each pixel waits for the one before it, so the
-/// product for the next is begun before this one's level is known, and mended after.
+/// product for the next is begun before this one's level is known, and corrected after.
 template <int Direction, bool TwoTaps>
 void find_values(const Signal* sums, const Signal* thresholds, int next, int after_next, int width,
                  Signal* values) {
@@ -130,8 +131,9 @@ void find_values(const Signal* sums, const Signal* thresholds, int next, int aft
     }
 }
 
-void run_binary_row(const Pass<Ladder>& pass, PassRow<Ladder>& row, std::span<const FixedTap> along,
-                    const Signal* sums, Signal* thresholds, Signal* errors, int y) {
+void run_binary_row(const Pass<LevelQuantizer>& pass, PassRow<LevelQuantizer>& row,
+                    std::span<const FixedTap> along, const Signal* sums, Signal* thresholds, Signal* errors,
+                    int y) {
     std::array<int, 3> weights{};
     for (const FixedTap& tap : along) weights.at(tap.dx) += tap.weight;
     if (y == 0 || pass.moves_threshold()) HWY_DYNAMIC_DISPATCH(find_thresholds)(pass, row, thresholds);
@@ -143,12 +145,12 @@ void run_binary_row(const Pass<Ladder>& pass, PassRow<Ladder>& row, std::span<co
 }
 
 /// Ostromoukhov's three weights for each code of the input.
-template <class Quantiser>
-std::array<std::array<int, 3>, 256> weights_by_code(const Pass<Quantiser>& pass, double strength) {
+template <class Quantizer>
+std::array<std::array<int, 3>, 256> weights_by_code(const Pass<Quantizer>& pass, double strength) {
     std::array<std::array<int, 3>, 256> table{};
     for (int code = 0; code < 256; ++code) {
         double way = static_cast<double>(pass.tone.table[code]) / full;
-        if constexpr (Quantiser::channels == 1) way = pass.quantiser.bracket(pass.tone.table[code]).way;
+        if constexpr (Quantizer::channels == 1) way = pass.quantiser.bracket(pass.tone.table[code]).way;
         const auto level = std::clamp<long>(std::lround(way * 255), 0, 255);
         const auto& row = ostromoukhov_weights[std::min(level, 255 - level)];
         for (int i = 0; i < 3; ++i)
@@ -160,18 +162,18 @@ std::array<std::array<int, 3>, 256> weights_by_code(const Pass<Quantiser>& pass,
 
 }  // namespace
 
-template <class Quantiser>
-void diffuse_serpentine(const Pass<Quantiser>& pass, std::span<const FixedTap> taps) {
+template <class Quantizer>
+void diffuse_serpentine(const Pass<Quantizer>& pass, std::span<const FixedTap> taps) {
     const int width = pass.width();
     const auto down = taps.first(std::ranges::count_if(taps, [](FixedTap tap) { return tap.dy > 0; }));
     const auto along = taps.subspan(down.size());
-    RowRing sums(width, 1, Quantiser::channels);
-    RowRing errors(width, taps.empty() ? 1 : taps.front().dy + 1, Quantiser::channels);
+    RowRing sums(width, 1, Quantizer::channels);
+    RowRing errors(width, taps.empty() ? 1 : taps.front().dy + 1, Quantizer::channels);
     RowRing thresholds(width, 1, 1);
     PassRow row(pass);
     for (int y = 0; y < pass.height(); ++y, row.finish()) {
         row.begin(y);
-        for (int c = 0; c < Quantiser::channels; ++c) {
+        for (int c = 0; c < Quantizer::channels; ++c) {
             HWY_DYNAMIC_DISPATCH(read_signals)(pass.tone, pass.input[c].row(y), width, sums.at(0, c));
             for (const FixedTap& tap : down) {
                 if (tap.dy > y) continue;
@@ -179,7 +181,7 @@ void diffuse_serpentine(const Pass<Quantiser>& pass, std::span<const FixedTap> t
                 HWY_DYNAMIC_DISPATCH(add_errors)(from, tap.weight, width, sums.at(0, c));
             }
         }
-        if constexpr (Quantiser::channels == 1) {
+        if constexpr (Quantizer::channels == 1) {
             if (is_plain(pass, taps)) {
                 run_binary_row(pass, row, along, sums.at(0, 0), thresholds.at(0, 0), errors.at(y, 0), y);
                 continue;
@@ -190,18 +192,18 @@ void diffuse_serpentine(const Pass<Quantiser>& pass, std::span<const FixedTap> t
 }
 
 // Its weights belong to the pixel that gives the error, so here errors are handed on and not gathered.
-template <class Quantiser>
-void diffuse_ostromoukhov(const Pass<Quantiser>& pass, double strength) {
-    constexpr int channels = Quantiser::channels;
+template <class Quantizer>
+void diffuse_ostromoukhov(const Pass<Quantizer>& pass, double strength) {
+    constexpr int channels = Quantizer::channels;
     const auto weights = weights_by_code(pass, strength);
     const int width = pass.width();
-    std::vector<typename Quantiser::Value> above(width + 2);
-    std::vector<typename Quantiser::Value> below(width + 2);
+    std::vector<typename Quantizer::Value> above(width + 2);
+    std::vector<typename Quantizer::Value> below(width + 2);
     PassRow row(pass);
     for (int y = 0; y < pass.height(); ++y, std::swap(above, below)) {
         row.begin(y);
         const int direction = direction_of(y);
-        typename Quantiser::Value carried{};
+        typename Quantizer::Value carried{};
         for (int x = direction > 0 ? 0 : width - 1; x >= 0 && x < width; x += direction) {
             for (int c = 0; c < channels; ++c)
                 carried[c] += pass.tone.table[pass.input[c].row(y)[x]] + above[x + 1][c];
@@ -218,9 +220,9 @@ void diffuse_ostromoukhov(const Pass<Quantiser>& pass, double strength) {
     }
 }
 
-template void diffuse_serpentine(const Pass<Ladder>&, std::span<const FixedTap>);
+template void diffuse_serpentine(const Pass<LevelQuantizer>&, std::span<const FixedTap>);
 template void diffuse_serpentine(const Pass<PaletteMap>&, std::span<const FixedTap>);
-template void diffuse_ostromoukhov(const Pass<Ladder>&, double);
+template void diffuse_ostromoukhov(const Pass<LevelQuantizer>&, double);
 template void diffuse_ostromoukhov(const Pass<PaletteMap>&, double);
 
 }  // namespace gobo::halftone

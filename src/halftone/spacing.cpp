@@ -48,7 +48,7 @@ public:
 
 private:
     std::size_t slot(Point at, int dx, int dy) const {
-        const auto square = [&](float place) { return static_cast<std::int64_t>(place / reach_) + 1; };
+        const auto square = [&](float point) { return static_cast<std::int64_t>(point / reach_) + 1; };
         return static_cast<std::size_t>((square(at.y) + dy) * squares_across_ + square(at.x) + dx) &
                (heads_.size() - 1);
     }
@@ -69,9 +69,9 @@ private:
                   "; ask for fewer, or for a distance of about ", std::floor(fitting / digit) * digit);
 }
 
-class Crowd {
+class PointSpacer {
 public:
-    Crowd(std::vector<Point>& points, Shades map, double distance, std::uint64_t seed)
+    PointSpacer(std::vector<Point>& points, Shades map, double distance, std::uint64_t seed)
         : points_(points),
           map_(map),
           neighbours_(points, map, distance),
@@ -153,10 +153,10 @@ void check_room(Shades map, int count, double distance) {
 }
 
 void push_apart(std::vector<Point>& points, Shades map, double distance, std::uint64_t seed) {
-    Crowd crowd(points, map, distance, seed);
-    const int patience = std::clamp(4'000'000 / static_cast<int>(points.size()), 24, 400);
+    PointSpacer crowd(points, map, distance, seed);
+    const int timeout = std::clamp(4'000'000 / static_cast<int>(points.size()), 24, 400);
     std::int64_t fewest = INT64_MAX;
-    for (int sweep = 0, stalled = 0; stalled < patience; ++sweep, ++stalled) {
+    for (int sweep = 0, stalled = 0; stalled < timeout; ++sweep, ++stalled) {
         const std::int64_t clashes = crowd.sweep(sweep >= 20 && sweep % 4 == 0);
         if (clashes == 0) return;
         if (clashes < fewest - fewest / 10) {

@@ -37,7 +37,7 @@ constexpr int level_in(std::uint8_t tile, int pixel) {
 
 class SubBlocks {
 public:
-    SubBlocks(const Pass<Ladder>& pass, std::span<const Tap> taps, double strength,
+    SubBlocks(const Pass<LevelQuantizer>& pass, std::span<const Tap> taps, double strength,
               std::span<const std::uint8_t> tiles)
         : pass_(pass),
           rows_{PassRow(pass), PassRow(pass)},
@@ -113,8 +113,8 @@ private:
         }
     }
 
-    const Pass<Ladder>& pass_;
-    std::array<PassRow<Ladder>, 2> rows_;
+    const Pass<LevelQuantizer>& pass_;
+    std::array<PassRow<LevelQuantizer>, 2> rows_;
     std::span<const std::uint8_t> tiles_;
     std::array<float, 2> inks_;
     int stride_;
@@ -125,7 +125,7 @@ private:
 
 }  // namespace
 
-void diffuse_sub_blocks(const Pass<Ladder>& pass, std::span<const Tap> taps, double strength,
+void diffuse_sub_blocks(const Pass<LevelQuantizer>& pass, std::span<const Tap> taps, double strength,
                         std::span<const std::uint8_t> tiles, bool serpentine) {
     SubBlocks blocks(pass, taps, strength, tiles);
     for (int y = 0; y < pass.height(); y += 2) blocks.run_row(y, serpentine && y % 4 == 2);

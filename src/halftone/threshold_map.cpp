@@ -8,12 +8,12 @@ namespace gobo::halftone {
 namespace {
 
 /// Dots on a torus, and how crowded each cell is: the sum of a Gaussian about every dot.
-class Crowding {
+class EnergyField {
 public:
     static constexpr int size = 64;
     static constexpr int cells = size * size;
 
-    Crowding() {
+    EnergyField() {
         constexpr double sigma = 1.7;
         for (int i = 0; i < cells; ++i) {
             const int dx = std::min(i % size, size - i % size);
@@ -52,10 +52,10 @@ private:
 
 /// Robert Ulichney, "The void-and-cluster method for dither array generation" (1993).
 ThresholdMap void_and_cluster() {
-    constexpr int seeds = Crowding::cells / 10;
-    Crowding start;
+    constexpr int seeds = EnergyField::cells / 10;
+    EnergyField start;
     for (int placed = 0, draw = 0; placed < seeds; ++draw) {
-        const auto cell = static_cast<int>(hashed(1, draw) % Crowding::cells);
+        const auto cell = static_cast<int>(hashed(1, draw) % EnergyField::cells);
         if (start.has(cell)) continue;
         start.flip(cell);
         ++placed;
@@ -67,14 +67,14 @@ ThresholdMap void_and_cluster() {
         start.flip(to);
     }
 
-    ThresholdMap map{Crowding::size, std::vector<std::uint16_t>(Crowding::cells)};
-    const auto rank = [&](Crowding& crowd, int cell, int number) {
+    ThresholdMap map{EnergyField::size, std::vector<std::uint16_t>(EnergyField::cells)};
+    const auto rank = [&](EnergyField& crowd, int cell, int number) {
         map.ranks[cell] = static_cast<std::uint16_t>(number);
         crowd.flip(cell);
     };
-    Crowding thinned = start;
+    EnergyField thinned = start;
     for (int number = seeds - 1; number >= 0; --number) rank(thinned, thinned.tightest_cluster(), number);
-    for (int number = seeds; number < Crowding::cells; ++number) rank(start, start.largest_void(), number);
+    for (int number = seeds; number < EnergyField::cells; ++number) rank(start, start.largest_void(), number);
     return map;
 }
 

@@ -8,8 +8,8 @@
 
 #include <cstring>
 
+#include "band_scheduler.hpp"
 #include "pass.hpp"
-#include "relay.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wavefront.cpp"
@@ -27,15 +27,15 @@ struct alignas(64) StepErrors {
 };
 
 /// What all the bands of a pass share.
-struct Course {
+struct WavefrontState {
     struct alignas(64) Source {
         Signal weights[lanes];
         /// From a lane's own error to the one that it takes.
         std::ptrdiff_t offset;
     };
 
-    Course(std::span<const FixedTap> taps, int width, int height, int channels)
-        : relay((height + band_rows - 1) / band_rows) {
+    WavefrontState(std::span<const FixedTap> taps, int width, int height, int channels)
+        : scheduler((height + band_rows - 1) / band_rows) {
         // A load that spans two stores must wait for both to reach the cache, so rows keep further apart
         // than they have to.
         constexpr int slack = 3;
@@ -64,24 +64,24 @@ struct Course {
     std::vector<Signal> handover;
     int depth = 0;
     int lead = 0;
-    Relay relay;
+    BandScheduler scheduler;
 };
 
 template <class Chooser>
 class Wavefront {
-    using Quantiser = typename Chooser::Quantiser;
+    using Quantizer = typename Chooser::Quantizer;
     using Step = typename Chooser::Step;
-    static constexpr int channels = Quantiser::channels;
+    static constexpr int channels = Quantizer::channels;
 
 public:
-    Wavefront(const Pass<Quantiser>& pass, Course& course)
-        : chooser_(course.steps, course.skew),
+    Wavefront(const Pass<Quantizer>& pass, WavefrontState& state)
+        : chooser_(state.steps, state.skew),
           pass_(pass),
-          course_(course),
-          inputs_(channels, {course.steps, course.skew}),
-          nudges_(course.steps, course.skew),
-          errors_((course.history + tile_steps) * channels) {
-        for (int lane = 0; lane < band_rows; ++lane) lags_[lane] = static_cast<Signal>(lane * course.skew);
+          course_(state),
+          inputs_(channels, {state.steps, state.skew}),
+          nudges_(state.steps, state.skew),
+          errors_((state.history + tile_steps) * channels) {
+        for (int lane = 0; lane < band_rows; ++lane) lags_[lane] = static_cast<Signal>(lane * state.skew);
         for (Band<std::uint8_t>& input : inputs_) input.use();
         if (pass.nudges) nudges_.use();
         if (pulls()) chooser_.last.use();
@@ -96,10 +96,10 @@ public:
         std::ranges::fill(errors_, StepErrors{});
         ahead_ = {top + band_rows, 0};
         for (int step = 0; step < course_.steps - (band_rows - rows) * course_.skew; step += tile_steps) {
-            if (step % leg == 0) course_.relay.pass(band, step, step + leg + course_.lead);
+            if (step % leg == 0) course_.scheduler.pass(band, step, step + leg + course_.lead);
             run_tile(step);
         }
-        course_.relay.pass(band, INT32_MAX, 0);
+        course_.scheduler.pass(band, INT32_MAX, 0);
         for (int lane = 0; lane < rows; ++lane) emit(top + lane, chooser_.output.row(lane));
     }
 
@@ -116,7 +116,7 @@ private:
     /// A chooser may hold its indices in fewer bits than the pass does.
     template <class Held>
     void emit(int y, const Held* row) {
-        if constexpr (std::is_same_v<Held, typename Quantiser::Index>) {
+        if constexpr (std::is_same_v<Held, typename Quantizer::Index>) {
             pass_.emit(y, {row, static_cast<std::size_t>(pass_.width())});
         } else {
             widened_.resize(pass_.width());
@@ -198,8 +198,8 @@ private:
     /// `Taps` is 0 for any number.
     template <int Taps, bool Moved>
     HWY_NOINLINE void run_steps(int first) {
-        const Quantiser& quantiser = pass_.quantiser;
-        const Course::Source* const sources = course_.sources.data();
+        const Quantizer& quantiser = pass_.quantiser;
+        const WavefrontState::Source* const sources = course_.sources.data();
         const int taps = Taps > 0 ? Taps : static_cast<int>(course_.sources.size());
         const int width = pass_.width();
         const bool at_edge = first < course_.lead || first + tile_steps > width;
@@ -250,32 +250,33 @@ private:
     alignas(64) Signal signals_[channels][tile_steps * band_rows]{};
     alignas(64) Signal lags_[band_rows]{};
     Chooser chooser_;
-    const Pass<Quantiser>& pass_;
-    Course& course_;
+    const Pass<Quantizer>& pass_;
+    WavefrontState& course_;
     std::vector<Band<std::uint8_t>> inputs_;
     Band<std::uint8_t> nudges_;
     /// For the steps that the taps reach back to, and then for those of the tile.
     std::vector<StepErrors> errors_;
-    std::vector<typename Quantiser::Index> widened_;
+    std::vector<typename Quantizer::Index> widened_;
     /// The row and column to prefetch next.
     std::pair<int, int> ahead_;
 };
 
-template <class Chooser, class Quantiser>
-void run(const Pass<Quantiser>& pass, std::span<const FixedTap> taps, const Workers& workers) {
-    Course course(taps, pass.width(), pass.height(), Quantiser::channels);
+template <class Chooser, class Quantizer>
+void run(const Pass<Quantizer>& pass, std::span<const FixedTap> taps, const Workers& workers) {
+    WavefrontState state(taps, pass.width(), pass.height(), Quantizer::channels);
     const auto work = [&] {
-        const auto wavefront = std::make_unique<Wavefront<Chooser>>(pass, course);
-        for (int band = course.relay.take(); band >= 0; band = course.relay.take()) wavefront->run_band(band);
+        const auto wavefront = std::make_unique<Wavefront<Chooser>>(pass, state);
+        for (int band = state.scheduler.take(); band >= 0; band = state.scheduler.take())
+            wavefront->run_band(band);
     };
     workers.count > 1 && workers.run ? workers.run(work) : work();
 }
 
 }  // namespace
 
-void run_levels(const Pass<Ladder>& pass, std::span<const FixedTap> taps, const Workers& workers) {
+void run_levels(const Pass<LevelQuantizer>& pass, std::span<const FixedTap> taps, const Workers& workers) {
     pass.quantiser.is_binary() ? run<BinaryChooser>(pass, taps, workers)
-                               : run<LadderChooser>(pass, taps, workers);
+                               : run<QuantizerChooser>(pass, taps, workers);
 }
 
 void run_colors(const Pass<PaletteMap>& pass, std::span<const FixedTap> taps, const Workers& workers) {
@@ -297,7 +298,8 @@ HWY_EXPORT(run_levels);
 HWY_EXPORT(run_colors);
 HWY_EXPORT(target_name);
 
-void diffuse_raster(const Pass<Ladder>& pass, std::span<const FixedTap> taps, const Workers& workers) {
+void diffuse_raster(const Pass<LevelQuantizer>& pass, std::span<const FixedTap> taps,
+                    const Workers& workers) {
     HWY_DYNAMIC_DISPATCH(run_levels)(pass, taps, workers);
 }
 

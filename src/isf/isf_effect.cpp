@@ -31,6 +31,8 @@ public:
         uniforms_.configure(values);
     }
 
+    void adjust(const Values& values) override { uniforms_.configure(values); }
+
     void prepare(Size frame) override {
         if (!images_.needs_sizes(frame)) return;
         const Variables variables = uniforms_.variables(frame);
@@ -56,11 +58,11 @@ public:
         return output;
     }
 
-    Frame render(const Frame& input, const Moment& moment, Needs /*needs*/) override {
+    Frame render(const Frame& input, const FrameContext& frame_context, Needs /*needs*/) override {
         const FrameFormat format = output_format(input.format);
         prepare(format.size);
-        uniforms_.begin_frame(format.size, moment);
-        images_.begin_frame(input, moment.audio, canvas_);
+        uniforms_.begin_frame(format.size, frame_context);
+        images_.begin_frame(input, frame_context.audio, canvas_);
         Texture result;
         for (std::size_t pass = 0; pass < programs_.size(); ++pass) {
             result = draw(pass, pass + 1 == programs_.size() && !format.alpha);
@@ -133,11 +135,11 @@ EffectType isf_effect(const ShaderText& text) {
                 [document](const Services& services) {
                     return std::make_unique<IsfEffect>(document, services.host);
                 },
-            .listens = std::ranges::any_of(document->images,
-                                           [](const Image& image) {
-                                               return image.kind == Image::Kind::wave ||
-                                                      image.kind == Image::Kind::spectrum;
-                                           }),
+            .needs_audio = std::ranges::any_of(document->images,
+                                               [](const Image& image) {
+                                                   return image.kind == Image::Kind::wave ||
+                                                          image.kind == Image::Kind::spectrum;
+                                               }),
             .precompile =
                 [document](gl::Context& context) {
                     return std::make_shared<Programs>(build_programs(*document, context));

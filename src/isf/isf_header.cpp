@@ -2,11 +2,11 @@
 #include <filesystem>
 #include <set>
 
-#include "audio.hpp"
+#include "audio_analysis.hpp"
 #include "expression.hpp"
 #include "fail.hpp"
 #include "isf_json.hpp"
-#include "isf_mend.hpp"
+#include "isf_patch.hpp"
 #include "text.hpp"
 
 namespace gobo::isf {
@@ -87,7 +87,7 @@ private:
             add({.name = name,
                  .kind = type == "audio" ? Kind::wave : Kind::spectrum,
                  .columns = static_cast<int>(
-                     std::clamp<double>(input.number("MAX").value_or(0), 0, Audio::samples))});
+                     std::clamp<double>(input.number("MAX").value_or(0), 0, AudioAnalysis::samples))});
         } else {
             claim(name);
             Control& control = document_.controls.emplace_back(
@@ -165,6 +165,15 @@ void describe_shadertoy(Document& document) {
     document.images.push_back({"", Kind::buffer});
 }
 
+/// An input that sizes a buffer or a mesh.
+void mark_structural(Document& document) {
+    std::string expressions;
+    for (const Image& image : document.images) expressions += image.width + " " + image.height + " ";
+    for (const Pass& pass : document.passes) expressions += pass.triangles + " ";
+    for (ParamSpec& spec : document.params)
+        spec.structural = expressions.find("$" + spec.name) != std::string::npos;
+}
+
 }  // namespace
 
 Document read_document(const ShaderText& text) {
@@ -182,8 +191,9 @@ Document read_document(const ShaderText& text) {
         fail("{}:1: it has no ISF header, which is JSON in /*{{ }}*/ at the top, nor Shadertoy's mainImage",
              text.path);
     }
-    document.code.fragment = mend(code, document, true);
-    document.code.vertex = mend(document.code.vertex, document, false);
+    mark_structural(document);
+    document.code.fragment = patch(code, document, true);
+    document.code.vertex = patch(document.code.vertex, document, false);
     return document;
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "audio.hpp"
+#include "audio_analysis.hpp"
 #include "fail.hpp"
 #include "gl_dialect.hpp"
 #include "premultiply_frag.hpp"
@@ -101,16 +101,16 @@ void Images::set_sizes(Size frame, const Variables& variables, gl::Canvas& canva
     }
 }
 
-void Images::hear(const Image& image, Slot& slot, const Audio& audio) {
+void Images::hear(const Image& image, Slot& slot, const AudioAnalysis& audio) {
     const bool wave = image.kind == Kind::wave;
-    slot.size = {image.columns > 0 ? image.columns : (wave ? Audio::samples : Audio::bins),
+    slot.size = {image.columns > 0 ? image.columns : (wave ? AudioAnalysis::samples : AudioAnalysis::bins),
                  static_cast<int>(audio.channels.size())};
     if (!slot.texture || slot.texture->size() != slot.size)
         slot.texture = std::make_shared<gl::Texture>(slot.size, GL_RGBA32F);
     texels_.clear();
     // The first channel is the bottom row.
     for (int row = 0; row < slot.size.height; ++row) {
-        const Audio::Channel& channel = audio.channels[slot.size.height - 1 - row];
+        const AudioAnalysis::Channel& channel = audio.channels[slot.size.height - 1 - row];
         for (int column = 0; column < slot.size.width; ++column) {
             const float peak = peak_of(wave ? channel.wave : channel.spectrum, column, slot.size.width);
             // The root lifts speech and music, whose bins are far below full scale, into view.
@@ -139,8 +139,8 @@ Texture Images::premultiplied(const gl::Texture& video, gl::Canvas& canvas) {
     return premultiplied_;
 }
 
-void Images::begin_frame(const Frame& video, const Audio* audio, gl::Canvas& canvas) {
-    static const Audio silence{{{}}};
+void Images::begin_frame(const Frame& video, const AudioAnalysis* audio, gl::Canvas& canvas) {
+    static const AudioAnalysis silence{{{}}};
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document_.images[i];
         if (image.kind == Kind::video)

@@ -27,7 +27,7 @@ public:
     bool needs_sizes(Size frame) const { return sized_for_ != frame; }
     void set_sizes(Size frame, const Variables& variables, gl::Canvas& canvas);
 
-    void begin_frame(const Frame& video, const Audio* audio, gl::Canvas& canvas);
+    void begin_frame(const Frame& video, const AudioAnalysis* audio, gl::Canvas& canvas);
 
     /// Lets go of all that does not persist, so that other effects can use those textures.
     void end_frame();
@@ -50,7 +50,7 @@ private:
 
     Texture load(const Image& image, const std::string& path) const;
     Texture premultiplied(const gl::Texture& video, gl::Canvas& canvas);
-    void hear(const Image& image, Slot& slot, const Audio& audio);
+    void hear(const Image& image, Slot& slot, const AudioAnalysis& audio);
 
     const Document& document_;
     Host& host_;

@@ -11,7 +11,7 @@
 namespace gobo::isf {
 namespace {
 
-struct Complaint {
+struct Diagnostic {
     /// How far the driver got.
     std::pair<int, long> progress;
     std::string message;
@@ -37,7 +37,7 @@ long strip_place(std::string& message) {
     return line;
 }
 
-Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
+Diagnostic diagnostic_of(const gl::BuildError& error, const ShaderText& code) {
     using Step = gl::BuildError::Step;
     std::istringstream log(error.what());
     std::string first = "the driver refuses it, and gives no reason";
@@ -59,26 +59,26 @@ Complaint complaint_of(const gl::BuildError& error, const ShaderText& code) {
 
     const std::string& path =
         error.step == Step::vertex && !code.vertex_path.empty() ? code.vertex_path : code.path;
-    Complaint complaint{
+    Diagnostic diagnostic{
         .progress = {error.step == Step::fragment ? 0 : 1 + static_cast<int>(error.step), line}};
     if (line >= 2 * first_own_line) {
-        complaint.message =
+        diagnostic.message =
             fmt::format("{}: at its end: {}; look for a missing main() or closing brace", path, cause);
     } else if (line >= first_own_line) {
-        complaint.progress.second = 0;
-        complaint.message =
+        diagnostic.progress.second = 0;
+        diagnostic.message =
             fmt::format("{}: a name in its header is one that GLSL or ISF uses: {}", path, cause);
     } else {
-        complaint.message =
+        diagnostic.message =
             line > 0 ? fmt::format("{}:{}: {}", path, line, cause) : fmt::format("{}: {}", path, cause);
     }
-    return complaint;
+    return diagnostic;
 }
 
 }  // namespace
 
 Programs build_programs(const Document& document, gl::Context& context) {
-    std::optional<Complaint> furthest;
+    std::optional<Diagnostic> furthest;
     for (const char* version : gl::glsl_versions()) {
         try {
             Programs programs;
@@ -88,8 +88,8 @@ Programs build_programs(const Document& document, gl::Context& context) {
             }
             return programs;
         } catch (const gl::BuildError& error) {
-            const Complaint complaint = complaint_of(error, document.code);
-            if (!furthest || complaint.progress > furthest->progress) furthest = complaint;
+            const Diagnostic diagnostic = diagnostic_of(error, document.code);
+            if (!furthest || diagnostic.progress > furthest->progress) furthest = diagnostic;
         }
     }
     throw Error(furthest->message);

@@ -31,18 +31,18 @@ void Uniforms::configure(const Values& values) {
     }
 }
 
-void Uniforms::begin_frame(Size frame, const Moment& moment) {
+void Uniforms::begin_frame(Size frame, const FrameContext& frame_context) {
     for (std::size_t i = 0; i < held_.size(); ++i) {
         const auto* speed = std::get_if<double>(&held_[i].value);
         if (speed == nullptr || document_.controls[i].spec.name != "speed") continue;
-        if (index_ >= 0) lead_ += (speed_ - *speed) * to_seconds(moment_.pts);
+        if (index_ >= 0) lead_ += (speed_ - *speed) * to_seconds(frame_context_.pts);
         speed_ = *speed;
     }
     frame_ = frame;
-    moment_ = moment;
-    if (++index_ == 0) moment_.dt = {};
+    frame_context_ = frame_context;
+    if (++index_ == 0) frame_context_.dt = {};
     mouse_[3] = -std::abs(mouse_[3]);
-    if (moment.pointer && moment.pointer != pointer_) follow(*moment.pointer);
+    if (frame_context.pointer && frame_context.pointer != pointer_) follow(*frame_context.pointer);
 }
 
 /// As on Shadertoy: x and y are where it was last dragged, and z and w where the button went down. z is
@@ -80,24 +80,26 @@ gl::Vec4 Uniforms::numbers_of(std::size_t index) const {
 /// Time 0 is the first moment of the year 2000.
 gl::Vec4 Uniforms::date() const {
     using namespace std::chrono;
-    const days elapsed = floor<days>(moment_.pts);
+    const days elapsed = floor<days>(frame_context_.pts);
     const year_month_day day(sys_days(2000y / January / 1) + elapsed);
     return floats({1.0 * static_cast<int>(day.year()), 1.0 * static_cast<unsigned>(day.month()),
-                   1.0 * static_cast<unsigned>(day.day()), to_seconds(moment_.pts - elapsed)});
+                   1.0 * static_cast<unsigned>(day.day()), to_seconds(frame_context_.pts - elapsed)});
 }
 
 void Uniforms::send(GLuint program, Size target) const {
     const auto at = [&](const char* name) { return glGetUniformLocation(program, name); };
     const auto [width, height, time, delta] =
-        floats({1.0 * target.width, 1.0 * target.height, to_seconds(moment_.pts), to_seconds(moment_.dt)});
+        floats({1.0 * target.width, 1.0 * target.height, to_seconds(frame_context_.pts),
+                to_seconds(frame_context_.dt)});
     const gl::Vec4 today = date();
     glUniform2f(at("RENDERSIZE"), width, height);
     glUniform1f(at("TIME"), time);
     glUniform1f(at("TIMEDELTA"), delta);
     glUniform4fv(at("DATE"), 1, today.data());
-    glUniform1f(at("GOBO_CLOCK"), floats({speed_ * to_seconds(moment_.pts) + lead_})[0]);
+    glUniform1f(at("GOBO_CLOCK"), floats({speed_ * to_seconds(frame_context_.pts) + lead_})[0]);
     glUniform1i(at("FRAMEINDEX"), index_);
-    glUniform1i(at("GOBO_SEED"), static_cast<int>((moment_.seed ^ moment_.seed >> 32) & INT32_MAX));
+    glUniform1i(at("GOBO_SEED"),
+                static_cast<int>((frame_context_.seed ^ frame_context_.seed >> 32) & INT32_MAX));
     if (document_.is_shadertoy) {
         glUniform3f(at("iResolution"), width, height, 1);
         glUniform1f(at("iTime"), time);

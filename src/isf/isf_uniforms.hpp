@@ -15,7 +15,7 @@ public:
     explicit Uniforms(const Document& document) : document_(document) {}
 
     void configure(const Values& values);
-    void begin_frame(Size frame, const Moment& moment);
+    void begin_frame(Size frame, const FrameContext& frame_context);
 
     /// For the current program, which draws a picture of this size.
     void send(GLuint program, Size target) const;
@@ -37,7 +37,7 @@ private:
     const Document& document_;
     std::vector<Held> held_;
     Size frame_;
-    Moment moment_;
+    FrameContext frame_context_;
     /// Counted from this effect's own first frame, where shaders fill their persistent buffers.
     int index_ = -1;
     /// GOBO_CLOCK is speed_ × TIME + lead_.

@@ -185,7 +185,7 @@ SeamRays::SeamRays(const Atlas& atlas, Axes axes, float reach, bool mend) {
         }
         is_plain[tile] = !crosses;
         if (!crosses) continue;
-        extend(mended, x, y, static_cast<int>(rays.size() / rays_a_tile));
+        extend(crossing, x, y, static_cast<int>(rays.size() / rays_a_tile));
         rays.insert(rays.end(), found.begin(), found.end());
     }
     plain = blocks_of(std::move(is_plain), atlas.tiles());

@@ -40,7 +40,7 @@ Ray trace(const Surface& surface, const Atlas::Sample& from, vec2 step, float re
 
 /// The atlas's tiles, sorted by whether their rays stay on their island.
 struct SeamRays {
-    /// A rectangle of tiles. One of mended tiles is a single row.
+    /// A rectangle of tiles. One of `crossing` tiles is a single row.
     struct Block {
         int x;
         int y;
@@ -60,7 +60,7 @@ struct SeamRays {
     SeamRays(const Atlas& atlas, Axes axes, float reach, bool mend);
 
     std::vector<Block> plain;
-    std::vector<Block> mended;
+    std::vector<Block> crossing;
     std::vector<Packed> rays;
 };
 

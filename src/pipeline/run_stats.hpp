@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "chain.hpp"
+#include "renderer.hpp"
 
 namespace gobo {
 
@@ -21,6 +21,13 @@ public:
 private:
     /// From a microsecond to about an hour.
     std::array<std::int64_t, 1120> bins_{};
+};
+
+struct Progress {
+    std::int64_t frames = 0;
+    /// How much of the input has been rendered, and how much there is if that is known.
+    Ticks done{};
+    std::optional<Ticks> total;
 };
 
 struct RunStats {

@@ -11,9 +11,9 @@ namespace gobo {
 
 /// Ties one connection's timestamps to the clock. Each change to that tie is a skip in the sound, so it
 /// is changed seldom.
-class Playout {
+class JitterBuffer {
 public:
-    explicit Playout(Timing timing) : timing_(timing) {}
+    explicit JitterBuffer(Timing timing) : timing_(timing) {}
 
     /// When to show a frame that has arrived `now`.
     Clock::time_point schedule(Ticks pts, Clock::time_point now);
@@ -34,9 +34,9 @@ private:
 /// Gives the outputs a constant rate, in numbered slots, without making a frame wait for its slot. A fresh
 /// frame goes out at once, and takes the next slot as long as that is within a frame of the truth. When
 /// none comes, the last is repeated, half a frame after a fresh one was expected or at its slot's end.
-class Cadence {
+class FramePacer {
 public:
-    Cadence(Rate rate, Clock::time_point epoch) : rate_(rate), epoch_(epoch) {}
+    FramePacer(Rate rate, Clock::time_point epoch) : rate_(rate), epoch_(epoch) {}
 
     Clock::time_point epoch() const { return epoch_; }
 
@@ -53,14 +53,14 @@ private:
     Clock::time_point epoch_;
     std::int64_t next_ = 0;
     /// For how much of a slot a fresh frame is waited for.
-    double patience_ = 0.5;
+    double timeout_ = 0.5;
 };
 
 /// Waking threads for every frame costs CPU, so they share a render only if it takes over a quarter of a
 /// frame without them.
-class Effort {
+class ThreadingPolicy {
 public:
-    Effort(Rate rate, int threads) : rate_(rate), threads_(threads) {}
+    ThreadingPolicy(Rate rate, int threads) : rate_(rate), threads_(threads) {}
 
     bool is_shared() const { return shared_; }
     void rendered_in(Clock::duration time);

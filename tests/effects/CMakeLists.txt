@@ -5,5 +5,5 @@ gobo_layer(test_scalar SOURCES scalar.cpp PUBLIC gobo_effects gobo_test_support)
 gobo_test(effects
     SOURCES ascii_test.cpp dither_test.cpp forms_test.cpp glyphs_test.cpp looks_test.cpp outlines_test.cpp
     LINUX web_test.cpp
-    LINK gobo_test_scalar gobo_isf gobo_engine gobo_io_context hwy::hwy)
+    LINK gobo_test_scalar gobo_isf gobo_engine gobo_gl gobo_io_context hwy::hwy)
 target_compile_definitions(test_effects PRIVATE GOBO_TEST_FONT="${GOBO_TEST_FONT}")

@@ -195,7 +195,7 @@ TEST(Ascii, AChangeOfSettingsOrSizeEqualsAFreshStartOnBothBackEnds) {
                                    {"cell", "4"}}) {
             const Frame input = random_scene(dice, {.size = {dice.between(0, 1) * 30 + 50, 40}});
             rig(input);
-            rig.chain.set(0, change.first, change.second);
+            set(rig.renderer, 0, change.first, change.second);
             request.params.emplace_back(change);
             EXPECT_EQ(max_difference(rig(input), Rig(request)(input)), 0) << change.first;
         }

@@ -10,10 +10,8 @@
 namespace gobo::test {
 namespace {
 
-using Params = decltype(EffectRequest::params);
-
 Frame indexed(Rig& rig, const Frame& input) {
-    return rig.chain.start(input, {}, {.indices = true})();
+    return rig.renderer.start(input, {}, {.indices = true})();
 }
 
 std::vector<Rgba> palette_of(const std::string& text) {
@@ -78,7 +76,7 @@ TEST(Dither, GreyVideoNeverPassesThroughRgbAndThreadsChangeNothing) {
     Dice dice(2);
     const FrameFormat format{
         .size = {1400, 800}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
-    EXPECT_EQ(Rig({"dither"}).chain.explain(format),
+    EXPECT_EQ(Rig({"dither"}).renderer.explain(format),
               "effect    dither on cpu: 1400x800 yuv420 bt709 limited\n");
     const Frame input = random_scene(dice, format);
     const EffectRequest request{"dither", {{"palette", "c64"}}};
@@ -116,9 +114,9 @@ TEST(Dither, APresetResolvesPaletteFilesAndLeavesNamesAndListsAlone) {
     for (const std::string& palette :
          {std::string("cga"), std::string("auto:4"), std::string("#000,#fff"), folder / "cga"}) {
         const Rig rig({"dither", {{"palette", palette}}});
-        const Preset preset = parse_preset(format_preset(rig.chain.stages(), folder / "p.toml"),
-                                           folder / "p.toml", builtin_effects());
-        EXPECT_EQ(palette_of(preset.effects.at(0).params.at(0).second), palette_of(palette)) << palette;
+        const ChainSpec preset =
+            parse_preset(format_preset(rig.renderer.chain(), folder / "p.toml"), folder / "p.toml");
+        EXPECT_EQ(palette_of(params_of(preset.at(0))["palette"]), palette_of(palette)) << palette;
     }
 }
 

@@ -29,7 +29,7 @@ constexpr std::array<Size, 12> awkward_sizes{{{1, 1},
 /// Each parameter keeps its default, or takes an end of its range, or anything between.
 EffectRequest random_request(Dice& dice, const std::string& name) {
     EffectRequest request{name};
-    for (const ParamSpec& spec : find_effect(builtin_effects(), name)->params) {
+    for (const ParamSpec& spec : find_effect(name)->params) {
         if (!dice.one_in(3) || spec.type == ParamType::file) continue;
         const double number =
             std::lerp(spec.min, spec.max, std::pow(std::clamp(dice.between(-10, 110), 0, 100) / 100.0, 2));
@@ -50,7 +50,7 @@ EffectRequest random_request(Dice& dice, const std::string& name) {
 /// Renders three frames, of which the second barely differs from the first, in both forms.
 void compare(const EffectRequest& request, FrameFormat format, Backend backend, int threads, Dice& dice) {
     Rig rig(request, backend, threads);
-    format.layout = rig.chain.output_format(format).layout;
+    format.layout = rig.renderer.output_format(format).layout;
     SCOPED_TRACE(fmt::format("{} {} on {}", request.name, request.params, describe(format)));
     const Values values = values_of(request);
     ScalarAscii ascii;
@@ -108,7 +108,7 @@ TEST_P(Forms, AnyNumberOfThreadsEqualsTheScalarForm) {
 
 TEST_P(Forms, TheComputeShaderMatchesTheScalarForm) {
     const Rig rig({GetParam()}, Backend::gl);
-    ASSERT_NE(rig.chain.explain({.size = {8, 8}}).find(GetParam() + " on gl"), std::string::npos);
+    ASSERT_NE(rig.renderer.explain({.size = {8, 8}}).find(GetParam() + " on gl"), std::string::npos);
     compare_many(GetParam(), Backend::gl, 18);
 }
 

@@ -17,14 +17,13 @@ namespace gobo::test {
 namespace {
 
 using namespace std::chrono_literals;
-using Params = std::vector<Chain::Assignment>;
 
 constexpr FrameFormat picture{.size = {160, 90}};
 constexpr Rgba white{255, 255, 255};
 constexpr Rgba black;
 
-Frame through(const EffectRequest& effect, const Frame& input, const Moment& moment = {}) {
-    return Rig(effect).chain.start(input, moment)();
+Frame through(const EffectRequest& effect, const Frame& input, const FrameContext& frame_context = {}) {
+    return Rig(effect).renderer.start(input, frame_context)();
 }
 
 Frame noise(FrameFormat format = picture) {
@@ -76,7 +75,7 @@ TEST(Looks, ThoseThatMoveDoSoByDefaultAndRepeatExactly) {
         const Frame later = through({type.name}, map(), {.pts = 700ms});
         Rig rig({type.name});
         EXPECT_EQ(max_difference(rig(map()), later) > 1, moving.contains(type.name)) << type.name;
-        EXPECT_EQ(max_difference(rig.chain.start(map(), {.pts = 700ms})(), later), 0) << type.name;
+        EXPECT_EQ(max_difference(rig.renderer.start(map(), {.pts = 700ms})(), later), 0) << type.name;
     }
 }
 
@@ -91,11 +90,11 @@ TEST(Looks, EveryOneRendersAnyFormatAndAnyValuesOnEveryBackEnd) {
             for (const ParamSpec& spec : type.params) {
                 if (!spec.is_number()) continue;
                 const std::string end = fmt::format("{}", dice.one_in(2) ? spec.min : spec.max);
-                for (Rig* rig : {&on_cpu, &on_gl}) rig->chain.set(0, spec.name, end);
+                for (Rig* rig : {&on_cpu, &on_gl}) set(rig->renderer, 0, spec.name, end);
             }
             for (Rig* rig : {&on_cpu, &on_gl}) {
                 const Frame output = (*rig)(input);
-                ASSERT_EQ(output.format, rig->chain.output_format(input.format)) << type.name;
+                ASSERT_EQ(output.format, rig->renderer.output_format(input.format)) << type.name;
                 ASSERT_EQ(output.format.alpha, input.format.alpha) << type.name;
                 ASSERT_TRUE(input.format.alpha || output.planes[0].data[3] == 255) << type.name;
             }

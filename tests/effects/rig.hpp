@@ -1,6 +1,6 @@
 #pragma once
 
-#include "chain.hpp"
+#include "chains.hpp"
 #include "gl_host.hpp"
 
 namespace gobo::test {
@@ -17,12 +17,9 @@ inline GlHost& host() {
 }
 
 inline Values values_of(const EffectRequest& request) {
-    const EffectType& type = *find_effect(builtin_effects(), request.name);
+    const EffectSpec effect(request);
     Values values;
-    for (const ParamSpec& spec : type.params) values.push_back(spec.parse(spec.initial));
-    for (const auto& [name, text] : request.params) {
-        values[find_param(type, name)] = type.params[find_param(type, name)].parse(text);
-    }
+    while (values.size() < effect.values.size()) values.push_back(effect.value(values.size()));
     return values;
 }
 
@@ -30,11 +27,11 @@ inline Values values_of(const EffectRequest& request) {
 class Rig {
 public:
     explicit Rig(const EffectRequest& request, Backend backend = Backend::cpu, int threads = 1)
-        : chain({&request, 1}, {.backend = backend, .threads = threads}, host()) {}
+        : renderer(make_chain({request}), {.backend = backend, .threads = threads}, host()) {}
 
-    Frame operator()(const Frame& input) { return chain.start(input, {}, {.cells = true})(); }
+    Frame operator()(const Frame& input) { return renderer.start(input, {}, {.cells = true})(); }
 
-    Chain chain;
+    Renderer renderer;
 };
 
 }  // namespace gobo::test

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "builtin_effects.hpp"
 #include "isf_glsl.hpp"
-#include "looks/looks.hpp"
 #include "process.hpp"
 
 namespace gobo::test {

@@ -1,204 +1,65 @@
-#include "chain.hpp"
-
-#include <map>
-
+#include "chain_json.hpp"
+#include "chains.hpp"
 #include "checks.hpp"
-#include "gl_host.hpp"
+#include "preset.hpp"
 #include "random_frames.hpp"
 
 namespace gobo::test {
 namespace {
 
-using Requests = std::vector<EffectRequest>;
-constexpr FrameFormat video{.size = {64, 48}, .layout = Layout::yuv420, .tags = {.range = Range::limited}};
-
-std::string plan_of(const Requests& effects, Backend backend, const FrameFormat& input = video) {
-    GlHost host;
-    return Chain(effects, {.backend = backend}, host).explain(input);
-}
-
-TEST(Plan, KernelEffectsKeepYuvAsItIsAndNeedNoGl) {
-    BasicHost no_gl;
-    EXPECT_EQ(Chain(Requests{{"edges"}, {"ascii"}}, {}, no_gl).explain(video),
-              "effect    edges on cpu: 64x48 yuv420 bt709 limited\n"
-              "effect    ascii on cpu: 64x48 yuv420 bt709 limited\n");
-}
-
-TEST(Plan, ConvertsOnceAsLateAsItCanAndNeverToRgb) {
-    const Requests effects{{"edges"}, {"ascii", {{"cell", "9"}}}, {"sobel", {{"color", "direction"}}}};
-    EXPECT_EQ(plan_of(effects, Backend::cpu),
-              "effect    edges on cpu: 64x48 yuv420 bt709 limited\n"
-              "convert   on cpu: 64x48 yuv444 bt709 limited\n"
-              "effect    ascii on cpu: 64x48 yuv444 bt709 limited\n"
-              "effect    sobel on cpu: 64x48 yuv444 bt709 limited\n");
-    EXPECT_THAT(plan_of(effects, Backend::cpu, {.size = {8, 8}}),
-                testing::Not(testing::HasSubstr("convert")));
-}
-
-TEST(Plan, NeighboursOnTheGpuShareOneUploadAndOneDownload) {
-    EXPECT_EQ(plan_of({{"sobel"}, {"ascii", {{"cell", "9"}, {"background", "0000"}}}}, Backend::gl),
-              "upload    64x48 yuv420 bt709 limited\n"
-              "effect    sobel on gl: 64x48 yuv420 bt709 limited\n"
-              "convert   on gl: 64x48 yuv444 bt709 limited\n"
-              "effect    ascii on gl: 64x48 yuva444 bt709 limited\n"
-              "download  64x48 yuva444 bt709 limited\n");
-}
-
-TEST(Plan, ShadersAndComputeEffectsShareOneUploadAndOneDownload) {
-    GlHost host;
-    const Requests effects{{"sobel"}, {"blur"}, {"ascii"}, {"flag"}};
-    EXPECT_EQ(Chain(effects, {.backend = Backend::gl, .yuv_out = true}, host).explain(video),
-              "upload    64x48 yuv420 bt709 limited\n"
-              "effect    sobel on gl: 64x48 yuv420 bt709 limited\n"
-              "convert   on gl: 64x48 rgb\n"
-              "effect    blur on gl: 64x48 rgb\n"
-              "effect    ascii on gl: 64x48 rgb\n"
-              "effect    flag on gl: 64x48 rgb\n"
-              "convert   on gl: 64x48 yuv420 bt709 limited\n"
-              "download  64x48 yuv420 bt709 limited\n");
-}
-
-TEST(Chain, ShadersGetTrueRgbAndGiveTrueYuvOnBothBackEnds) {
-    Dice dice(4);
-    GlHost host;
-    const Requests nothing{{"invert", {{"amount", "0"}}}};
-    for (const Backend backend : {Backend::cpu, Backend::gl}) {
-        Chain to_rgb(nothing, {.backend = backend}, host);
-        Chain to_yuv(nothing, {.backend = backend, .yuv_out = true}, host);
-        for (int round = 0; round < 40; ++round) {
-            const FrameFormat format = random_format(dice, {dice.between(1, 70), dice.between(1, 6)});
-            std::array<Rgba, 35 * 3> blocks{};
-            std::ranges::generate(blocks, [&] { return dice.color(); });
-            const auto paint = [&](int x, int y) { return blocks.at(y / 2 * 35 + x / 2); };
-            const Frame input = painted(format, paint);
-            const Frame rgb = to_rgb.start(input, {})();
-            const Frame yuv = to_yuv.start(input, {})();
-            ASSERT_LE(
-                max_difference(rgb, painted(rgb.format, [&](int x, int y) { return color_at(input, x, y); })),
-                1);
-            ASSERT_EQ(yuv.format.layout, Layout::yuv420);
-            ASSERT_LE(max_difference(yuv, painted(yuv.format, paint)), 1) << describe(format);
-        }
-    }
-}
-
-/// `kinds` has a letter an effect: k has both forms, s only GL, and d only the CPU. The result has c or g.
-std::string placed(std::string_view kinds, Backend backend, bool hardware) {
-    const EffectType::Factory some = [](const Services&) { return nullptr; };
-    const std::map<char, EffectType> all{
-        {'k', {.make_cpu = some, .make_gl = some}}, {'s', {.make_gl = some}}, {'d', {.make_cpu = some}}};
-    std::vector<const EffectType*> types;
-    for (const char kind : kinds) types.push_back(&all.at(kind));
-    std::string letters;
-    for (const Place place : place_effects(types, backend, [&] { return hardware; }))
-        letters += place_name(place)[0];
-    return letters;
-}
-
-TEST(Plan, AKernelJoinsANeighbourOnAHardwareGpu) {
-    EXPECT_EQ(placed("kkskkdk", Backend::automatic, true), "gggggcc");
-    EXPECT_EQ(placed("kkskkdk", Backend::automatic, false), "ccgcccc");
-    EXPECT_EQ(placed("kk", Backend::automatic, true), "cc");
-    EXPECT_EQ(placed("ksd", Backend::cpu, true), "cgc");
-    EXPECT_EQ(placed("ksd", Backend::gl, false), "ggc");
-}
-
-TEST(Chain, GivesTheSamePictureWhereverEachEffectRuns) {
+TEST(ChainSpec, AnyValuesSurviveTextJsonAndToml) {
     Dice dice(1);
-    Frame input = random_scene(dice, {.size = {70, 50}, .alpha = true});
-    input.pts = Ticks(5);
-    input.duration = Ticks(7);
-    const Requests effects{{"sobel"}, {"edges"}, {"ascii"}};
-    GlHost host;
-    const Frame expected = Chain(effects, {}, host).start(input, {})();
-
-    std::vector<EffectType> mixed(builtin_effects().begin(), builtin_effects().end());
-    mixed[find_effect(mixed, "edges").get() - mixed.data()].make_gl = nullptr;
-    for (const Registry registry : {builtin_effects(), Registry(mixed)}) {
-        Chain chain(effects, {.backend = Backend::gl, .registry = registry}, host);
-        const Frame actual = chain.start(input, {})();
-        EXPECT_EQ(max_difference(actual, expected), 0);
-        EXPECT_EQ(actual.pts, Ticks(5));
-        EXPECT_EQ(actual.duration, Ticks(7));
-    }
-}
-
-TEST(Chain, ConvertsSharedChromaAlikeOnBothBackEnds) {
-    Dice dice(2);
-    GlHost host;
-    const Requests odd_cells{{"ascii", {{"cell", "5"}}}};
-    for (const Layout layout : {Layout::yuv420, Layout::yuv422}) {
-        const Frame input = random_scene(dice, {.size = {71, 33}, .layout = layout, .alpha = true});
-        const Frame on_cpu = Chain(odd_cells, {}, host).start(input, {})();
-        EXPECT_EQ(on_cpu.format.layout, Layout::yuv444);
-        EXPECT_EQ(max_difference(Chain(odd_cells, {.backend = Backend::gl}, host).start(input, {})(), on_cpu),
-                  0);
-    }
-}
-
-TEST(Chain, ForTextAloneCellsAreTallAndNothingIsDrawn) {
-    GlHost host;
-    for (const Backend backend : {Backend::cpu, Backend::gl}) {
-        Chain chain(Requests{{"ascii"}}, {.backend = backend, .text_only = true}, host);
-        const Frame frame = chain.start(flat(video, {255, 255, 255}), {}, {.pixels = false, .cells = true})();
-        EXPECT_EQ(frame.planes[0].data, nullptr);
-        EXPECT_EQ(frame.cells->cells, std::vector(24, Cell{U'@', {255, 255, 255}}));
-    }
-    EXPECT_EQ(Chain(Requests{{"ascii", {{"aspect", "1"}}}}, {.text_only = true}, host).cell_size(),
-              (Size{8, 8}));
-    EXPECT_EQ(Chain(Requests{{"ascii"}, {"sobel"}}, {}, host).cell_size(), std::nullopt);
-}
-
-TEST(Chain, ABadOneIsRefusedWithTheNearestNameBeforeGlIsAskedFor) {
-    BasicHost no_gl;
-    const auto build = [&](const Requests& effects) {
-        const Chain chain(effects, {.backend = Backend::gl}, no_gl);
-    };
-    EXPECT_REFUSED(build({{"ascii"}, {"acsii"}}), UsageError, "did you mean 'ascii'?");
-    EXPECT_REFUSED(build({{"ascii", {{"colour", "mono"}}}}), UsageError, "did you mean 'color'?");
-    EXPECT_REFUSED(build({{"ascii", {{"cell", "3"}}}}), UsageError, "ascii: cell must be");
-    EXPECT_REFUSED(build(Requests(65, {"sobel"})), UsageError, "limit of 64");
-}
-
-TEST(Registry, ANameHasOneTypeEverywhereAndEveryParameterHasHelp) {
-    std::map<std::string, ParamType> types;
-    for (const EffectType& effect : builtin_effects()) {
-        for (const ParamSpec& spec : effect.params) {
-            EXPECT_EQ(types.emplace(spec.name, spec.type).first->second, spec.type) << spec.name;
-            EXPECT_NE(spec.help, "") << spec.name;
+    for (int round = 0; round < 10; ++round) {
+        ChainSpec chain;
+        for (const EffectType& type : builtin_effects()) {
+            EffectSpec& effect = chain.emplace_back(EffectRequest{type.name, {}, dice.one_in(2)});
+            for (std::size_t i = 0; i < type.params.size(); ++i) {
+                const ParamSpec& spec = type.params[i];
+                Value value = effect.value(i);
+                const double share = dice.between(0, 997) / 997.0;
+                if (spec.type == ParamType::real) value = std::lerp(spec.min, spec.max, share);
+                if (spec.type == ParamType::color) value = Rgba{1, 32, dice.color().b, dice.color().r};
+                if (spec.type == ParamType::point) value = Point{share, 1 - share};
+                if (spec.type == ParamType::choice)
+                    value = dice.between(0, static_cast<int>(spec.choices.size()) - 1);
+                ASSERT_TRUE(spec.parse(spec.format(value)) == value) << type.name << " " << spec.name;
+                if (!dice.one_in(3)) apply_edit(chain, edit::Set{effect.id, i, value});
+            }
+        }
+        for (const ChainSpec& copy : {chain_from_json(Json::parse(json_text(chain_to_json(chain)))),
+                                      parse_preset(format_preset(chain, "a.toml"), "a.toml")}) {
+            ASSERT_TRUE(has_same_effects(copy, chain));
+            for (std::size_t i = 0; i < chain.size(); ++i)
+                ASSERT_TRUE(copy[i].values == chain[i].values && copy[i].enabled == chain[i].enabled)
+                    << chain[i].name;
         }
     }
 }
 
-class PublicEngine : public testing::Test {
-protected:
-    Rgba corner() {
-        const ImageView output = engine.process({white.data(), 5, 3, 24}, 0);
-        const std::uint8_t* pixel = output.pixels + 2 * output.stride + 16;
-        return {pixel[0], pixel[1], pixel[2], pixel[3]};
-    }
-
-    std::vector<std::uint8_t> white = std::vector<std::uint8_t>(2 * 24 + 20, 255);
-    Engine engine;
-};
-
-TEST_F(PublicEngine, BuildsAChainSetsAParameterAndProcessesAFrame) {
-    EXPECT_EQ(corner(), (Rgba{255, 255, 255}));
-    engine.set_chain({{"ascii", {{"ramp", "█"}, {"color", "mono"}, {"foreground", "ff0000"}}}});
-    EXPECT_EQ(corner(), (Rgba{255, 0, 0}));
-    engine.set(0, "foreground", "00ff00");
-    EXPECT_EQ(corner(), (Rgba{0, 255, 0}));
+TEST(ChainSpec, ItsJsonHasEachValueInItsOwnType) {
+    const ChainSpec chain =
+        make_chain({{"ascii", {{"cell", "12"}, {"color", "MONO"}, {"foreground", "f80"}, {"invert", "on"}}},
+                    {"skin", {{"center", "0.25,1"}}, false}});
+    EXPECT_EQ(
+        json_text(chain_to_json(chain)),
+        R"([{"name":"ascii","enabled":true,"params":{"cell":12,"color":"mono","foreground":"#ff8800","invert":true}},)"
+        R"({"name":"skin","enabled":false,"params":{"center":[0.25,1.0]}}])");
 }
 
-TEST_F(PublicEngine, ABadChangeLeavesTheLastGoodChain) {
-    engine.set_chain({{"ascii", {{"ramp", " "}, {"background", "0000ff"}}}});
-    EXPECT_THROW(engine.set_chain({{"nothing"}}), UsageError);
-    EXPECT_REFUSED(engine.set_chain({{"invert"}}), Error, "there are ascii, edges, sobel and dither");
-    EXPECT_THROW(engine.set(1, "cell", "8"), UsageError);
-    EXPECT_THROW(engine.set(0, "font", "missing.ttf"), Error);
-    EXPECT_THROW(engine.process({white.data(), 5, 3, 5}, 0), UsageError);
-    engine.set(0, "cell", "12");
-    EXPECT_EQ(corner(), (Rgba{0, 0, 255}));
+TEST(ChainEdit, AWrongValueOrEffectIsRefusedAndChangesNothing) {
+    ChainSpec chain = make_chain({{"ascii"}});
+    const ChainSpec before = chain;
+    const auto put = [&](const char* name, const Value& value) {
+        apply_edit(chain, edit::Set{chain[0].id, find_param(*chain[0].type, name), value});
+    };
+    EXPECT_REFUSED(put("cell", 3), UsageError, "ascii: cell must be a whole number from 4 to 64");
+    EXPECT_REFUSED(put("cell", 8.0), UsageError, "one int value");
+    EXPECT_REFUSED(put("boost", std::nan("")), UsageError, "boost must be");
+    EXPECT_REFUSED(put("color", 2), UsageError, "no choice number 2");
+    EXPECT_REFUSED(put("ramp", std::string("\xff")), UsageError, "UTF-8");
+    EXPECT_REFUSED(apply_edit(chain, edit::Remove{-1}), Error, "no longer in the chain");
+    EXPECT_REFUSED(apply_edit(chain, edit::Replace{ChainSpec(65, chain[0])}), UsageError, "limit of 64");
+    EXPECT_TRUE(chain == before);
 }
 
 }  // namespace

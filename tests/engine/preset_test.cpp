@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "chain.hpp"
+#include "chains.hpp"
 #include "checks.hpp"
 #include "files.hpp"
 #include "gl_host.hpp"
@@ -14,27 +14,23 @@
 namespace gobo::test {
 namespace {
 
-using Params = std::map<std::string, std::string>;
-
-Params params_of(const EffectRequest& effect) {
-    return {effect.params.begin(), effect.params.end()};
-}
+using Texts = std::map<std::string, std::string>;
 
 void expect_version_1(const std::string& text) {
-    const Preset preset = parse_preset(text, "looks/a.toml");
-    ASSERT_EQ(preset.effects.size(), 3);
-    EXPECT_EQ(preset.effects[0].name, "edges");
-    EXPECT_FALSE(preset.effects[0].enabled);
-    EXPECT_EQ(params_of(preset.effects[0]), (Params{{"lines", "true"}}));
-    EXPECT_TRUE(preset.effects[1].enabled);
-    EXPECT_EQ(params_of(preset.effects[1]), (Params{{"cell", "12"},
-                                                    {"contrast", "1.25"},
-                                                    {"color", "mono"},
-                                                    {"foreground", "#39ff6acc"},
-                                                    {"ramp", " .:\"\\█"},
-                                                    {"font", "looks/fonts/mono.ttf"}}));
-    EXPECT_EQ(preset.effects[2].name, "sobel");
-    EXPECT_TRUE(preset.effects[2].enabled);
+    const ChainSpec preset = parse_preset(text, "looks/a.toml");
+    ASSERT_EQ(preset.size(), 3);
+    EXPECT_EQ(preset[0].name, "edges");
+    EXPECT_FALSE(preset[0].enabled);
+    EXPECT_EQ(params_of(preset[0]), (Texts{{"lines", "true"}}));
+    EXPECT_TRUE(preset[1].enabled);
+    EXPECT_EQ(params_of(preset[1]), (Texts{{"cell", "12"},
+                                           {"contrast", "1.25"},
+                                           {"color", "mono"},
+                                           {"foreground", "39ff6acc"},
+                                           {"ramp", " .:\"\\█"},
+                                           {"font", "looks/fonts/mono.ttf"}}));
+    EXPECT_EQ(preset[2].name, "sobel");
+    EXPECT_TRUE(preset[2].enabled);
 }
 
 std::string with_line_ends(const std::string& text, const std::string& end) {
@@ -43,16 +39,16 @@ std::string with_line_ends(const std::string& text, const std::string& end) {
     return result;
 }
 
-std::string saved(const std::vector<EffectRequest>& effects, const std::string& path) {
-    std::vector<Stage> stages;
-    stages.reserve(effects.size());
-    for (const EffectRequest& effect : effects)
-        stages.push_back({.type = find_effect(builtin_effects(), effect.name), .request = effect});
-    return format_preset(stages, path);
-}
-
 TEST(Preset, Version1OpensWhole) {
     expect_version_1(read_file(GOBO_PRESETS_DIR "/version-1.toml"));
+}
+
+// The first release wrote it, with every parameter of every effect that it had.
+TEST(Preset, Version1OpensWithEveryParameterOfItsRelease) {
+    const std::string text = read_file(GOBO_PRESETS_DIR "/version-1-every-parameter.toml");
+    const ChainSpec chain = parse_preset(text, "a.toml");
+    EXPECT_EQ(chain.size(), 18);
+    EXPECT_EQ(format_preset(chain, "a.toml"), text);
 }
 
 TEST(Preset, OpensAsEditorsSaveIt) {
@@ -63,10 +59,10 @@ TEST(Preset, OpensAsEditorsSaveIt) {
 }
 
 TEST(Preset, WhatIsSavedOpensTheSame) {
-    const Preset preset = parse_preset(read_file(GOBO_PRESETS_DIR "/version-1.toml"), "looks/a.toml");
-    expect_version_1(saved(preset.effects, "looks/b.toml"));
-    EXPECT_THAT(saved(preset.effects, "b.toml"), testing::HasSubstr("looks/fonts/mono.ttf"));
-    EXPECT_THAT(parse_preset(saved({}, "a.toml"), "a.toml").effects, testing::IsEmpty());
+    const ChainSpec preset = parse_preset(read_file(GOBO_PRESETS_DIR "/version-1.toml"), "looks/a.toml");
+    expect_version_1(format_preset(preset, "looks/b.toml"));
+    EXPECT_THAT(format_preset(preset, "b.toml"), testing::HasSubstr("looks/fonts/mono.ttf"));
+    EXPECT_THAT(parse_preset(format_preset({}, "a.toml"), "a.toml"), testing::IsEmpty());
 }
 
 TEST(Preset, AnyTextAndNumberSurviveSaving) {
@@ -78,10 +74,10 @@ TEST(Preset, AnyTextAndNumberSurviveSaving) {
         for (int i = dice.between(1, 8); i > 0; --i)
             ramp += pieces.at(dice.between(0, static_cast<int>(pieces.size()) - 1));
         const std::string contrast = fmt::format("{}", dice.between(1000, 2000) / 999.0);
-        const std::vector<EffectRequest> effects{{"ascii", {{"ramp", ramp}, {"contrast", contrast}}}};
-        const Preset read = parse_preset(saved(effects, "a.toml"), "a.toml");
-        ASSERT_EQ(read.effects.size(), 1);
-        EXPECT_EQ(params_of(read.effects[0]), params_of(effects[0]));
+        const ChainSpec effects = make_chain({{"ascii", {{"ramp", ramp}, {"contrast", contrast}}}});
+        const ChainSpec read = parse_preset(format_preset(effects, "a.toml"), "a.toml");
+        ASSERT_EQ(read.size(), 1);
+        EXPECT_EQ(params_of(read[0]), params_of(effects[0]));
     }
 }
 
@@ -121,8 +117,8 @@ TEST(Preset, EachBuiltInOneHasALookOfItsOwn) {
     std::vector<Frame> looks{random_scene(dice, {.size = {128, 96}}, 0)};
     for (const BuiltinPreset& preset : builtin_presets()) {
         EXPECT_EQ(find_builtin_preset(preset.name), &preset);
-        Chain chain(parse_preset(preset.text, preset.name).effects, {}, host);
-        const Frame look = chain.start(looks.front(), {})();
+        Renderer renderer(parse_preset(preset.text, preset.name), {}, host);
+        const Frame look = renderer.start(looks.front(), {})();
         for (const Frame& other : looks) EXPECT_GT(max_difference(look, other), 30) << preset.name;
         looks.push_back(look);
     }

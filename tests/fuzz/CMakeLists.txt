@@ -1,7 +1,7 @@
 gobo_layer(test_fuzz_targets
     SOURCES targets.cpp ${PROJECT_SOURCE_DIR}/apps/cli/option_values.cpp
     PUBLIC gobo_core
-    PRIVATE gobo_effects gobo_isf gobo_mesh gobo_pipeline)
+    PRIVATE gobo_control gobo_isf gobo_mesh)
 target_include_directories(gobo_test_fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/apps/cli)
 
 gobo_test(fuzz SOURCES replay_test.cpp LINK gobo_test_fuzz_targets)

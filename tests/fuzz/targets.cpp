@@ -12,6 +12,7 @@
 #include "option_values.hpp"
 #include "osc_commands.hpp"
 #include "preset.hpp"
+#include "renderer.hpp"
 #include "seam_rays.hpp"
 
 namespace gobo::test {
@@ -33,10 +34,10 @@ public:
     Bytes asset(const std::string& name) override { fail("there is no file '{}'", name); }
 };
 
-void render_once(Chain& chain) {
+void render_once(Renderer& renderer) {
     const Frame frame = FramePool().make({.size = {45, 26}});
     for (int y = 0; y < 26; ++y) std::iota(frame.planes[0].row(y), frame.planes[0].row(y) + 4 * 45, 9 * y);
-    require(chain.start(frame, {})().format.size == frame.format.size, "a chain keeps the size");
+    require(renderer.start(frame, {})().format.size == frame.format.size, "a chain keeps the size");
 }
 
 /// A line for the effect, and one for each key=value.
@@ -47,12 +48,10 @@ void effect_arguments(std::string_view input) {
         const std::size_t equals = word.find('=');
         effect.params.emplace_back(word.substr(0, equals), word.substr(equals + 1));
     }
-    const auto type = find_effect(builtin_effects(), effect.name);
-    for (const auto& [name, value] : effect.params) type->params[find_param(*type, name)].parse(value);
-    if (!type->make_cpu) return;
+    if (!EffectSpec(effect).type->make_cpu) return;
     HostWithNoFiles host;
-    Chain chain({&effect, 1}, {.backend = Backend::cpu}, host);
-    render_once(chain);
+    Renderer renderer(make_chain({effect}), {.backend = Backend::cpu}, host);
+    render_once(renderer);
 }
 
 /// A line for the option, and then its value.
@@ -68,8 +67,8 @@ void option_value(std::string_view input) {
 void preset_text(std::string_view input) {
     HostWithNoFiles host;
     const auto saved_again = [&](std::string_view text) {
-        const Chain chain(parse_preset(text, "look.toml").effects, {.backend = Backend::cpu}, host);
-        return format_preset(chain.stages(), "look.toml");
+        const Renderer renderer(parse_preset(text, "look.toml"), {.backend = Backend::cpu}, host);
+        return format_preset(renderer.chain(), "look.toml");
     };
     const std::string saved = saved_again(input);
     try {
@@ -118,10 +117,18 @@ void osc_datagram(std::string_view input) {
     const auto messages = parse_osc(packet);
     if (!messages) fail("the packet is malformed");
     HostWithNoFiles host;
-    const std::array<EffectRequest, 3> effects{{{"edges"}, {"dither"}, {"ascii"}}};
-    Chain chain(effects, {.backend = Backend::cpu}, host);
-    if (!obey_osc(*messages, chain, [](const std::string&) {})) fail("no message had an effect");
-    render_once(chain);
+    const std::vector<EffectRequest> effects{{"edges"}, {"dither"}, {"ascii"}};
+    Renderer renderer(make_chain(effects), {.backend = Backend::cpu}, host);
+    const auto is_applied = [&](const OscMessage& message) {
+        try {
+            renderer.apply(osc_edits(message, renderer.chain()));
+            return true;
+        } catch (const Error&) {
+            return false;
+        }
+    };
+    if (std::ranges::count_if(*messages, is_applied) == 0) fail("no message had an effect");
+    render_once(renderer);
 }
 
 void mesh_file(std::string_view input) {

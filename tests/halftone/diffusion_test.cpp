@@ -47,15 +47,16 @@ std::vector<Kernel> raster_kernels(Dice& dice) {
     return kernels;
 }
 
-template <class Quantiser>
-void compare(Dice& dice, const Quantiser& quantiser, int indices, const Tone& tone, const Kernel& kernel,
+template <class Quantizer>
+void compare(Dice& dice, const Quantizer& quantiser, int indices, const Tone& tone, const Kernel& kernel,
              Size size) {
-    using Index = typename Quantiser::Index;
-    const auto taps = fixed_taps(kernel.taps, dice.one_in(4) ? 0.7 : 1);
+    using Index = typename Quantizer::Index;
+    std::vector<FixedTap> taps;
+    fix_taps(kernel.taps, dice.one_in(4) ? 0.7 : 1, taps);
     const std::array input{speckled(dice, size.width, size.height), speckled(dice, size.width, size.height),
                            speckled(dice, size.width, size.height)};
-    Pass<Quantiser> pass{quantiser, tone};
-    for (int c = 0; c < Quantiser::channels; ++c) pass.input[c] = input[c].view();
+    Pass<Quantizer> pass{quantiser, tone};
+    for (int c = 0; c < Quantizer::channels; ++c) pass.input[c] = input[c].view();
     if (dice.one_in(3)) {
         pass.nudges = [&](int y, std::uint8_t* row) { fill_noise(5, y, size.width, row); };
         pass.nudge_gain = dice.between(0, full / 2);
@@ -101,8 +102,8 @@ TEST(Wavefront, EqualsTheScalarFormOnEveryTarget) {
                 const bool linear = dice.one_in(4);
                 const Tone tone =
                     dice.one_in(2) ? Tone::between(0, 255, linear) : Tone::between(16, 235, linear);
-                compare(dice, Ladder(binary, linear), 2, tone, kernel, size);
-                if (dice.one_in(3)) compare(dice, Ladder(uneven, linear), 4, tone, kernel, size);
+                compare(dice, LevelQuantizer(binary, linear), 2, tone, kernel, size);
+                if (dice.one_in(3)) compare(dice, LevelQuantizer(uneven, linear), 4, tone, kernel, size);
                 if (dice.one_in(3)) compare(dice, maps[linear ? 1 : 0], 32, tone, kernel, size);
                 if (dice.one_in(3)) compare(dice, small[linear ? 1 : 0], linear ? 3 : 16, tone, kernel, size);
                 if (HasFatalFailure()) return;

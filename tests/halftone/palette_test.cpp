@@ -110,14 +110,14 @@ TEST(Palettes, SpacesHaveTheirPublishedValues) {
     const auto near = [](double share) {
         return testing::DoubleNear(share * place_span, 0.001 * place_span);
     };
-    const auto place = [](Color color, Space space) {
-        const Place whole = place_of(color, space);
+    const auto point = [](Color color, Space space) {
+        const ColorPoint whole = color_point(color, space);
         return std::vector<double>(whole.begin(), whole.end());
     };
-    EXPECT_THAT(place({255, 0, 0}, Space::oklab), ElementsAre(near(0.628), near(0.225), near(0.126)));
-    EXPECT_THAT(place({255, 0, 0}, Space::yuv), ElementsAre(near(0.2126), near(-0.1146), near(0.5)));
-    EXPECT_THAT(place({0, 255, 255}, Space::hsv), ElementsAre(near(1), near(-1), near(0)));
-    EXPECT_THAT(place({255, 0, 255}, Space::hsv), ElementsAre(near(1), near(0.5), near(-0.866)));
+    EXPECT_THAT(point({255, 0, 0}, Space::oklab), ElementsAre(near(0.628), near(0.225), near(0.126)));
+    EXPECT_THAT(point({255, 0, 0}, Space::yuv), ElementsAre(near(0.2126), near(-0.1146), near(0.5)));
+    EXPECT_THAT(point({0, 255, 255}, Space::hsv), ElementsAre(near(1), near(-1), near(0)));
+    EXPECT_THAT(point({255, 0, 255}, Space::hsv), ElementsAre(near(1), near(0.5), near(-0.866)));
 }
 
 TEST(Palettes, AThresholdFindsTheNearestColourInEachSpace) {
@@ -128,9 +128,9 @@ TEST(Palettes, AThresholdFindsTheNearestColourInEachSpace) {
     for (const Space space : {Space::rgb, Space::yuv, Space::hsv, Space::oklab}) {
         const Palette result = mapped(pixels, 20, palette, {.kernel = Kernel::parse("threshold")}, space);
         for (std::size_t i = 0; i < pixels.size(); ++i) {
-            const Place from = place_of(pixels[i], space);
+            const ColorPoint from = color_point(pixels[i], space);
             ASSERT_EQ(result[i], std::ranges::min(palette, {}, [&](Color color) {
-                          const Place to = place_of(color, space);
+                          const ColorPoint to = color_point(color, space);
                           return std::hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
                       }));
         }

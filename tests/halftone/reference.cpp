@@ -6,21 +6,21 @@ namespace gobo::test {
 
 using namespace halftone;
 
-template <class Quantiser>
-void scalar_diffusion(const Pass<Quantiser>& pass, std::span<const FixedTap> taps, bool serpentine) {
-    const Quantiser& quantiser = pass.quantiser;
+template <class Quantizer>
+void scalar_diffusion(const Pass<Quantizer>& pass, std::span<const FixedTap> taps, bool serpentine) {
+    const Quantizer& quantiser = pass.quantiser;
     const int width = pass.width();
     const auto direction = [&](int y) { return serpentine && y % 2 == 1 ? -1 : 1; };
-    std::vector<typename Quantiser::Value> errors(width * pass.height());
-    std::vector<typename Quantiser::Index> row(width);
+    std::vector<typename Quantizer::Value> errors(width * pass.height());
+    std::vector<typename Quantizer::Index> row(width);
     std::vector<std::uint8_t> nudges(width + 64, 128);
     for (int y = 0; y < pass.height(); ++y) {
         if (pass.nudges) pass.nudges(y, nudges.data());
         for (int i = 0; i < width; ++i) {
             const int x = direction(y) > 0 ? i : width - 1 - i;
-            typename Quantiser::Value value;
-            typename Quantiser::Value wanted;
-            for (int c = 0; c < Quantiser::channels; ++c) {
+            typename Quantizer::Value value;
+            typename Quantizer::Value wanted;
+            for (int c = 0; c < Quantizer::channels; ++c) {
                 value[c] = pass.tone.table[pass.input[c].row(y)[x]];
                 for (const FixedTap& tap : taps) {
                     const int from = x - tap.dx * direction(y - tap.dy);
@@ -39,14 +39,14 @@ void scalar_diffusion(const Pass<Quantiser>& pass, std::span<const FixedTap> tap
                 wanted[c] = saturated(wanted[c] + mul_q15((nudges[x] - 128) * 256, pass.nudge_gain));
             }
             row[x] = quantiser.nearest(wanted);
-            for (int c = 0; c < Quantiser::channels; ++c)
+            for (int c = 0; c < Quantizer::channels; ++c)
                 errors[y * width + x][c] = saturated(value[c] - quantiser.value(row[x])[c]);
         }
         pass.emit(y, row);
     }
 }
 
-template void scalar_diffusion(const Pass<Ladder>&, std::span<const FixedTap>, bool);
+template void scalar_diffusion(const Pass<LevelQuantizer>&, std::span<const FixedTap>, bool);
 template void scalar_diffusion(const Pass<PaletteMap>&, std::span<const FixedTap>, bool);
 
 double worst_choice(Shades input, Shades levels, const std::function<std::vector<Tap>(int shade)>& taps_for,

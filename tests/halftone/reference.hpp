@@ -5,8 +5,8 @@
 namespace gobo::test {
 
 /// The specification: the formulas above halftone::Pass, a pixel at a time.
-template <class Quantiser>
-void scalar_diffusion(const halftone::Pass<Quantiser>& pass, std::span<const halftone::FixedTap> taps,
+template <class Quantizer>
+void scalar_diffusion(const halftone::Pass<Quantizer>& pass, std::span<const halftone::FixedTap> taps,
                       bool serpentine);
 
 /// Textbook diffusion to black and white, in doubles. It follows the choices in `levels`, and gives the

@@ -2,11 +2,9 @@
 if(NOT GOBO_INSTALL OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     return()
 endif()
-find_package(nlohmann_json REQUIRED)
 
 gobo_test(install
-    SOURCES completion_test.cpp manual_test.cpp parallel_test.cpp released_test.cpp tree_test.cpp
-    LINK nlohmann_json::nlohmann_json)
+    SOURCES completion_test.cpp manual_test.cpp parallel_test.cpp tree_test.cpp)
 target_compile_definitions(test_install PRIVATE
     GOBO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     GOBO_BUILD_DIR="${PROJECT_BINARY_DIR}"

@@ -1,4 +1,5 @@
 #include "installed.hpp"
+#include "loopback.hpp"
 
 namespace gobo::test {
 namespace {
@@ -14,8 +15,8 @@ constexpr const char* manual_files = R"(
     gobo run --preset matrix --save-preset mine.toml
     mkdir frames)";
 
-/// Devices and addresses give way to the demo scene and a file. With no display, the studio fails only after
-/// it has accepted its arguments.
+/// Devices and addresses give way to the demo scene and a file. The studio must open its window, and end well
+/// when it is interrupted.
 constexpr const char* without_devices = R"sh(
     export GOBO_SHADER_PATH=$PWD
     gobo() {
@@ -23,6 +24,7 @@ constexpr const char* without_devices = R"sh(
         for word; do
             case $last:$word in
                 -o:*://* | -o:vcam* | -o:window | -o:pipewire* | -o:spout*) word=sent-${#words[@]}.mp4 ;;
+                --osc:*) word=$port ;;
                 *:camera* | *:spout* | *:pipewire* | *://*) word=demo ;;
             esac
             words+=("$word") last=$word
@@ -30,7 +32,8 @@ constexpr const char* without_devices = R"sh(
         case $1 in
             run) command gobo "${words[@]}" --frames 2 -y ;;
             scatter) command gobo "$@" -y ;;
-            studio) grep DISPLAY <<<"$(command gobo "${words[@]}" 2>&1)" ;;
+            studio) XDG_STATE_HOME=$PWD/state xvfb-run -a bash -ec 'gobo "$@" &
+                timeout 60 xdotool search --sync --onlyvisible --name "^Gobo Studio$"; kill $!; wait $!' - "${words[@]}" ;;
             *) command gobo "$@" ;;
         esac
     }
@@ -45,9 +48,23 @@ TEST_F(Installed, TheManualsCommandsRun) {
     const std::vector<std::string> commands = lines_of(sh(R"(cd "$PREFIX/share/doc/gobo"
         sed -n '/^```sh/,/^```$/p' README.md docs/*.md | grep -E '^gobo(-parallel)? ' | grep -v '^gobo doctor')"));
     ASSERT_GT(commands.size(), 35);
+    const std::string port = "port=" + free_port(SOCK_DGRAM);
     for (const std::string& command : commands) {
-        const Outcome outcome = attempt(without_devices + command);
+        const Outcome outcome = attempt(port + without_devices + command);
         EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
+    }
+}
+
+TEST_F(Installed, EveryOptionThatTheManualListsIsTaken) {
+    const std::vector<std::string> options = lines_of(sh(R"(cd "$PREFIX/share/doc/gobo/docs"
+        for pair in run:command-line scatter:scatter; do
+            grep '^| `-' ${pair#*:}.md | cut -d'|' -f2 | grep -oE -- '--[a-z-]+' | sed "s/^/${pair%:*} /"
+        done)"));
+    ASSERT_GT(options.size(), 30);
+    for (const std::string& line : options) {
+        const std::size_t space = line.find(' ');
+        EXPECT_THAT(lines_of(sh("gobo __complete " + line.substr(0, space) + " - | cut -f1")),
+                    testing::Contains(line.substr(space + 1)));
     }
 }
 

@@ -42,7 +42,7 @@ protected:
         }
     }
 
-    std::string sound_of(const std::string& file) {
+    std::string audio_of(const std::string& file) {
         return sh("ffmpeg -i " + file + " -map 0:a -c copy -f md5 -");
     }
 };
@@ -59,7 +59,7 @@ TEST_F(Parts, JoinWithNoFrameLostOrDoubled) {
         sh(fmt::format("gobo run {0} {2} -y -o whole.{1}; gobo-parallel -y --part 1 {0} joined.{1} {2}",
                        input, output, options));
         expect_same_video(fmt::format("joined.{}", output), fmt::format("whole.{}", output));
-        EXPECT_EQ(sound_of(fmt::format("joined.{}", output)), sound_of(input));
+        EXPECT_EQ(audio_of(fmt::format("joined.{}", output)), audio_of(input));
     }
     sh("gobo-parallel --part 2 in.mp4 joined.webm");
     EXPECT_EQ(frames_of("joined.webm").size(), 136);
@@ -108,7 +108,7 @@ TEST_F(Parts, GoOverSshAndResumeAfterAFailure) {
     EXPECT_THAT(lines_of(read_file(far / "asked")), ElementsAre(HasSubstr("part-00003.mp4")));
     sh("gobo run 'my $clip.mp4'" + effects + " -o whole.mp4");
     expect_same_video("'all done.mp4'", "whole.mp4");
-    EXPECT_EQ(sound_of("'all done.mp4'"), sound_of("'my $clip.mp4'"));
+    EXPECT_EQ(audio_of("'all done.mp4'"), audio_of("'my $clip.mp4'"));
 
     const Outcome both = render_on(":,far");
     ASSERT_EQ(both.status, 0) << both.err;

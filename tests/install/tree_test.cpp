@@ -32,7 +32,7 @@ TEST_F(Installed, TheManPageHasEveryOptionAndEffect) {
 
 TEST_F(Installed, TheManualsLinksLeadToItsOwnFiles) {
     EXPECT_EQ(sh(R"sh(cd "$PREFIX/share/doc/gobo"
-        grep -oP '\]\(\K(?!http)[^)#]+' README.md docs/*.md |
+        grep -oP '\]\(\K(?!http)[^)#]+' *.md docs/*.md |
             while IFS=: read -r page link; do [ -e "$(dirname "$page")/$link" ] || echo "$page $link"; done)sh"),
               "");
 }
@@ -49,7 +49,8 @@ TEST_F(Installed, AGameFindsHalftoneAlone) {
 }
 
 TEST_F(Installed, AGameBuildsHalftoneAloneFromSource) {
-    const std::string options = R"( -DGOBO_REPOSITORY=unused -DFETCHCONTENT_SOURCE_DIR_GOBO="$SOURCE")";
+    const std::string options =
+        R"( -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC -DGOBO_REPOSITORY=unused -DFETCHCONTENT_SOURCE_DIR_GOBO="$SOURCE")";
     EXPECT_THAT(sh(build_example("forest", only_highway + options) + "build/forest"),
                 HasSubstr("\n120 trees"));
 }

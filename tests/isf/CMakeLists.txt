@@ -1,1 +1,1 @@
-gobo_test(isf SOURCES fault_test.cpp host_test.cpp input_test.cpp LINK gobo_engine gobo_isf gobo_io_context)
+gobo_test(isf SOURCES fault_test.cpp host_test.cpp input_test.cpp LINK gobo_engine gobo_isf gobo_gl gobo_io_context)

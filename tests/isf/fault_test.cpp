@@ -75,7 +75,7 @@ TEST_F(Fault, AValueThatWouldBurstABufferIsRefusedAndTheOldOneHolds) {
         R"("INPUTS": [{"NAME": "n", "TYPE": "float", "DEFAULT": 3}], "PASSES": [{"TARGET": "a", "WIDTH": "$n"}, {}])",
         "gl_FragColor = IMG_SIZE(a).xxxx / 255.0;");
     EXPECT_EQ(probe().r, 3);
-    EXPECT_REFUSED(chain->set(0, "n", "20000"), Error, "past the limit");
+    EXPECT_REFUSED(set(*renderer, 0, "n", "20000"), Error, "past the limit");
     EXPECT_EQ(probe().r, 3);
 }
 

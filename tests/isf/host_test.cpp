@@ -54,7 +54,7 @@ TEST_F(Shader, PassesHaveTheirOwnIndexSizeAndPrecision) {
             if (PASSINDEX == 2) gl_FragColor = vec4(fine.xy, (fine.z - 1e6) * 4.0 - fine.w,
                                                     IMG_THIS_PIXEL(b).x + 10.0 * IMG_SIZE(b).x + 20.0 * IMG_SIZE(b).y) / 255.0;)");
     EXPECT_EQ(probe(), (Rgba{13, 7, 4, 91}));
-    chain->set(0, "by", "8");
+    set(*renderer, 0, "by", "8");
     EXPECT_EQ(probe().r, 5);
 }
 
@@ -104,11 +104,11 @@ TEST_F(Shader, ATransitionBeginsWithTheVideoAndEndsWithAPictureOrNothing) {
          "gl_FragColor = mix(IMG_THIS_PIXEL(startImage), IMG_THIS_PIXEL(endImage), progress);");
     const Frame video = flat({.size = {2, 2}}, blue);
     EXPECT_THAT(render(video), Each(blue));
-    chain->set(0, "progress", "1");
+    set(*renderer, 0, "progress", "1");
     EXPECT_THAT(render(video), Each(nothing));
-    chain->set(0, "endImage", folder / "end.png");
+    set(*renderer, 0, "endImage", folder / "end.png");
     EXPECT_THAT(render(video), ElementsAre(red, green, blue, white));
-    EXPECT_REFUSED(chain->set(0, "endImage", folder / "gone.png"), Error, "gone.png");
+    EXPECT_REFUSED(set(*renderer, 0, "endImage", folder / "gone.png"), Error, "gone.png");
     EXPECT_THAT(render(video), ElementsAre(red, green, blue, white));
 }
 
@@ -172,9 +172,9 @@ TEST_F(Shader, CodeMeansWhatItDidInWebGl) {
 TEST_F(Shader, TheClockDoesNotJumpWhenItsSpeedChanges) {
     load_probe(R"({"NAME": "speed", "TYPE": "float", "DEFAULT": 2})", "GOBO_CLOCK");
     EXPECT_EQ(probe({.pts = 10s}).r, 20);
-    chain->set(0, "speed", "0");
+    set(*renderer, 0, "speed", "0");
     EXPECT_EQ(probe({.pts = 11s}).r, 20);
-    chain->replace(std::vector<EffectRequest>{{path, {{"speed", "5"}}}});
+    renderer->load(make_chain({{path, {{"speed", "5"}}}}));
     EXPECT_EQ(probe({.pts = 13s}).r, 30);
 }
 

@@ -1,6 +1,6 @@
 // A shader's inputs as parameters.
 
-#include "audio.hpp"
+#include "audio_analysis.hpp"
 #include "preset.hpp"
 #include "shader_files.hpp"
 #include "shader_rig.hpp"
@@ -16,7 +16,7 @@ TEST_F(Input, BoolsHaveTheirDefaultsHoweverTheyAreWritten) {
                   {"NAME": "c", "TYPE": "bool", "DEFAULT": 1.0}, {"NAME": "d", "TYPE": "bool"})",
                "a, b, c, d");
     EXPECT_EQ(probe(), (Rgba{1, 1, 1, 0}));
-    chain->set(0, "b", "off");
+    set(*renderer, 0, "b", "off");
     EXPECT_EQ(probe().g, 0);
 }
 
@@ -26,9 +26,9 @@ TEST_F(Input, NumbersKeepTheirDefaultOrTakeTheMiddle) {
                   {"NAME": "d", "TYPE": "long", "MIN": 3, "MAX": 9})",
                "a, 10.0 * b, c, d");
     EXPECT_EQ(probe(), (Rgba{15, 5, 5, 3}));
-    chain->set(0, Params{{"b", "7"}, {"d", "9"}});
+    set(*renderer, 0, Params{{"b", "7"}, {"d", "9"}});
     EXPECT_EQ(probe(), (Rgba{15, 70, 5, 9}));
-    EXPECT_REFUSED(chain->set(0, "a", "21"), UsageError, "from 10 to 20");
+    EXPECT_REFUSED(set(*renderer, 0, "a", "21"), UsageError, "from 10 to 20");
 }
 
 TEST_F(Input, AMenuIsSetByLabelOrByValue) {
@@ -37,10 +37,10 @@ TEST_F(Input, AMenuIsSetByLabelOrByValue) {
         "m");
     EXPECT_EQ(probe().r, 8);
     for (const auto& [text, value] : {std::pair("soft LIGHT", 4), {"15", 15}, {"add", 8}, {"add 3", 15}}) {
-        chain->set(0, "m", text);
+        set(*renderer, 0, "m", text);
         EXPECT_EQ(probe().r, value) << text;
     }
-    EXPECT_REFUSED(chain->set(0, "m", "5"), UsageError, "soft light");
+    EXPECT_REFUSED(set(*renderer, 0, "m", "5"), UsageError, "soft light");
 }
 
 TEST_F(Input, AColoursDefaultIsExact) {
@@ -60,18 +60,18 @@ TEST_F(Input, APointFromTheTopLeftIsGivenInTheShadersOwnTerms) {
     for (const auto& [keys, shown, initial, moved] : cases) {
         load_probe(R"({"NAME": "p", "TYPE": "point2D", )" + keys + "}", shown + ", 0, 255");
         EXPECT_EQ(probe(), initial) << keys;
-        chain->set(0, "p", "0.25, 0.1");
+        set(*renderer, 0, "p", "0.25, 0.1");
         EXPECT_EQ(probe(), moved) << keys;
     }
     for (const char* wrong : {"0.5", "2,0", "0,5,0,5", "a,b"})
-        EXPECT_REFUSED(chain->set(0, "p", wrong), UsageError, "must be x,y");
+        EXPECT_REFUSED(set(*renderer, 0, "p", wrong), UsageError, "must be x,y");
 }
 
 TEST_F(Input, ThePointerOrTheParameterWinsWhicheverMovedLast) {
     load_probe(R"({"NAME": "p", "TYPE": "point2D", "MAX": [100, 100], "GOBO_POINTER": true})", "p, 0, 255");
-    const Moment there{.pointer = Pointer{0.3, 0.2}};
+    const FrameContext there{.pointer = Pointer{0.3, 0.2}};
     EXPECT_EQ(probe(there), (Rgba{30, 80}));
-    chain->set(0, "p", "0.5,0.5");
+    set(*renderer, 0, "p", "0.5,0.5");
     EXPECT_EQ(probe(there), (Rgba{50, 50}));
     EXPECT_EQ(probe({.pointer = Pointer{0.1, 0.2}}), (Rgba{10, 80}));
 }
@@ -80,10 +80,10 @@ TEST_F(Input, AnEventLastsOneFrameAndIsNotSaved) {
     load_probe(R"({"NAME": "go", "TYPE": "event"})", "go", {{"go", "on"}});
     EXPECT_EQ(probe().r, 1);
     EXPECT_EQ(probe().r, 0);
-    chain->set(0, Params{{"go", "1"}, {"go", "0"}});
+    set(*renderer, 0, Params{{"go", "1"}, {"go", "0"}});
     EXPECT_EQ(probe().r, 1);
     EXPECT_EQ(probe().r, 0);
-    EXPECT_THAT(chain->requests()[0].params, testing::IsEmpty());
+    EXPECT_THAT(params_of(renderer->chain()[0]), testing::IsEmpty());
 }
 
 TEST_F(Input, SoundIsARowAChannelAndSilenceWhereThereIsNone) {
@@ -92,10 +92,10 @@ TEST_F(Input, SoundIsARowAChannelAndSilenceWhereThereIsNone) {
         "100.0 * vec3(IMG_PIXEL(wave, vec2(0.5)).r, IMG_PIXEL(wave, vec2(0.5, 1.5)).g, IMG_PIXEL(bins, "
         "vec2(2.5, 0.5)).b),"
         "IMG_SIZE(bins).x + 10.0 * IMG_SIZE(bins).y");
-    EXPECT_TRUE(chain->listens());
+    EXPECT_TRUE(needs_audio(renderer->chain()));
     EXPECT_EQ(probe(), (Rgba{50, 50, 0, 14}));
 
-    const auto audio = std::make_shared<Audio>(Audio{{{}, {}}});
+    const auto audio = std::make_shared<AudioAnalysis>(AudioAnalysis{{{}, {}}});
     audio->channels[0].wave[100] = 0.5;
     audio->channels[1].wave[2000] = -0.8F;
     audio->channels[0].spectrum[600] = 0.36F;
@@ -110,11 +110,11 @@ TEST_F(Input, APresetKeepsAShaderAndItsValuesAndMovesWithThem) {
         R"({"NAME": "p", "TYPE": "point2D", "MAX": [100, 100]}, {"NAME": "name", "TYPE": "long", "VALUES": [1, 7]},
                   {"NAME": "mask", "TYPE": "image"})",
         "p, name, IMG_SIZE(mask).x", {{"p", "0.25,0.1"}, {"name", "7"}, {"mask", folder / "a.png"}});
-    const std::string text = format_preset(chain->stages(), folder / "a.toml");
+    const std::string text = format_preset(renderer->chain(), folder / "a.toml");
     const TempDir moved;
     std::filesystem::rename(path, moved / "look.fs");
     std::filesystem::rename(folder / "a.png", moved / "a.png");
-    chain.emplace(parse_preset(text, moved / "a.toml").effects, ChainOptions{}, host);
+    renderer.emplace(parse_preset(text, moved / "a.toml"), RendererOptions{}, host);
     EXPECT_EQ(probe(), (Rgba{25, 90, 7, 2}));
 }
 
@@ -125,7 +125,7 @@ TEST_F(Input, AReloadKeepsTheValuesThatStillSuit) {
     const auto save = [&](const std::string& more) {
         write_file(path, R"(/*{"INPUTS": [)" + inputs + "9}]" + more +
                              "}*/ void main() { gl_FragColor = vec4(a, b, 3, 4) / 255.0; }");
-        chain->reload(std::make_shared<EffectType>(shader_effect(read_shader(path))));
+        renderer->apply(edit::Reload{std::make_shared<EffectType>(shader_effect(read_shader(path)))});
     };
     EXPECT_EQ(probe(), (Rgba{5, 50, 0, 0}));
     EXPECT_REFUSED(save(R"(, "PASSES": [{"WIDTH": "$WIDTH * 1000"}])"), Error, "past the limit");
@@ -141,10 +141,10 @@ TEST_F(Input, ShadersAreFoundByNameInTheUsersFolders) {
         write_file(folder / file, "/*{}*/");
     set_environment("GOBO_SHADER_PATH", (folder / "none" + list_separator + folder / "mine").c_str());
     set_environment(data_variable, (folder / "data").c_str());
-    EXPECT_EQ(find_effect(builtin_effects(), "soft glow")->source->path, folder / "mine/deep/Soft Glow.fs");
-    EXPECT_EQ(find_effect(builtin_effects(), "Trails.fs")->source->path, folder / "data/ISF/Trails.FS");
-    EXPECT_EQ(find_effect(builtin_effects(), "blur")->source, nullptr);
-    EXPECT_REFUSED(find_effect(builtin_effects(), "Trials"), UsageError, "did you mean 'Trails'?");
+    EXPECT_EQ(find_effect("soft glow")->source->path, folder / "mine/deep/Soft Glow.fs");
+    EXPECT_EQ(find_effect("Trails.fs")->source->path, folder / "data/ISF/Trails.FS");
+    EXPECT_EQ(find_effect("blur")->source, nullptr);
+    EXPECT_REFUSED(find_effect("Trials"), UsageError, "did you mean 'Trails'?");
     EXPECT_FALSE(installed_shaders().contains("._Ghost"));
     for (const char* name : {"GOBO_SHADER_PATH", data_variable}) set_environment(name, nullptr);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "chain.hpp"
+#include "chains.hpp"
 #include "checks.hpp"
 #include "files.hpp"
 #include "frames.hpp"
@@ -14,7 +14,6 @@ inline constexpr Rgba blue{0, 0, 255};
 inline constexpr Rgba white{255, 255, 255};
 inline constexpr Rgba nothing{0, 0, 0, 0};
 
-using Params = std::vector<Chain::Assignment>;
 using Pixels = std::vector<Rgba>;
 
 /// Red and green above blue and white.
@@ -43,7 +42,7 @@ protected:
 
     void load_text(const std::string& text, const Params& params = {}) {
         write_file(path, text);
-        chain.emplace(std::vector<EffectRequest>{{path, params}}, ChainOptions{}, host);
+        renderer.emplace(make_chain({{path, params}}), RendererOptions{}, host);
     }
 
     void load(const std::string& header, const std::string& body, const Params& params = {}) {
@@ -55,15 +54,17 @@ protected:
         load(R"("INPUTS": [)" + inputs + "]", "gl_FragColor = vec4(" + numbers + ") / 255.0;", params);
     }
 
-    Pixels render(const Frame& input = corners(), const Moment& moment = {}) {
-        return pixels_of(chain->start(input, moment)());
+    Pixels render(const Frame& input = corners(), const FrameContext& frame_context = {}) {
+        return pixels_of(renderer->start(input, frame_context)());
     }
-    Rgba probe(const Moment& moment = {}) { return render(flat({.size = {40, 20}}, red), moment)[0]; }
+    Rgba probe(const FrameContext& frame_context = {}) {
+        return render(flat({.size = {40, 20}}, red), frame_context)[0];
+    }
 
     TempDir folder;
     std::string path = folder / "look.fs";
     PictureHost host;
-    std::optional<Chain> chain;
+    std::optional<Renderer> renderer;
 };
 
 }  // namespace gobo::test

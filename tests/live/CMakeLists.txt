@@ -13,7 +13,9 @@ target_compile_definitions(gobo_test_live_support PUBLIC
     GOBO_RTSP_CAMERA="$<TARGET_FILE:rtsp_camera>")
 
 gobo_test(live
-    SOURCES desktop_test.cpp file_test.cpp pipewire_test.cpp shader_test.cpp steering_test.cpp stream_test.cpp
+    SOURCES
+        control_test.cpp desktop_test.cpp file_test.cpp osc_addresses_test.cpp pipewire_test.cpp shader_test.cpp
+        stream_test.cpp
     LINK gobo_studio_model gobo_test_live_support)
 add_dependencies(test_live gobo rtsp_camera)
 

@@ -175,7 +175,7 @@ TEST_P(Vcam, TheStudiosSwitchShowsTheRemedyAndThenWorksEachTime) {
     StudioRig rig(folder, {.input = folder / "f.ppm", .effects = {{"sobel", {}, false}}});
     rig.outputs.set(vcam, true);
     ASSERT_TRUE(rig.until([&] { return !rig.outputs.is_busy(); }));
-    EXPECT_THAT(rig.outputs.output(vcam).state.fault, HasSubstr(modprobe));
+    EXPECT_THAT(rig.outputs.output(vcam).fault, HasSubstr(modprobe));
     load();
     for (int round = 0; round < 2; ++round) {
         ASSERT_TRUE(rig.turns(vcam, true));

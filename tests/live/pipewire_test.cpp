@@ -151,11 +151,11 @@ TEST_F(Pipewire, TheStudioListsNodesAndSwitchesItsOwnOnAndOff) {
     constexpr auto node = StudioRig::Output::shared;
     const Running server = serve("f.ppm", "other");
     StudioRig rig(folder, {.effects = {{"invert", {}, false}}});
-    ASSERT_TRUE(rig.until(
-        [&] { return std::ranges::count(rig.devices(), "pipewire:other", &studio::Device::input) == 1; }));
+    ASSERT_TRUE(rig.until([&] {
+        return std::ranges::count(rig.devices(), "pipewire:other", &studio::SourceDevice::input) == 1;
+    }));
     rig.open_source("pipewire:other");
-    ASSERT_TRUE(rig.settles() &&
-                rig.until([&] { return rig.monitoring().output.format.size == Size{160, 96}; }));
+    ASSERT_TRUE(rig.settles() && rig.until([&] { return rig.status().output.format.size == Size{160, 96}; }));
     for (int round = 0; round < 2; ++round) {
         ASSERT_TRUE(rig.turns(node, true));
         ASSERT_EVENTUALLY(lists("Node", "gobo"));

@@ -64,7 +64,7 @@ TEST_F(UserShader, APresetBringsOneInAndOscSetsItsPointAndFiresItsEvent) {
     stats_of(show);
 }
 
-TEST_F(UserShader, ASaveThatFailedForAnotherFileIsAppliedOnceThatIsMended) {
+TEST_F(UserShader, ASaveThatFailedForAnotherFileIsAppliedOnceThatIsFixed) {
     const std::string port = free_port(SOCK_DGRAM);
     const std::string menu = R"({"NAME": "m", "TYPE": "long", "VALUES": [50, 100, 200]})";
     save(menu, "oops");

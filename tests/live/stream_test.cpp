@@ -96,11 +96,11 @@ TEST_F(StreamSound, GoesOnThroughAGapAndAChangeOfFormatIntoMp4) {
     for (const Protocol& protocol : {rtmp, srt}) {
         const std::string port = free_port(protocol.transport == "tcp" ? SOCK_STREAM : SOCK_DGRAM);
         const std::string url = fmt::format("{}://127.0.0.1:{}{}", protocol.scheme, port, protocol.path);
-        const auto serve = [&](const std::string& sound) {
+        const auto serve = [&](const std::string& audio) {
             return launch(fmt::format(
                 "ffmpeg -v error -re -f lavfi -i color=red:r=30:s=64x64 -re -f lavfi -i sine=1000 "
                 "-c:v libx264 -tune zerolatency -g 10 -c:a aac {} {}-f {} {}{}",
-                sound, protocol.listen, protocol.format, url, protocol.query));
+                audio, protocol.listen, protocol.format, url, protocol.query));
         };
         const auto record = [&](int frames) {
             const int until = tapped_frames() + frames;

@@ -9,7 +9,7 @@ namespace gobo::test {
 
 /// The studio without its window. Its state and its captures are kept in `folder`.
 struct StudioRig : studio::Studio {
-    using Output = studio::OutputsDesk::Kind;
+    using Output = studio::OutputControls::Kind;
 
     explicit StudioRig(const TempDir& folder, studio::Launch launch = {})
         : Studio((launch.state_file = folder / "state/studio.json", launch), [] {}) {
@@ -23,7 +23,7 @@ struct StudioRig : studio::Studio {
 
     /// Waits for every change to have been answered, and for a picture.
     bool settles() {
-        return until([&] { return chain.is_settled() && player.is_settled() && monitoring().serial > 0; });
+        return until([&] { return chain.is_settled() && player.is_settled() && status().serial > 0; });
     }
 
     bool says(const std::string& words) {
@@ -39,9 +39,9 @@ struct StudioRig : studio::Studio {
     /// Whether the middle of the picture comes to have this colour.
     bool shows(Rgba color, int tolerance = 3) {
         return until([&] {
-            const Frame& frame = monitoring().output;
+            const Frame& frame = status().output;
             const Size size = frame.format.size;
-            return monitoring().serial > 0 &&
+            return status().serial > 0 &&
                    color_distance(color_at(frame, size.width / 2, size.height / 2), color) <= tolerance;
         });
     }
@@ -49,7 +49,8 @@ struct StudioRig : studio::Studio {
     bool turns(Output kind, bool on) {
         outputs.set(kind, on);
         return until([&] {
-            return outputs.output(kind).state.phase == (on ? FeedState::Phase::on : FeedState::Phase::off);
+            return outputs.output(kind).state.phase ==
+                   (on ? OutputState::Phase::on : OutputState::Phase::off);
         });
     }
 

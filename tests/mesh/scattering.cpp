@@ -38,9 +38,9 @@ vec3 scattered_to(const Patch& here, std::span<const Patch> patches,
 
 }  // namespace
 
-std::vector<Patch> read_patches(const skin::Sheet& sheet, const gl::Texture& unblurred,
+std::vector<Patch> read_patches(const skin::TexelAtlas& unwrapped, const gl::Texture& unblurred,
                                 const gl::Texture& blurred) {
-    const Surface& surface = sheet.model->surface;
+    const Surface& surface = unwrapped.model->surface;
     std::vector<std::pair<vec3, vec3>> seams;
     for (int edge = 0; edge < std::ssize(surface.joins); ++edge) {
         if (surface.joins[edge].cut && surface.joins[edge].edge > edge)
@@ -49,10 +49,10 @@ std::vector<Patch> read_patches(const skin::Sheet& sheet, const gl::Texture& unb
     }
     const std::vector<vec4> before = texels_of(unblurred);
     const std::vector<vec4> after = texels_of(blurred);
-    const int side = sheet.atlas.size();
+    const int side = unwrapped.atlas.size();
     std::vector<Patch> patches;
     for (int i = 0; i < side * side; ++i) {
-        const Atlas::Sample sample = sheet.atlas.at(i % side, i / side);
+        const Atlas::Sample sample = unwrapped.atlas.at(i % side, i / side);
         if (sample.triangle < 0 || sample.in_gutter) continue;
         const Surface::Chart& chart = surface.charts[sample.triangle];
         const vec3 at = vertex_at(surface, sample).position;

@@ -15,7 +15,7 @@ struct Patch {
     mesh::vec3 blurred;
 };
 
-std::vector<Patch> read_patches(const skin::Sheet& sheet, const gl::Texture& unblurred,
+std::vector<Patch> read_patches(const skin::TexelAtlas& unwrapped, const gl::Texture& unblurred,
                                 const gl::Texture& blurred);
 
 struct Errors {

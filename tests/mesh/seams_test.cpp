@@ -21,7 +21,8 @@ protected:
         host().gl();
         const TempDir folder;
         write_file(folder / "shape.obj", as_obj(make_shape(GetParam(), 16)));
-        sheet_ = std::make_shared<Sheet>(std::make_shared<Model>(folder / "shape.obj", false, host()), 384);
+        unwrapped_ =
+            std::make_shared<TexelAtlas>(std::make_shared<Model>(folder / "shape.obj", false, host()), 384);
     }
 
     /// The lamp's slide is a hard shadow, whose edge runs aslant across the seams.
@@ -31,41 +32,41 @@ protected:
         });
         const gl::Texture slide(shadow.format.size);
         slide.write(shadow.planes[0].data, GL_UNSIGNED_BYTE, 256);
-        Lightmap lightmap(host().gl(), sheet_);
+        Lightmap lightmap(host().gl(), unwrapped_);
         lightmap.bake({.direction = normalize(vec3(0.3, 0.35, 1)),
                        .lamp = lamp,
                        .ambient = ambient,
                        .depth = vec3(1),
                        .color = vec3(1),
-                       .mend = scattering.mend},
+                       .join_seams = scattering.join_seams},
                       {.slide = &slide});
-        return read_patches(*sheet_, lightmap.unblurred(), lightmap.blurred(scattering));
+        return read_patches(*unwrapped_, lightmap.unblurred(), lightmap.blurred(scattering));
     }
 
     void expect_true_to(Scattering scattering, std::vector<Gaussian> profile, float radius_mm) {
         for (Gaussian& gaussian : profile) gaussian.variance /= size_mm * size_mm;
         const std::vector<Patch> patches = scatter(scattering, vec3(0.8), vec3(0.2));
-        const Errors mended = compare_with_brute_force(patches, profile, radius_mm / size_mm);
-        scattering.mend = false;
+        const Errors joined = compare_with_brute_force(patches, profile, radius_mm / size_mm);
+        scattering.join_seams = false;
         const Errors bare =
             compare_with_brute_force(scatter(scattering, vec3(0.8), vec3(0.2)), profile, radius_mm / size_mm);
         const vec3 kept = light_kept(patches);
         fmt::print(
             "away {:.2f}%, near {:.2f}% (worst {:.1f}%), near with seams=off {:.2f}%, red light kept "
             "{:.2f}%\n",
-            100 * mended.away, 100 * mended.near, 100 * mended.worst_near, 100 * bare.near, 100 * kept.r);
-        EXPECT_LT(mended.away, 0.02);
-        EXPECT_LT(mended.near, 0.03);
-        EXPECT_LT(3 * mended.near, bare.near);
+            100 * joined.away, 100 * joined.near, 100 * joined.worst_near, 100 * bare.near, 100 * kept.r);
+        EXPECT_LT(joined.away, 0.02);
+        EXPECT_LT(joined.near, 0.03);
+        EXPECT_LT(3 * joined.near, bare.near);
         for (int c = 0; c < 3; ++c) EXPECT_NEAR(kept[c], 1, 0.02);
     }
 
 private:
-    std::shared_ptr<const Sheet> sheet_;
+    std::shared_ptr<const TexelAtlas> unwrapped_;
 };
 
 TEST_P(Seams, SkinMatchesASumOverTheSurface) {
-    expect_true_to({Profile::skin, size_mm, true}, substance_of(Profile::skin).gaussians,
+    expect_true_to({Profile::skin, size_mm, true}, constants_of(Profile::skin).gaussians,
                    2 * std::sqrt(7.41F));
 }
 

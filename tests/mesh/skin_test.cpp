@@ -10,7 +10,6 @@ namespace gobo::test {
 namespace {
 
 using namespace std::chrono_literals;
-using Params = decltype(EffectRequest::params);
 
 constexpr Rgba blue{0, 0, 200};
 constexpr FrameFormat format{.size = {96, 64}};
@@ -20,8 +19,8 @@ Rig rig_of(Params params) {
     return Rig({"skin", params});
 }
 
-Frame render(Rig& rig, const Moment& moment = {}, const Frame& input = flat(format, blue)) {
-    return rig.chain.start(input, moment)();
+Frame render(Rig& rig, const FrameContext& frame_context = {}, const Frame& input = flat(format, blue)) {
+    return rig.renderer.start(input, frame_context)();
 }
 
 Frame render(const Params& params, const Frame& input = flat(format, blue)) {
@@ -130,15 +129,15 @@ TEST_F(Skin, TheLightmapIsMadeAgainOnlyWhenItMustBe) {
     const GLuint whole = samples_at(0s);
     const GLuint camera_only = samples_at(1s);
     EXPECT_GT(whole, camera_only + 2 * 128 * 128);
-    rig.chain.set(0, "exposure", "1");
+    set(rig.renderer, 0, "exposure", "1");
     EXPECT_EQ(samples_at(1s), camera_only);
-    rig.chain.set(0, "light_pitch", "1");
+    set(rig.renderer, 0, "light_pitch", "1");
     EXPECT_GT(samples_at(1s), camera_only + 2 * 128 * 128);
 }
 
 TEST_F(Skin, AfterAnyChangeItDrawsWhatAFreshOneWould) {
     Dice dice(1);
-    const std::vector<ParamSpec>& specs = find_effect(builtin_effects(), "skin")->params;
+    const std::vector<ParamSpec>& specs = find_effect("skin")->params;
     Params params = ball({{"size", "60"}});
     Rig rig = rig_of(params);
     for (const ParamSpec& spec : specs) {
@@ -152,10 +151,10 @@ TEST_F(Skin, AfterAnyChangeItDrawsWhatAFreshOneWould) {
             random_scene(dice, random_format(dice, {dice.between(1, 40), dice.between(1, 40)}));
         render(rig, {}, input);
         params.emplace_back(spec.name, value);
-        rig.chain.set(0, spec.name, value);
+        set(rig.renderer, 0, spec.name, value);
         ASSERT_LE(max_difference(render(rig, {}, input), render(params, input)), 1) << spec.name;
     }
-    EXPECT_THROW(rig.chain.set(0, "mesh", "missing.glb"), Error);
+    EXPECT_THROW(set(rig.renderer, 0, "mesh", "missing.glb"), Error);
     EXPECT_LE(max_difference(render(rig), render(params)), 1);
 }
 
@@ -199,7 +198,7 @@ TEST_F(Skin, EachViewShowsItsStep) {
 
 TEST(Cascade, KeepsEachProfilesLightAndItsVariance) {
     for (const auto profile : {skin::Profile::skin, skin::Profile::wax, skin::Profile::marble}) {
-        const std::vector<skin::Gaussian>& gaussians = substance_of(profile).gaussians;
+        const std::vector<skin::Gaussian>& gaussians = constants_of(profile).gaussians;
         for (const float texel : {0.01F, 0.3F, 1.0F}) {
             const skin::Cascade cascade(gaussians, texel);
             mesh::vec3 weight = cascade.first_weight;

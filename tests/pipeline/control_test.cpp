@@ -1,11 +1,12 @@
 #include <filesystem>
 
 #include "basic_host.hpp"
+#include "chain_control.hpp"
+#include "chains.hpp"
 #include "checks.hpp"
 #include "eventually.hpp"
 #include "loopback.hpp"
 #include "osc_server.hpp"
-#include "preset_watcher.hpp"
 #include "process.hpp"
 #include "random_frames.hpp"
 
@@ -18,10 +19,7 @@ using testing::HasSubstr;
 class Control : public testing::Test {
 protected:
     std::string value(std::size_t index, const std::string& name) const {
-        std::string found = "unset";
-        const EffectRequest effect = chain.requests().at(index);
-        for (const auto& [key, text] : effect.params) found = key == name ? text : found;
-        return found;
+        return params_of(renderer.chain().at(index))[name];
     }
 
     std::string said() {
@@ -30,7 +28,7 @@ protected:
     }
 
     BasicHost host;
-    Chain chain{std::vector<EffectRequest>{{"sobel"}, {"ascii"}}, {}, host};
+    Renderer renderer{make_chain({{"sobel"}, {"ascii"}}), {}, host};
     std::mutex mutex;
     std::string warnings;
     Warn warn = [this](const std::string& line) {
@@ -41,6 +39,15 @@ protected:
 
 class Osc : public Control {
 protected:
+    bool applies() {
+        bool applied = false;
+        server.apply(renderer.chain(), [&](std::span<const ChainEdit> edits) {
+            renderer.apply(edits);
+            applied = true;
+        });
+        return applied;
+    }
+
     /// Says whether the chain took it.
     bool send(const Command& message) {
         Command command{"oscsend", "127.0.0.1", std::to_string(server.port())};
@@ -48,8 +55,8 @@ protected:
         const OscServer::Counts before = server.counts();
         output_of(command);
         bool changed = false;
-        EXPECT_TRUE(eventually(
-            [&] { return (changed = server.apply(chain)) || server.counts().dropped > before.dropped; }));
+        EXPECT_TRUE(
+            eventually([&] { return (changed = applies()) || server.counts().dropped > before.dropped; }));
         return changed;
     }
 
@@ -66,13 +73,13 @@ protected:
         return bytes;
     }
 
-    OscServer server{"127.0.0.1", 0, warn};
+    OscServer server{"127.0.0.1", 0, warn, [] {}};
     LoopbackSocket sender{SOCK_DGRAM};
 };
 
 TEST_F(Osc, TakesTheColourTypeOfOscItself) {
     sender.send(server.port(), "/gobo/2/foreground\0\0,r\0\0\xff\x80\0\x40"s);
-    ASSERT_EVENTUALLY(server.apply(chain));
+    ASSERT_EVENTUALLY(applies());
     EXPECT_EQ(value(1, "foreground"), "ff800040");
 }
 
@@ -88,13 +95,13 @@ TEST_F(Osc, SetsEveryKindOfValueByPositionOrName) {
         {{"/gobo/2/color", "s", "mono"}, "color", "mono"},
         {{"/gobo/2/ramp", "s", " .oO"}, "ramp", " .oO"},
         {{"/gobo/2/foreground", "fff", "1", "0.5", "-1"}, "foreground", "ff8000"},
-        {{"/gobo/2/foreground", "iiii", "1", "2", "3", "400"}, "foreground", "010203ff"}};
+        {{"/gobo/2/foreground", "iiii", "1", "2", "3", "400"}, "foreground", "010203"}};
     for (const auto& [message, name, expected] : cases) {
         EXPECT_TRUE(send(message)) << said();
         EXPECT_EQ(value(1, name), expected);
     }
     EXPECT_TRUE(send({"/gobo/sobel/enabled", "i", "0"}));
-    EXPECT_FALSE(chain.requests()[0].enabled);
+    EXPECT_FALSE(renderer.chain()[0].enabled);
     EXPECT_EQ(server.counts().dropped, 0);
 }
 
@@ -112,16 +119,16 @@ TEST_F(Osc, RefusesWithTheCauseAndChangesNothing) {
         EXPECT_FALSE(send(message));
         EXPECT_THAT(said(), HasSubstr(cause));
     }
-    EXPECT_THAT(chain.requests()[1].params, testing::IsEmpty());
+    EXPECT_THAT(params_of(renderer.chain()[1]), testing::IsEmpty());
 }
 
 TEST_F(Osc, ABundleIsAppliedAtOnce) {
     sender.send(server.port(),
                 bundle({packet({"/gobo/2/cell", "i", "10"}),
                         bundle({packet({"/gobo/2/cell", "i", "20"}), packet({"/gobo/1/enabled", "F"})})}));
-    ASSERT_EVENTUALLY(server.apply(chain));
+    ASSERT_EVENTUALLY(applies());
     EXPECT_EQ(value(1, "cell"), "20");
-    EXPECT_FALSE(chain.requests()[0].enabled);
+    EXPECT_FALSE(renderer.chain()[0].enabled);
 }
 
 TEST_F(Osc, AnyDamageToAPacketIsSurvived) {
@@ -155,13 +162,13 @@ TEST_F(Osc, AFloodIsDroppedAndCountedAndThenItListensAgain) {
     ASSERT_EVENTUALLY(server.counts().received + server.counts().dropped == flood);
     EXPECT_GT(server.counts().dropped, flood / 2);
     EXPECT_EQ(said(), "OSC: a malformed packet was dropped\n");
-    ASSERT_EVENTUALLY(server.apply(chain));
+    ASSERT_EVENTUALLY(applies());
     EXPECT_TRUE(send({"/gobo/2/cell", "i", "20"}));
     EXPECT_EQ(value(1, "cell"), "20");
 }
 
 TEST_F(Osc, APortInUseIsRefused) {
-    EXPECT_REFUSED(OscServer("127.0.0.1", sender.port(), warn), Error, std::to_string(sender.port()));
+    EXPECT_REFUSED(OscServer("127.0.0.1", sender.port(), warn, [] {}), Error, std::to_string(sender.port()));
 }
 
 TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
@@ -169,16 +176,22 @@ TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
     const std::string path = folder / "look.toml";
     const std::string top = "version = 1\n[[effect]]\n";
     write_file(path, top + "name = 'sobel'");
-    PresetWatcher watcher(path, read_file(path), 1, host, warn, [](const std::string&) {});
+    ChainControl control(path, make_chain({{"ascii"}}));
+    const auto applies = [&] {
+        bool applied = false;
+        control.poll([&](const ChainSpec& chain) { renderer.load(chain); }, warn,
+                     [&](const std::string&) { applied = true; });
+        return applied;
+    };
     const auto complains = [&](const std::string& cause) {
         return eventually([&] {
-            EXPECT_FALSE(watcher.apply(chain));
+            EXPECT_FALSE(applies());
             return said().find(cause) != std::string::npos;
         });
     };
 
     write_file(path, top + "name = 'ascii'\n[effect.params]\ncell = 5");
-    ASSERT_EVENTUALLY(watcher.apply(chain));
+    ASSERT_EVENTUALLY(applies());
     EXPECT_EQ(value(0, "cell"), "5");
 
     write_file(path, top + "name = 'ascii'\n[effect.params]\ncell = = 6");
@@ -192,11 +205,11 @@ TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
     // Many editors save by renaming.
     write_file(folder / "new", top + "name = 'edges'\n[[effect]]\nname = 'sobel'");
     std::filesystem::rename(folder / "new", path);
-    ASSERT_EVENTUALLY(watcher.apply(chain));
+    ASSERT_EVENTUALLY(applies());
     using testing::Field;
-    EXPECT_THAT(chain.requests(), testing::ElementsAre(Field(&EffectRequest::name, "edges"),
-                                                       Field(&EffectRequest::name, "sobel"),
-                                                       Field(&EffectRequest::name, "ascii")));
+    EXPECT_THAT(renderer.chain(),
+                testing::ElementsAre(Field(&EffectSpec::name, "edges"), Field(&EffectSpec::name, "sobel"),
+                                     Field(&EffectSpec::name, "ascii")));
 }
 
 }  // namespace

@@ -4,10 +4,11 @@
 #include <mutex>
 
 #include "basic_host.hpp"
+#include "chains.hpp"
 #include "clock.hpp"
 #include "fail.hpp"
 #include "frames.hpp"
-#include "pipeline.hpp"
+#include "live_run.hpp"
 
 namespace gobo::test {
 
@@ -58,7 +59,7 @@ public:
     int backlog() const override { return 1; }
     void open(const StreamInfo& /*info*/) override {}
     std::string describe() const override { return "fake"; }
-    Audience poll() override {
+    SinkStatus poll() override {
         return {.reading = reading.load(), .left = left, .pointer = Pointer{0.25, 0.75, true}};
     }
     void commit() override { committed = true; }
@@ -89,9 +90,11 @@ struct LiveRig {
         explicit Lift(LiveRig& rig) : rig_(rig) {}
         void configure(const Values& /*values*/) override {}
 
-        Frame render(const Frame& input, const Moment& moment, Needs /*needs*/) override {
+        Frame render(const Frame& input, const FrameContext& frame_context, Needs /*needs*/) override {
+            ++rig_.renders;
+            while (rig_.effect_blocked) std::this_thread::sleep_for(std::chrono::milliseconds(1));
             if (rig_.effect_broken) fail("the effect broke");
-            rig_.pointer = moment.pointer;
+            rig_.pointer = frame_context.pointer;
             const auto level = static_cast<std::uint8_t>(color_at(input, 8, 8).r + 100);
             return flat(input.format, {level, level, level});
         }
@@ -112,6 +115,7 @@ struct LiveRig {
 
     ~LiveRig() {
         stop = true;
+        effect_blocked = false;
         for (int i = 0; i < 2; ++i) sink(i).blocked = false;
     }
 
@@ -122,13 +126,11 @@ struct LiveRig {
             const std::scoped_lock lock(mutex);
             warnings += line + "\n";
         };
+        const auto make = [this](const Services&) { return std::make_unique<Lift>(*this); };
+        control.emplace(std::nullopt, chain_of({.name = "lift", .make_cpu = make}));
         result = std::async(std::launch::async, [this, live] {
-            const std::vector<EffectType> types{{.name = "lift", .make_cpu = [this](const Services&) {
-                                                     return std::make_unique<Lift>(*this);
-                                                 }}};
-            Chain chain(std::vector<EffectRequest>{{"lift"}}, {.registry = types}, host);
-            const RunOptions options{.steer = [this](Chain&) { return steered.exchange(false); }};
-            return run_live(camera.input(), chain, sinks, host, stop, options, live);
+            return LiveRun(*control, [] { return std::make_unique<FlatHost>(); }, {})
+                .run(camera.input(), sinks, host, stop, {}, live);
         });
     }
 
@@ -146,7 +148,9 @@ struct LiveRig {
     FakeCamera camera;
     std::vector<std::unique_ptr<Sink>> sinks;
     std::atomic<bool> effect_broken = false;
-    std::atomic<bool> steered = false;
+    std::atomic<bool> effect_blocked = false;
+    std::atomic<int> renders = 0;
+    std::optional<ChainControl> control;
     std::optional<Pointer> pointer;
     StopFlag stop = false;
     std::mutex mutex;

@@ -82,14 +82,41 @@ TEST_F(Live, AFailedEffectNeverShowsTheInput) {
     camera.level = 70;
     ASSERT_TRUE(goes_on(0));
     EXPECT_EQ(sink(0).level, 150);
-    // The last picture may be from a chain that hid nothing.
-    steered = true;
-    ASSERT_EVENTUALLY(sink(0).level == 0);
     effect_broken = false;
     ASSERT_EVENTUALLY(sink(0).level == 170);
     finish();
     EXPECT_THAT(said(), HasSubstr("the effect broke"));
     expect_steady(0);
+}
+
+TEST_F(Live, OutputsGoOnWhileAnEffectIsBusy) {
+    start();
+    ASSERT_TRUE(goes_on(0));
+    effect_blocked = true;
+    ASSERT_TRUE(goes_on(0) && goes_on(1));
+    camera.level = 70;
+    effect_blocked = false;
+    ASSERT_EVENTUALLY(sink(0).level == 170);
+    EXPECT_GE(finish().repeated, 10);
+    expect_steady(0);
+}
+
+TEST_F(Live, ASlowFirstRenderCostsNoFrameOfTheDuration) {
+    effect_blocked = true;
+    start({.duration = std::chrono::milliseconds(100)});
+    // Three times the duration passes.
+    ASSERT_EVENTUALLY(renders == 1 && camera.given > 30);
+    effect_blocked = false;
+    EXPECT_GT(result.get().frames_out, 1);
+    EXPECT_LT(sink(0).frames.at(0).pts, std::chrono::milliseconds(100));
+    expect_steady(0);
+}
+
+TEST_F(Live, AnEffectThatFailsAtOnceEndsTheRunWithItsOwnError) {
+    effect_broken = true;
+    start();
+    EXPECT_EQ(message_of(result.get().failure), "the effect broke");
+    EXPECT_FALSE(sink(0).committed);
 }
 
 TEST_F(Live, AStuckSinkDelaysNoOtherAndThenGetsTheNewestFrame) {

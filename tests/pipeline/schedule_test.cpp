@@ -23,12 +23,12 @@ struct Played {
 
 /// What a live run at 30 frames a second does with frames that come at these times.
 Played play(const std::vector<double>& arrivals) {
-    Cadence cadence({30}, at(arrivals.front()));
+    FramePacer pacer({30}, at(arrivals.front()));
     Played played;
     for (const double arrival : arrivals) {
-        for (; cadence.repeat_time() < at(arrival); ++played.repeats)
-            played.slots.push_back(cadence.repeat(cadence.repeat_time()));
-        const std::optional<std::int64_t> slot = cadence.place(at(arrival));
+        for (; pacer.repeat_time() < at(arrival); ++played.repeats)
+            played.slots.push_back(pacer.repeat(pacer.repeat_time()));
+        const std::optional<std::int64_t> slot = pacer.place(at(arrival));
         slot ? played.slots.push_back(*slot) : void(++played.skipped);
     }
     return played;
@@ -42,7 +42,7 @@ std::vector<double> camera(double fps, double seconds, int jitter_ms, int seed) 
     return arrivals;
 }
 
-TEST(Cadence, JitterCostsNoFrame) {
+TEST(FramePacer, JitterCostsNoFrame) {
     for (int seed = 0; seed < 50; ++seed) {
         const Played played = play(camera(30, 20, 14, seed));
         EXPECT_EQ(played.repeats, 0);
@@ -50,7 +50,7 @@ TEST(Cadence, JitterCostsNoFrame) {
     }
 }
 
-TEST(Cadence, AnySourceRateFillsEverySlotOnce) {
+TEST(FramePacer, AnySourceRateFillsEverySlotOnce) {
     for (const double fps : {1.0, 7.5, 15.0, 24.0, 29.9, 29.97, 30.1, 50.0, 60.0, 144.0}) {
         const std::vector<double> arrivals = camera(fps, 100, 4, 1);
         const Played played = play(arrivals);
@@ -60,7 +60,7 @@ TEST(Cadence, AnySourceRateFillsEverySlotOnce) {
     }
 }
 
-TEST(Cadence, AStallOfTwoSecondsIsFilledAtTheSameRate) {
+TEST(FramePacer, AStallOfTwoSecondsIsFilledAtTheSameRate) {
     std::vector<double> arrivals = camera(30, 4, 0, 1);
     arrivals.erase(arrivals.begin() + 30, arrivals.begin() + 90);
     const Played played = play(arrivals);
@@ -68,48 +68,48 @@ TEST(Cadence, AStallOfTwoSecondsIsFilledAtTheSameRate) {
     EXPECT_EQ(played.slots.back(), 119);
 }
 
-TEST(Cadence, ASuspendedProcessSkipsAheadAndSendsNoBurst) {
-    Cadence cadence({30}, epoch);
-    cadence.place(epoch);
-    EXPECT_NEAR(static_cast<double>(cadence.repeat(at(3600))), 108'000, 1);
-    EXPECT_GT(cadence.repeat_time(), at(3600));
+TEST(FramePacer, ASuspendedProcessSkipsAheadAndSendsNoBurst) {
+    FramePacer pacer({30}, epoch);
+    pacer.place(epoch);
+    EXPECT_NEAR(static_cast<double>(pacer.repeat(at(3600))), 108'000, 1);
+    EXPECT_GT(pacer.repeat_time(), at(3600));
 }
 
-TEST(Playout, AStreamSettlesBehindItsJitter) {
-    Playout playout(Timing::streamed);
+TEST(JitterBuffer, AStreamSettlesBehindItsJitter) {
+    JitterBuffer jitter(Timing::streamed);
     Dice dice(1);
     int moves = 0;
     for (int i = 0; i < 3000; ++i) {
-        const auto before = playout.origin();
+        const auto before = jitter.origin();
         const Clock::time_point now = at(i / 30.0 + dice.between(0, 60) / 1e3);
-        const Clock::time_point due = playout.schedule(Rate{30}.time_of(i), now);
+        const Clock::time_point due = jitter.schedule(Rate{30}.time_of(i), now);
         EXPECT_GE(due, now);
         EXPECT_LE(due, now + 81ms);
-        moves += playout.origin() != before ? 1 : 0;
+        moves += jitter.origin() != before ? 1 : 0;
     }
     EXPECT_LE(moves, 4);
 }
 
-TEST(Playout, TheDelayFromAHiccupIsGivenBack) {
-    Playout playout(Timing::streamed);
+TEST(JitterBuffer, TheDelayFromAHiccupIsGivenBack) {
+    JitterBuffer jitter(Timing::streamed);
     Clock::duration delay{};
     for (int i = 0; i < 300; ++i) {
         const Clock::time_point now = at(i >= 30 && i < 42 ? 1.4 : i / 30.0);
-        delay = playout.schedule(Rate{30}.time_of(i), now) - now;
+        delay = jitter.schedule(Rate{30}.time_of(i), now) - now;
     }
     EXPECT_LT(delay, 50ms);
 }
 
-TEST(Playout, AFileKeepsItsPaceAndAJumpInAStreamIsNotWaitedFor) {
-    Playout file(Timing::recorded);
-    Playout stream(Timing::streamed);
-    for (Playout* playout : {&file, &stream}) playout->schedule({}, epoch);
+TEST(JitterBuffer, AFileKeepsItsPaceAndAJumpInAStreamIsNotWaitedFor) {
+    JitterBuffer file(Timing::recorded);
+    JitterBuffer stream(Timing::streamed);
+    for (JitterBuffer* jitter : {&file, &stream}) jitter->schedule({}, epoch);
     EXPECT_EQ(file.schedule(Ticks(5s), epoch), epoch + 5s);
     EXPECT_LT(stream.schedule(Ticks(5s), epoch), epoch + 50ms);
 }
 
-TEST(Effort, ThreadsShareOnlyWorkThatStaysHeavy) {
-    Effort effort({30, 1}, 4);
+TEST(ThreadingPolicy, ThreadsShareOnlyWorkThatStaysHeavy) {
+    ThreadingPolicy effort({30, 1}, 4);
     const auto changes_over = [&](int frames, std::chrono::microseconds work) {
         int changes = 0;
         for (int frame = 0; frame < frames; ++frame) {

@@ -1,9 +1,9 @@
 #include "chain_editor.hpp"
 #include "checks.hpp"
-#include "choosing.hpp"
 #include "command_line.hpp"
 #include "gobo/halftone.hpp"
 #include "kernel_grid.hpp"
+#include "normalize.hpp"
 #include "preset_keys.hpp"
 #include "program.hpp"
 #include "random_frames.hpp"
@@ -16,105 +16,100 @@ using namespace studio;
 struct Editing : testing::Test {
     std::string names() const {
         std::string text;
-        for (const ChosenEffect& effect : editor.lineup())
-            text += (text.empty() ? "" : " ") + effect.request.name;
+        for (const EffectSpec& effect : editor.spec()) text += (text.empty() ? "" : " ") + effect.name;
         return text;
     }
 
-    int id(int index) const { return editor.lineup().at(index).id; }
+    int id(int index) const { return editor.spec().at(index).id; }
 
-    Lineup offered;
+    void set(int index, const char* name, const std::string& text, ChainEditor::Gesture gesture = {}) {
+        editor.apply(parse_edit(editor.spec().at(index), name, text), gesture);
+    }
+
+    ChainSpec offered;
     std::int64_t revision = 0;
-    ChainEditor editor{{choose_effect({"ascii"})}, [this](const Lineup& lineup, std::int64_t number) {
-                           offered = lineup;
+    ChainEditor editor{make_chain({{"ascii"}}),
+                       [this](const ChainSpec& spec, std::int64_t number, ChainEditor::Gesture) {
+                           offered = spec;
                            revision = number;
                        }};
 };
 
 TEST_F(Editing, UndoAndRedoRetraceAnyRunOfEdits) {
     Dice dice(1);
-    std::vector<Lineup> steps{editor.lineup()};
+    std::vector<ChainSpec> steps{editor.spec()};
     while (steps.size() < 150) {
-        const int count = static_cast<int>(editor.lineup().size());
-        const int one = count > 0 ? id(dice.between(0, count - 1)) : 0;
+        const int count = static_cast<int>(editor.spec().size());
+        const int index = count > 0 ? dice.between(0, count - 1) : 0;
+        const int one = count > 0 ? id(index) : 0;
         switch (count == 0 ? 0 : dice.between(0, 5)) {
-            case 0: editor.add(choose_effect({dice.one_in(2) ? "ascii" : "adjust"})); break;
-            case 1: editor.remove(one); break;
-            case 2: editor.move(one, dice.between(0, count)); break;
-            case 3: editor.enable(one, dice.one_in(2)); break;
-            case 4: editor.set(one, "contrast", std::to_string(dice.between(0, 3))); break;
-            default: editor.reset(one);
+            case 0:
+                editor.apply(edit::Append{EffectSpec(EffectRequest{dice.one_in(2) ? "ascii" : "adjust"})});
+                break;
+            case 1: editor.apply(edit::Remove{one}); break;
+            case 2: editor.apply(edit::Move{one, static_cast<std::size_t>(dice.between(0, count))}); break;
+            case 3: editor.apply(edit::Enable{one, dice.one_in(2)}); break;
+            case 4: set(index, "contrast", std::to_string(dice.between(0, 3))); break;
+            default: editor.apply(edit::Reset{one});
         }
-        if (editor.lineup() != steps.back()) steps.push_back(editor.lineup());
+        if (editor.spec() != steps.back()) steps.push_back(editor.spec());
     }
     for (std::size_t i = steps.size() - 1; i-- > 0;) {
         editor.undo();
-        ASSERT_TRUE(editor.lineup() == steps[i] && offered == steps[i]) << i;
+        ASSERT_TRUE(editor.spec() == steps[i] && offered == steps[i]) << i;
     }
     EXPECT_FALSE(editor.can_undo());
     for (std::size_t i = 1; i < steps.size(); ++i) {
         editor.redo();
-        ASSERT_TRUE(editor.lineup() == steps[i] && offered == steps[i]) << i;
+        ASSERT_TRUE(editor.spec() == steps[i] && offered == steps[i]) << i;
     }
     EXPECT_FALSE(editor.can_redo());
 }
 
 TEST_F(Editing, MovesPutAnEffectAtTheIndex) {
-    for (const char* name : {"blur", "lens"}) editor.add(choose_effect({name}));
-    editor.move(id(0), 2);
+    for (const char* name : {"blur", "lens"}) editor.apply(edit::Append{EffectSpec(EffectRequest{name})});
+    editor.apply(edit::Move{id(0), 2});
     EXPECT_EQ(names(), "blur lens ascii");
-    editor.move(id(1), 0);
+    editor.apply(edit::Move{id(1), 0});
     EXPECT_EQ(names(), "lens blur ascii");
 }
 
 TEST_F(Editing, OneDragIsOneStep) {
-    const auto cell = [&] { return editor.lineup()[0].text_of(editor.lineup()[0].type->params[0]); };
-    for (const char* text : {"9", "10", "11"}) editor.set(id(0), "cell", text, true);
+    const auto cell = [&] { return std::get<int>(editor.spec()[0].value("cell")); };
+    for (const char* text : {"9", "10", "11"}) set(0, "cell", text, ChainEditor::Gesture::drag);
     editor.end_drag();
-    for (const char* text : {"12", "13"}) editor.set(id(0), "cell", text, true);
-    EXPECT_TRUE(offered == editor.lineup());
+    for (const char* text : {"12", "13"}) set(0, "cell", text, ChainEditor::Gesture::drag);
+    EXPECT_TRUE(offered == editor.spec());
     editor.undo();
-    EXPECT_EQ(cell(), "11");
+    EXPECT_EQ(cell(), 11);
     editor.undo();
-    EXPECT_EQ(cell(), "8");
+    EXPECT_EQ(cell(), 8);
     EXPECT_FALSE(editor.can_undo());
 }
 
 TEST_F(Editing, WhatIsRefusedLeavesNoTraceInTheHistory) {
-    editor.add(choose_effect({"blur"}));
+    editor.apply(edit::Append{EffectSpec(EffectRequest{"blur"})});
     editor.undo();
     editor.accept(revision);
-    editor.add(choose_effect({"lens"}));
+    editor.apply(edit::Append{EffectSpec(EffectRequest{"lens"})});
     editor.refuse(revision);
     EXPECT_EQ(names(), "ascii");
-    EXPECT_TRUE(offered == editor.lineup());
+    EXPECT_TRUE(offered == editor.spec());
     editor.redo();
     EXPECT_EQ(names(), "ascii blur");
 
     // An answer to an edit that has been overtaken undoes nothing.
-    editor.add(choose_effect({"lens"}));
+    editor.apply(edit::Append{EffectSpec(EffectRequest{"lens"})});
     editor.refuse(revision - 1);
     EXPECT_EQ(names(), "ascii blur lens");
 }
 
 TEST_F(Editing, ABadValueOrOneEffectTooManyChangesNothing) {
-    EXPECT_REFUSED(editor.set(id(0), "cell", "3"), UsageError, "from 4 to 64");
+    EXPECT_REFUSED(set(0, "cell", "3"), UsageError, "from 4 to 64");
     EXPECT_FALSE(editor.can_undo());
-    for (int i = 1; i < 64; ++i) editor.add(choose_effect({"invert"}));
-    EXPECT_REFUSED(editor.add(choose_effect({"invert"})), Error, "64");
-    EXPECT_EQ(editor.lineup().size(), 64);
-}
-
-TEST(Controls, EveryDefaultAndLimitSurvivesBeingWrittenAsText) {
-    for (const EffectType& type : builtin_effects()) {
-        for (const ParamSpec& spec : type.params) {
-            std::vector<Value> values{spec.parse(spec.initial)};
-            if (spec.type == ParamType::real) values.insert(values.end(), {spec.min, spec.max});
-            if (spec.type == ParamType::color) values.emplace_back(Rgba{1, 32, 255, 7});
-            for (const Value& value : values)
-                EXPECT_TRUE(spec.parse(text_of(spec, value)) == value) << type.name << " " << spec.name;
-        }
-    }
+    for (int i = 1; i < 64; ++i) editor.apply(edit::Append{EffectSpec(EffectRequest{"invert"})});
+    EXPECT_REFUSED(editor.apply(edit::Append{EffectSpec(EffectRequest{"invert"})}), Error, "64");
+    EXPECT_EQ(editor.spec().size(), 64);
 }
 
 TEST(CopyAsCommand, TheShellGivesBackEveryWordAsItWas) {
@@ -131,9 +126,9 @@ TEST(CopyAsCommand, TheShellGivesBackEveryWordAsItWas) {
 }
 
 TEST(CopyAsCommand, LeavesOutDefaultsAndWhatIsBypassed) {
-    const Lineup lineup = choose_effects(
-        std::vector<EffectRequest>{{"ascii", {{"cell", "8"}, {"ramp", " .#"}}}, {"blur", {}, false}});
-    EXPECT_EQ(shell_line(run_command({"/my clip.mp4", Size{640, 0}, true}, lineup, {})),
+    const ChainSpec spec =
+        normalized(make_chain({{"ascii", {{"cell", "8"}, {"ramp", " .#"}}}, {"blur", {}, false}}));
+    EXPECT_EQ(shell_line(run_command({"/my clip.mp4", Size{640, 0}, true}, spec, {})),
               "gobo run '/my clip.mp4' --size 640x --mirror -e ascii ramp=' .#'");
 }
 

@@ -1,8 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <nlohmann/json.hpp>
-
-#include "choosing.hpp"
+#include "chain_json.hpp"
 #include "studio_rig.hpp"
 
 namespace gobo::test {
@@ -19,7 +17,7 @@ struct State : testing::Test {
     }
 
     static std::string chain_of(const StudioRig& rig) {
-        return shell_line(run_command({}, rig.chain.lineup(), {}));
+        return shell_line(run_command({}, rig.chain.spec(), {}));
     }
 
     TempDir folder;
@@ -27,21 +25,24 @@ struct State : testing::Test {
     const std::string released = read_file(GOBO_STATES_DIR "/version-1.json");
 };
 
-TEST_F(State, Version1OpensWholeAndItsCameraStaysShut) {
-    store(released);
-    {
-        StudioRig rig(folder);
-        ASSERT_TRUE(rig.settles());
-        EXPECT_EQ(rig.said(), "");
-        EXPECT_EQ(rig.player.playing(), SourceChoice{});
-        EXPECT_EQ(rig.remembered_source(), (SourceChoice{"camera:Front", Size{640, 0}, true}));
-        EXPECT_EQ(chain_of(rig), "gobo run demo -e gameboy tile=4 grid=00000000");
-        EXPECT_EQ(rig.keys()[1].load().at(0).request.params.at(0).second, "0.5");
-        EXPECT_THAT(rig.explorer.kernels(), ElementsAre("stucki", "X 1 / 1 : 2"));
-        EXPECT_EQ(rig.window.zoom, 1.25);
-        rig.outputs.folder = "/captures";
+TEST_F(State, EveryVersionOpensWholeAndItsCameraStaysShut) {
+    const std::string newest = read_file(GOBO_STATES_DIR "/version-2.json");
+    for (const std::string& text : {released, newest}) {
+        store(text);
+        {
+            StudioRig rig(folder);
+            ASSERT_TRUE(rig.settles());
+            EXPECT_EQ(rig.said(), "");
+            EXPECT_EQ(rig.player.playing(), SourceChoice{});
+            EXPECT_EQ(rig.remembered_source(), (SourceChoice{"camera:Front", Size{640, 0}, true}));
+            EXPECT_EQ(chain_of(rig), "gobo run demo -e gameboy tile=4 grid=00000000");
+            EXPECT_EQ(rig.keys()[1].load().at(0).value("amount"), Value(0.5));
+            EXPECT_THAT(rig.explorer.kernels(), ElementsAre("stucki", "X 1 / 1 : 2"));
+            EXPECT_EQ(rig.window.zoom, 1.25);
+            rig.outputs.folder = "/captures";
+        }
+        EXPECT_EQ(nlohmann::json::parse(read_file(path)), nlohmann::json::parse(newest));
     }
-    EXPECT_EQ(nlohmann::json::parse(read_file(path)), nlohmann::json::parse(released));
 }
 
 TEST_F(State, WhatWasOnScreenComesBackAndTheCommandLineOverridesIt) {
@@ -49,7 +50,7 @@ TEST_F(State, WhatWasOnScreenComesBackAndTheCommandLineOverridesIt) {
     {
         StudioRig rig(folder, {.input = folder / "grey.pgm", .effects = {{"invert"}}, .mirror = true});
         rig.store(8);
-        rig.chain.set(rig.chain.lineup()[0].id, "amount", "0.75");
+        rig.chain.apply(parse_edit(rig.chain.spec()[0], "amount", "0.75"));
         ASSERT_TRUE(rig.settles());
     }
     {
@@ -89,28 +90,29 @@ TEST_F(State, ADamagedOneIsSetAsideAndNoneOfThoseIsWrittenOver) {
 }
 
 TEST_F(State, OneFromANewerGoboIsLeftAsItIs) {
-    store(R"({"version": 2})");
+    store(R"({"version": 3})");
     EXPECT_THAT(StudioRig(folder).said(), HasSubstr("newer Gobo"));
-    EXPECT_EQ(read_file(path), R"({"version": 2})");
+    EXPECT_EQ(read_file(path), R"({"version": 3})");
 }
 
 TEST_F(State, AChainWhoseFileIsAwayIsKeptUntilAnotherIsMade) {
-    for (const EffectRequest& effect :
-         {EffectRequest{folder / "away.fs"}, {"dither", {{"palette", folder / "away.hex"}}}}) {
-        store(format_state({.effects = {effect}}));
+    for (const Json& effect :
+         {Json{{"name", folder / "away.fs"}, {"enabled", true}, {"params", Json::object()}},
+          Json{{"name", "dither"}, {"enabled", true}, {"params", {{"palette", folder / "away.hex"}}}}}) {
+        store(format_state({.effects = json_text(Json::array({effect}))}));
         {
             StudioRig rig(folder);
             ASSERT_TRUE(rig.says("away.") && rig.settles());
             EXPECT_EQ(chain_of(rig), "gobo run demo -e ascii");
         }
-        EXPECT_EQ(parse_state(read_file(path)).effects.at(0).name, effect.name);
+        EXPECT_EQ(Json::parse(read_file(path))["effects"][0], effect);
         {
             StudioRig rig(folder);
             ASSERT_TRUE(rig.settles());
-            rig.chain.replace({choose_effect({"sobel"})});
+            rig.chain.apply(edit::Replace{make_chain({{"sobel"}})});
             ASSERT_TRUE(rig.settles());
         }
-        EXPECT_EQ(parse_state(read_file(path)).effects.at(0).name, "sobel");
+        EXPECT_EQ(Json::parse(read_file(path))["effects"][0]["name"], "sobel");
     }
 }
 

@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
 #include "checks.hpp"
-#include "choosing.hpp"
+#include "loopback.hpp"
 #include "on_air.hpp"
 #include "studio_rig.hpp"
 
@@ -55,8 +55,8 @@ TEST_F(Session, ItFirstShowsTheDemoSceneThroughAscii) {
     ASSERT_TRUE(rig.settles());
     EXPECT_EQ(rig.command(), "gobo run demo -e ascii");
     EXPECT_FALSE(rig.outputs.is_busy());
-    ASSERT_TRUE(rig.until([&] { return rig.monitoring().readings.fps > 0; }));
-    EXPECT_GT(rig.monitoring().readings.effects.at(rig.chain.lineup()[0].id).milliseconds, 0);
+    ASSERT_TRUE(rig.until([&] { return rig.status().stats.fps > 0; }));
+    EXPECT_GT(rig.status().stats.effects.at(rig.chain.spec()[0].id).milliseconds, 0);
 }
 
 TEST_F(Session, EachDroppedFileDoesTheObviousThing) {
@@ -68,11 +68,12 @@ TEST_F(Session, EachDroppedFileDoesTheObviousThing) {
     for (const char* color : {"00ff00", "0000ff"})
         rig.open(file(std::string(color) + ".HEX", std::string(color) + "\r\n"));
     ASSERT_TRUE(rig.shows({0, 0, 255}));
-    EXPECT_EQ(rig.chain.lineup().size(), 3);
+    EXPECT_EQ(rig.chain.spec().size(), 3);
     rig.open(file("look.toml", "version = 1\n[[effect]]\nname = 'skin'\nparams.lightmap = 64\n"));
     rig.open(file("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"));
     ASSERT_TRUE(rig.settles());
-    EXPECT_THAT(rig.command(), testing::EndsWith("grey.pgm -e skin lightmap=64 mesh=" + folder / "flat.obj"));
+    EXPECT_THAT(rig.command(),
+                testing::EndsWith("grey.pgm -e skin mesh=" + folder / "flat.obj" + " lightmap=64"));
     EXPECT_EQ(rig.said(), "");
 }
 
@@ -100,11 +101,11 @@ TEST_F(Session, AShaderFollowsItsFileAndOutlivesABadSave) {
     ASSERT_TRUE(rig.shows({0, 255, 0}));
     file("mine.fs", shader_of("0, 0, typo", level));
     ASSERT_TRUE(rig.says("typo") && rig.settles());
-    rig.chain.add(choose_effect({"invert"}));
+    rig.chain.apply(edit::Append{EffectSpec(EffectRequest{"invert"})});
     ASSERT_TRUE(rig.shows({255, 0, 255}));
 }
 
-TEST_F(Session, AShadersErrorGoesWhenItIsMendedAndOthersStay) {
+TEST_F(Session, AShadersErrorGoesWhenItIsFixedAndOthersStay) {
     StudioRig rig(folder, {.input = grey(), .effects = {{file("mine.fs", shader_of("1, 0, 0"))}}});
     rig.open(file("bad.mp4", "nonsense"));
     ASSERT_TRUE(rig.says("bad.mp4") && rig.settles());
@@ -133,9 +134,9 @@ TEST_F(Session, APausedChainShowsEveryEffectsTimeAfterEachMove) {
     StudioRig rig(folder, {.input = counting_clip(), .effects = {{"ascii"}, {"dither"}, {"sobel"}}});
     rig.player.pause(true);
     for (int round = 0; round < 20; ++round) {
-        rig.chain.move(rig.chain.lineup()[2].id, 0);
+        rig.chain.apply(edit::Move{rig.chain.spec()[2].id, 0});
         ASSERT_TRUE(rig.settles());
-        ASSERT_TRUE(rig.until([&] { return rig.monitoring().readings.effects.size() == 3; })) << round;
+        ASSERT_TRUE(rig.until([&] { return rig.status().stats.effects.size() == 3; })) << round;
     }
 }
 
@@ -150,8 +151,23 @@ TEST_F(Session, ThePointerAndEventsReachTheEffects) {
     rig.player.pause(true);
     rig.open(file("flash.fs", shader_of("0, 0, flash", R"({"NAME": "flash", "TYPE": "event"})")));
     ASSERT_TRUE(rig.settles());
-    rig.fire(rig.chain.lineup()[1].id, "flash");
+    rig.chain.apply(parse_edit(rig.chain.spec()[1], "flash", "on"));
     ASSERT_TRUE(rig.shows({0, 0, 255}));
+}
+
+TEST_F(Session, OscChangesThePictureAsOneStepToUndo) {
+    const std::string port = free_port(SOCK_DGRAM);
+    StudioRig rig(folder,
+                  {.input = grey(), .effects = {{"invert"}}, .osc = std::pair("127.0.0.1", std::stoi(port))});
+    ASSERT_TRUE(rig.shows({191, 191, 191}));
+    output_of({"oscsend", "127.0.0.1", port, "/gobo/invert/amount", "f", "0.5"});
+    ASSERT_TRUE(rig.shows({128, 128, 128}));
+    output_of({"oscsend", "127.0.0.1", port, "/gobo/1/enabled", "F"});
+    ASSERT_TRUE(rig.shows({64, 64, 64}));
+    output_of({"oscsend", "127.0.0.1", port, "/gobo/1/amont", "f", "1"});
+    EXPECT_TRUE(rig.says("did you mean 'amount'"));
+    rig.chain.undo();
+    EXPECT_TRUE(rig.shows({191, 191, 191}));
 }
 
 TEST_F(Session, ASourceThatStallsHoldsNothingUp) {
@@ -159,7 +175,7 @@ TEST_F(Session, ASourceThatStallsHoldsNothingUp) {
     StudioRig rig(folder, {.input = grey(), .effects = {{"invert"}}});
     ASSERT_TRUE(rig.settles());
     rig.open(folder / "silent");
-    rig.chain.set(rig.chain.lineup()[0].id, "amount", "0");
+    rig.chain.apply(parse_edit(rig.chain.spec()[0], "amount", "0"));
     ASSERT_TRUE(rig.shows({64, 64, 64}));
     EXPECT_TRUE(rig.player.opening());
     rig.open_source("demo");
@@ -182,7 +198,7 @@ TEST_F(Session, APausedFileShowsTheFrameThatIsSoughtAndPlaysOnAndLoops) {
     ASSERT_TRUE(rig.shows({198, 198, 198}, 0));
     rig.player.pause(false);
     ASSERT_TRUE(rig.until([&] { return rig.player.position() < 2s; }));
-    EXPECT_EQ(color_at(rig.monitoring().output, 0, 0).r, 2 * (rig.player.position() / 40ms));
+    EXPECT_EQ(color_at(rig.status().output, 0, 0).r, 2 * (rig.player.position() / 40ms));
     EXPECT_EQ(rig.said(), "");
 }
 
@@ -194,7 +210,7 @@ TEST_F(Session, TheSnapshotIsWhatTheCopiedCommandRendersWhateverWasTriedBefore) 
     rig.player.pause(true);
     rig.player.seek(700ms);
     for (const char* amount : {"0.6", "0.62", "0.63"}) {
-        rig.chain.set(rig.chain.lineup()[0].id, "vignette", amount);
+        rig.chain.apply(parse_edit(rig.chain.spec()[0], "vignette", amount));
         const std::string snapshot = rig.snap();
         ASSERT_THAT(rig.command(), HasSubstr("--start 0.7"));
         ASSERT_TRUE(pixels_of(snapshot) == pixels_from(rig.command())) << rig.command();
@@ -205,7 +221,7 @@ TEST_F(Session, NumberKeysBringUpWhatWasSavedOrKept) {
     StudioRig rig(folder, {.input = grey(), .effects = {{"invert"}}});
     rig.save_preset(folder / "negative.toml");
     EXPECT_EQ(rig.keys()[7].label, "negative");
-    rig.chain.set(rig.chain.lineup()[0].id, "amount", "0.5");
+    rig.chain.apply(parse_edit(rig.chain.spec()[0], "amount", "0.5"));
     EXPECT_EQ(rig.active_key(), std::nullopt);
     rig.store(0);
     rig.recall(7);
@@ -231,7 +247,7 @@ TEST_F(Session, ARecordingKeepsItsSizeAndSoundThroughPresetsAPauseAndAnotherSour
     rig.player.pause(true);
     ASSERT_TRUE(grows());
     rig.open(grey());
-    rig.chain.replace({choose_effect({"invert"})});
+    rig.chain.apply(edit::Replace{make_chain({{"invert"}})});
     ASSERT_TRUE(rig.shows({191, 191, 191}) && grows() && grows() && rig.turns(Output::recording, false));
 
     const std::string path = rig.outputs.output(Output::recording).path;
@@ -249,10 +265,10 @@ TEST_F(Session, AnOutputThatCannotStartHoldsItsErrorAndSwitchesItselfOff) {
     rig.outputs.folder = grey() + "/below";
     rig.outputs.set(Output::recording, true);
     ASSERT_TRUE(rig.until([&] { return !rig.outputs.is_busy(); }));
-    EXPECT_THAT(rig.outputs.output(Output::recording).state.fault, HasSubstr("cannot make the folder"));
+    EXPECT_THAT(rig.outputs.output(Output::recording).fault, HasSubstr("cannot make the folder"));
     rig.outputs.folder = folder / "good";
     ASSERT_TRUE(rig.turns(Output::recording, true));
-    EXPECT_EQ(rig.outputs.output(Output::recording).state.fault, "");
+    EXPECT_EQ(rig.outputs.output(Output::recording).fault, "");
 }
 
 TEST_F(Session, AnExportIsTheWholeFileAsGoboRunWritesIt) {
@@ -289,9 +305,9 @@ TEST_F(Session, TheBrowserFindsUsersShadersAndDrawsTheCurrentPicture) {
     ASSERT_TRUE(rig.until([&] { return rig.catalog.search("PAINTS all").size() == 2; }));
     const auto draws = [&](const CatalogEntry& entry, Rgba color) {
         return rig.until([&] {
-            const Proofs::Proof& proof = rig.thumbnail(entry, {8, 8});
-            return proof.frame && proof.frame->format.size == Size{8, 8} &&
-                   color_at(*proof.frame, 4, 4) == color;
+            const PreviewCache::Preview& preview = rig.thumbnail(entry, {8, 8});
+            return preview.frame && preview.frame->format.size == Size{8, 8} &&
+                   color_at(*preview.frame, 4, 4) == color;
         });
     };
     EXPECT_TRUE(draws(*rig.catalog.search("crim").at(0), {255, 0, 0}));
@@ -307,15 +323,15 @@ TEST_F(Session, TheBrowserFindsUsersShadersAndDrawsTheCurrentPicture) {
 TEST_F(Session, TheExplorerDrawsAnEditedKernelAndHandsItToTheChain) {
     StudioRig rig(folder, {.input = grey()});
     Explorer& explorer = rig.explorer;
-    explorer.set("scale", "1");
+    explorer.set("scale", 1);
     // Of the ramp's second quarter.
     const auto tone_is = [&](int low, int high) {
         return rig.until([&] {
-            const Proofs::Proof& proof = rig.explorer_proof(0, {256, 64});
+            const PreviewCache::Preview& preview = rig.explorer_preview(0, {256, 64});
             int sum = 0;
-            for (int i = 0; proof.frame && i < 64 * 64; ++i)
-                sum += color_at(*proof.frame, 64 + i % 64, i / 64).r;
-            return proof.frame && sum / (64 * 64) >= low && sum / (64 * 64) <= high;
+            for (int i = 0; preview.frame && i < 64 * 64; ++i)
+                sum += color_at(*preview.frame, 64 + i % 64, i / 64).r;
+            return preview.frame && sum / (64 * 64) >= low && sum / (64 * 64) <= high;
         });
     };
     EXPECT_TRUE(tone_is(93, 99));
@@ -326,7 +342,7 @@ TEST_F(Session, TheExplorerDrawsAnEditedKernelAndHandsItToTheChain) {
     grid.divisor = 0;
     explorer.edit(grid);
     EXPECT_TRUE(rig.until(
-        [&] { return rig.explorer_proof(0, {256, 64}).fault.find("divisor") != std::string::npos; }));
+        [&] { return rig.explorer_preview(0, {256, 64}).fault.find("divisor") != std::string::npos; }));
     EXPECT_FALSE(explorer.works());
 
     grid.divisor.reset();

@@ -137,11 +137,11 @@ TEST_F(StudioWindow, ThePointerOverThePreviewReachesTheEffects) {
 TEST_F(StudioWindow, ATypedValueReplacesTheLastEachTime) {
     constexpr Rgba selection{0x76, 0x5e, 0x42};
     open("f.ppm");
-    for (const char* cell : {"4", "6"}) {
+    for (const int cell : {4, 6}) {
         point(900, 133);
         tool("xdotool keydown ctrl click 1 keyup ctrl");
         ASSERT_EVENTUALLY(sees(841, 127, selection));
-        enter(cell);
+        enter(std::to_string(cell));
         ASSERT_EVENTUALLY(!chain().empty() && chain()[0]["params"]["cell"] == cell) << chain();
     }
 }

@@ -42,8 +42,9 @@ void write_file(const fs::path& path, std::string_view bytes) {
 
 std::optional<std::string> data_file(const std::string& name) {
     const char* folder = std::getenv("GOBO_TEST_DATA");
-    if (folder == nullptr || *folder == '\0') return std::nullopt;
-    return (fs::absolute(folder) / name).string();
+    if (folder != nullptr && *folder != '\0') return (fs::absolute(folder) / name).string();
+    if (std::getenv("GOBO_NO_SKIPS") != nullptr) fail("GOBO_TEST_DATA is unset, and GOBO_NO_SKIPS is set");
+    return std::nullopt;
 }
 
 }  // namespace gobo::test

@@ -29,7 +29,7 @@ private:
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// A file of the public test data, or nothing if GOBO_TEST_DATA is unset.
+/// A file of the public test data, or nothing if GOBO_TEST_DATA is unset. Under GOBO_NO_SKIPS, that throws.
 std::optional<std::string> data_file(const std::string& name);
 
 }  // namespace gobo::test

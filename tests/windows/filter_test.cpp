@@ -19,7 +19,7 @@ Frame picture_in(const dshow::Sample& sample) {
 }
 
 /// The amber disc, between its holes, on the dark stage.
-bool is_placard(const dshow::Sample& sample) {
+bool is_standby(const dshow::Sample& sample) {
     const Frame frame = picture_in(sample);
     return color_distance(color_at(frame, 168, 108), {0xff, 0xb4, 0x54}) < 6 &&
            color_distance(color_at(frame, 2, 2), {0x12, 0x14, 0x19}) < 4;
@@ -39,9 +39,9 @@ TEST(GoboCamera, ShowsThePlacardBeforeAndAfterGoboInEveryFormat) {
          {MEDIASUBTYPE_YUY2, MEDIASUBTYPE_NV12, i420, MEDIASUBTYPE_RGB32, MEDIASUBTYPE_RGB24}) {
         SCOPED_TRACE(subtype.Data1);
         const Viewer viewer(subtype);
-        EXPECT_TRUE(is_placard(viewer.next()));
+        EXPECT_TRUE(is_standby(viewer.next()));
         EXPECT_TRUE(comes_through(*feed_camera({320, 240}), viewer));
-        ASSERT_EVENTUALLY(is_placard(viewer.next()));
+        ASSERT_EVENTUALLY(is_standby(viewer.next()));
     }
 }
 
@@ -72,7 +72,7 @@ TEST(GoboCamera, ServesEightProgramsEachInItsOwnSizeAndANinthOnceOneLeaves) {
         EXPECT_TRUE(comes_through(*sink, viewers.emplace_back(MEDIASUBTYPE_RGB24, Size{320 + 2 * i, 240})));
     }
     EXPECT_EQ(sink->poll().reading, true);
-    EXPECT_TRUE(is_placard(viewers.emplace_back(MEDIASUBTYPE_YUY2).next()));
+    EXPECT_TRUE(is_standby(viewers.emplace_back(MEDIASUBTYPE_YUY2).next()));
     viewers.pop_front();
     EXPECT_TRUE(comes_through(*sink, viewers.back()));
     viewers.clear();
@@ -111,11 +111,11 @@ TEST(GoboCamera, BothEndsSurviveAnythingInTheMemory) {
     const auto sink = feed_camera({320, 240});
     const Viewer viewer(MEDIASUBTYPE_YUY2);
     ASSERT_TRUE(comes_through(*sink, viewer));
-    const win32::SharedMemory hatch = channel.open_hatch(0);
+    const win32::SharedMemory slot = channel.open_slot(0);
     for (int round = 0; round < 40; ++round) {
-        scribble(hatch);
+        scribble(slot);
         round % 2 == 0 ? sink->write(flat({.size = {320, 240}}, {}))
-                       : void(SetEvent(channel.open_bell(0).get()));
+                       : void(SetEvent(channel.open_signal(0).get()));
         EXPECT_EQ(viewer.next().bytes.size(), 320U * 240 * 2);
     }
     EXPECT_TRUE(comes_through(*sink, viewer));
@@ -123,14 +123,14 @@ TEST(GoboCamera, BothEndsSurviveAnythingInTheMemory) {
 
 TEST(GoboCamera, OnlyItsOwnUserMayOpenItsObjects) {
     const vcam::Channel channel;
-    const win32::Handle bell = channel.make_bell(0);
+    const win32::Handle signal = channel.make_signal(0);
     PSID owner = nullptr;
     PACL rules = nullptr;
     PSECURITY_DESCRIPTOR security = nullptr;
-    ASSERT_EQ(
-        GetSecurityInfo(bell.get(), SE_KERNEL_OBJECT, OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION,
-                        &owner, nullptr, &rules, nullptr, &security),
-        0U);
+    ASSERT_EQ(GetSecurityInfo(signal.get(), SE_KERNEL_OBJECT,
+                              OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION, &owner, nullptr, &rules,
+                              nullptr, &security),
+              0U);
     const win32::Owner<void*, LocalFree> owned(security);
     void* rule = nullptr;
     ASSERT_EQ(rules->AceCount, 1);
@@ -148,12 +148,12 @@ TEST(GoboCamera, OnlyItsOwnUserMayOpenItsObjects) {
         SECURITY_ATTRIBUTES theirs{sizeof theirs};
         ConvertStringSecurityDescriptorToSecurityDescriptorW(text.c_str(), 1, &theirs.lpSecurityDescriptor,
                                                              nullptr);
-        const win32::Handle hatch(CreateFileMappingW(INVALID_HANDLE_VALUE, &theirs, PAGE_READWRITE, 0,
-                                                     vcam::hatch_size, name.c_str()));
+        const win32::Handle slot(CreateFileMappingW(INVALID_HANDLE_VALUE, &theirs, PAGE_READWRITE, 0,
+                                                    vcam::slot_size, name.c_str()));
         LocalFree(theirs.lpSecurityDescriptor);
-        ASSERT_TRUE(hatch);
-        EXPECT_EQ(static_cast<bool>(channel.open_hatch(0)), opens);
-        EXPECT_EQ(static_cast<bool>(channel.make_hatch(0)), opens);
+        ASSERT_TRUE(slot);
+        EXPECT_EQ(static_cast<bool>(channel.open_slot(0)), opens);
+        EXPECT_EQ(static_cast<bool>(channel.make_slot(0)), opens);
     }
 }
 
@@ -163,7 +163,7 @@ TEST(GoboCamera, PausesStopsAndStartsAgainAndIsThenFreed) {
         const Viewer viewer(MEDIASUBTYPE_YUY2);
         filter = viewer.filter;
         for (int round = 0; round < 3; ++round) {
-            EXPECT_TRUE(is_placard(viewer.next()));
+            EXPECT_TRUE(is_standby(viewer.next()));
             viewer.control->Pause();
             FILTER_STATE state{};
             EXPECT_EQ(filter->GetState(0, &state), VFW_S_CANT_CUE);

@@ -22,7 +22,7 @@ struct Link {
     ComPtr<ID3D11Texture2D> staging;
     ComPtr<ID3D11DeviceContext> context;
 
-    GLenum order() const { return about.Format == DXGI_FORMAT_B8G8R8A8_UNORM ? GL_BGRA : GL_RGBA; }
+    GLenum request() const { return about.Format == DXGI_FORMAT_B8G8R8A8_UNORM ? GL_BGRA : GL_RGBA; }
 };
 
 /// Binds the link's texture, with plain transfers, and puts the program's state back afterwards.
@@ -81,7 +81,7 @@ BOOL WINAPI lock(HANDLE /*device*/, GLint /*count*/, HANDLE* links) {
     if (FAILED(link.context->Map(link.staging.Get(), 0, D3D11_MAP_READ, 0, &mapped))) return FALSE;
     const Bound bound(link);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, static_cast<GLint>(mapped.RowPitch / 4));
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, link.about.Width, link.about.Height, 0, link.order(),
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, link.about.Width, link.about.Height, 0, link.request(),
                  GL_UNSIGNED_BYTE, mapped.pData);
     link.context->Unmap(link.staging.Get(), 0);
     return TRUE;
@@ -91,7 +91,7 @@ BOOL WINAPI unlock(HANDLE /*device*/, GLint /*count*/, HANDLE* links) {
     const Link& link = *static_cast<Link*>(*links);
     std::vector<BYTE> texels(std::size_t{4} * link.about.Width * link.about.Height);
     const Bound bound(link);
-    glGetTexImage(GL_TEXTURE_2D, 0, link.order(), GL_UNSIGNED_BYTE, texels.data());
+    glGetTexImage(GL_TEXTURE_2D, 0, link.request(), GL_UNSIGNED_BYTE, texels.data());
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 0, 0, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     link.context->UpdateSubresource(link.texture, 0, nullptr, texels.data(), 4 * link.about.Width, 0);
     return TRUE;

@@ -114,7 +114,7 @@ TEST(SpoutTexels, EveryHalfBecomesItsNearestByte) {
         const bool is_dark = half >= 0x8000 || (exponent == 31 && (half & 1023) != 0);
         const std::array<std::uint16_t, 4> texel{static_cast<std::uint16_t>(half)};
         std::array<std::uint8_t, 4> bytes{};
-        spout::find_texel_format(DXGI_FORMAT_R16G16B16A16_FLOAT)
+        find_texel_format(DXGI_FORMAT_R16G16B16A16_FLOAT)
             ->read(reinterpret_cast<const std::uint8_t*>(texel.data()), bytes.data(), 1);
         ASSERT_EQ(bytes[0], is_dark ? 0 : std::lround(std::min(size, 1.0) * 255)) << half;
     }

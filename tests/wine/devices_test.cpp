@@ -52,18 +52,18 @@ TEST_F(WineDevices, OneGoboSendsExactPixelsWithAlphaToAnotherThroughSpout) {
 TEST_F(WineDevices, TheOutputsGoOnWhileASenderCrashesAndComesBackAtAnotherSize) {
     draw_f({160, 96});
     Running game = start_doubled("run f.ppm -o spout:Game");
-    const Running relay = start_doubled("run spout --fps 15 -o spout:Gobo -o vcam -o tap.y4m --stats -");
-    ASSERT_EVENTUALLY(tapped().shows_f()) << relay->errors();
+    const Running deferred = start_doubled("run spout --fps 15 -o spout:Gobo -o vcam -o tap.y4m --stats -");
+    ASSERT_EVENTUALLY(tapped().shows_f()) << deferred->errors();
     game.reset();
-    ASSERT_EVENTUALLY(has_said(relay, "'Game' has quit; holding the last picture"));
+    ASSERT_EVENTUALLY(has_said(deferred, "'Game' has quit; holding the last picture"));
     EXPECT_TRUE(tap_goes_on());
     EXPECT_TRUE(tapped().shows_f());
 
     game = start_doubled("run f.ppm --size 320x192 -e invert -o spout:Game");
-    ASSERT_EVENTUALLY(tapped().shows(0.3, 0.8, {55, 215, 225})) << relay->errors();
+    ASSERT_EVENTUALLY(tapped().shows(0.3, 0.8, {55, 215, 225})) << deferred->errors();
     EXPECT_EQ(tapped().size, (Size{160, 96}));
     EXPECT_EQ(game->errors(), "");
-    EXPECT_EQ(stats_of(relay)["reconnects"], 1);
+    EXPECT_EQ(stats_of(deferred)["reconnects"], 1);
     game->stop();
 }
 
@@ -73,11 +73,11 @@ TEST_F(WineDevices, InteropGivesTheSamePixelsOrSaysThatItCannot) {
     const Running game = start_doubled("run sent.png -o spout:Game");
     for (const bool offered : {true, false}) {
         set_variable("GOBO_TEST_INTEROP", offered ? "1" : nullptr);
-        const Running relay =
+        const Running deferred =
             start_doubled("run spout:Game --fps 15 -e invert -o spout:Gobo --spout-interop");
         finished(start_doubled("run spout:Gobo --fps 15 --frames 15 -y -o f%d.png"));
         EXPECT_EQ(mean_difference(pixels_of("f15.png"), pixels_of("inverted.png")), 0);
-        const Outcome outcome = relay->stop();
+        const Outcome outcome = deferred->stop();
         EXPECT_EQ(outcome.status, 0);
         // Once for each end.
         EXPECT_THAT(
@@ -117,9 +117,9 @@ TEST_F(WineDevices, FfmpegAndGoboBothCaptureExactFramesFromGoboCamera) {
 TEST_F(WineDevices, AReaderOutlivesGoboAndOnDemandWaitsForOne) {
     draw_f({320, 240});
     const Running reader = start_zip("run camera:gobo --size 320x240 -o tap.y4m");
-    const auto sees_placard = [&] { return tapped().shows(0.525, 0.45, {0xff, 0xb4, 0x54}); };
+    const auto sees_standby = [&] { return tapped().shows(0.525, 0.45, {0xff, 0xb4, 0x54}); };
     for (const int signal : {SIGINT, SIGKILL, SIGINT}) {
-        ASSERT_EVENTUALLY(sees_placard()) << reader->errors();
+        ASSERT_EVENTUALLY(sees_standby()) << reader->errors();
         const Running feeder = start_zip("run f.ppm -o vcam");
         ASSERT_EVENTUALLY(tapped().shows_f()) << feeder->errors();
         feeder->signal(signal);

@@ -29,10 +29,7 @@ protected:
         return shot("-i window.xwd");
     }
 
-    /// At a person's pace, since Wine takes the focus a moment after X11 gives it.
-    void press(const std::string& key) {
-        tool("xdotool windowactivate --sync " + window + " sleep 0.5 key --delay 200 " + key);
-    }
+    void press(const std::string& key) { tool("xdotool windowactivate --sync " + window + " key " + key); }
 
     /// Presses until the dialog is there, which is then the window.
     bool opens(const std::string& key, const std::string& title) {

@@ -1,11 +1,12 @@
 // The one way in from JavaScript. web/src/engine.ts gives the type of each call. Every Gobo has an instance
 // of the module to itself, so there is one State.
-#include "catalogue.hpp"
-#include "display.hpp"
+#include "chain_json.hpp"
 #include "fail.hpp"
+#include "frame_clock.hpp"
 #include "points.hpp"
 #include "preset.hpp"
 #include "shader_files.hpp"
+#include "web_host.hpp"
 
 namespace gobo::web {
 namespace {
@@ -13,8 +14,10 @@ namespace {
 struct State {
     Pictures pictures;
     std::vector<std::string> warnings;
+    ChainSpec chain;
+    FrameClock clock;
     /// Empty while the page has no context.
-    std::optional<Display> display;
+    std::optional<WebHost> host;
     /// What the last reply points into.
     std::vector<Bytes> listed;
     std::vector<halftone::Point> points;
@@ -33,32 +36,38 @@ Size size_in(const Json& request) {
     return {static_cast<int>(side("width")), static_cast<int>(side("height"))};
 }
 
-Moment moment_in(const Json& request) {
-    Moment moment{.pts = from_seconds(request.at("time").get<double>()),
-                  .dt = from_seconds(request.at("delta").get<double>()),
-                  .index = request.at("index").get<std::int64_t>(),
-                  .seed = request.at("seed").get<std::uint64_t>()};
-    if (const Json& pointer = request.at("pointer"); !pointer.is_null())
-        moment.pointer = {pointer.at("x").get<double>(), pointer.at("y").get<double>(),
-                          pointer.at("pressed").get<bool>()};
-    return moment;
+FrameContext next_frame(FrameClock& clock, const Json& request) {
+    std::optional<Pointer> pointer;
+    if (const Json& at = request.at("pointer"); !at.is_null())
+        pointer = {at.at("x").get<double>(), at.at("y").get<double>(), at.at("pressed").get<bool>()};
+    clock.set_seed(request.at("seed").get<std::uint64_t>());
+    return clock.next(from_seconds(request.at("time").get<double>()), pointer);
 }
 
 Json region(const void* start, std::size_t bytes) {
     return Json::array({reinterpret_cast<std::uintptr_t>(start), bytes});
 }
 
-/// With no display, names and values are only checked.
-Json set_chain(State& state, std::span<const EffectRequest> effects,
-               std::span<const std::string> origins = {}) {
-    if (!state.display) return to_json(outline(effects));
-    state.display->chain().replace(effects, origins);
-    return to_json(state.display->chain().stages());
+/// While there is no context, names and values are only checked.
+Json edit_chain(State& state, const std::vector<ChainEdit>& edits) {
+    ChainSpec next = state.chain;
+    for (const ChainEdit& change : edits) apply_edit(next, change);
+    if (state.host) state.host->renderer().load(next);
+    clear_events(next);
+    state.chain = std::move(next);
+    return chain_to_json(state.chain);
+}
+
+/// A page knows a shader by the name under which it was added.
+Json describe_effect(const EffectType& type) {
+    Json json = effect_to_json(type);
+    if (type.source) json["name"] = type.source->path;
+    return json;
 }
 
 Json list_builtins() {
     Json all;
-    for (const EffectType& type : builtin_effects()) all["effects"].push_back(describe(type));
+    for (const EffectType& type : builtin_effects()) all["effects"].push_back(describe_effect(type));
     for (const BuiltinPreset& preset : builtin_presets()) {
         Json& listed = all["presets"].emplace_back();
         listed["name"] = preset.name;
@@ -67,25 +76,16 @@ Json list_builtins() {
     return all;
 }
 
-Json load_preset(State& state, const std::string& name) {
-    const BuiltinPreset* builtin = find_builtin_preset(name);
-    const Preset preset =
-        parse_preset(builtin != nullptr ? std::string(builtin->text) : read_preset_file(name), name);
-    return set_chain(state, preset.effects, preset.origins);
-}
-
 Json load_shader(State& state, const std::string& name) {
     const auto shader = std::make_shared<const EffectType>(shader_effect(read_shader(name)));
-    if (state.display) {
-        const auto programs = shader->precompile(state.display->gl());
-        state.display->chain().reload(shader);
-    }
-    return describe(*shader);
+    const auto programs = state.host ? shader->precompile(state.host->gl()) : nullptr;
+    edit_chain(state, {edit::Reload{shader}});
+    return describe_effect(*shader);
 }
 
 Json list_pictures(State& state, const std::string& file) {
-    BasicHost host;
-    state.listed = state.pictures.list(file, host);
+    BasicHost files;
+    state.listed = state.pictures.list(file, files);
     Json regions = Json::array();
     for (const Bytes& bytes : state.listed) regions.push_back(region(bytes.data(), bytes.size()));
     return regions;
@@ -100,36 +100,34 @@ Json scatter_points(State& state, const Json& request) {
     return region(state.points.data(), state.points.size() * sizeof(halftone::Point));
 }
 
-Json answer_on_gl(State& state, Display& display, std::string_view call, const Json& request) {
-    if (call == "receive") return display.receive(size_in(request), request.at("alpha").get<bool>());
-    if (call == "chain") return to_json(display.chain().stages());
+Json answer_on_gl(State& state, WebHost& host, std::string_view call, const Json& request) {
+    if (call == "receive") return host.receive(size_in(request), request.at("alpha").get<bool>());
     if (call == "pixels") {
-        const Frame& frame = display.result();
+        const Frame& frame = host.result();
         return Json::array({reinterpret_cast<std::uintptr_t>(frame.planes[0].data), frame.planes[0].stride,
                             frame.format.size.width, frame.format.size.height});
     }
     if (call == "times") {
         Json times = Json::array();
-        for (const EffectTime& time : display.chain().times())
-            times.push_back(time.place == Place::cpu ? Json(time.milliseconds) : Json());
+        for (const EffectTime& time : host.renderer().times())
+            times.push_back(time.device == Device::cpu ? Json(time.milliseconds) : Json());
         return times;
     }
     if (call == "render") {
-        display.render(
-            {size_in(request), request.at("nearest").get<bool>(), request.at("mirror").get<bool>()},
-            moment_in(request));
+        host.render({size_in(request), request.at("nearest").get<bool>(), request.at("mirror").get<bool>()},
+                    next_frame(state.clock, request));
     } else if (call == "receiveDemo") {
-        display.receive_demo(size_in(request), from_seconds(request.at("time").get<double>()));
+        host.receive_demo(size_in(request), from_seconds(request.at("time").get<double>()));
     } else if (call == "present") {
-        display.present();
+        host.present();
     } else if (call == "rebuild") {
-        display.rebuild(display.chain().requests());
+        // By way of names, so that shaders are read again too.
+        ChainSpec chain = chain_from_json(chain_to_json(state.chain));
+        host.rebuild(chain);
+        state.chain = std::move(chain);
     } else if (call == "keepPicture") {
         state.pictures.keep(text_in(request, "name"), state.listed.at(request.at("index").get<std::size_t>()),
-                            display.take());
-    } else if (call == "set") {
-        const std::vector<EffectRequest> changes = requests_from(request.at("chain"));
-        display.chain().set(request.at("index").get<std::size_t>(), changes.at(0).params);
+                            host.take());
     } else {
         fail("the engine has no call '{}'", call);
     }
@@ -139,11 +137,16 @@ Json answer_on_gl(State& state, Display& display, std::string_view call, const J
 Json answer(State& state, const Json& request) {
     const std::string call = text_in(request, "call");
     if (call == "builtins") return list_builtins();
-    if (call == "describe") return describe(*find_effect(builtin_effects(), text_in(request, "name")));
-    if (call == "setChain") return set_chain(state, requests_from(request.at("chain")));
-    if (call == "loadPreset") return load_preset(state, text_in(request, "name"));
-    if (call == "savePreset")
-        return format_preset(outline(requests_from(request.at("chain"))), "preset.toml");
+    if (call == "describe") return describe_effect(*find_effect(text_in(request, "name")));
+    if (call == "chain") return chain_to_json(state.chain);
+    if (call == "setChain") return edit_chain(state, {edit::Replace{chain_from_json(request.at("chain"))}});
+    if (call == "set") {
+        const EffectSpec& effect = effect_at(state.chain, request.at("index").get<std::size_t>());
+        return edit_chain(state, edits_from_json(effect, request.at("params")));
+    }
+    if (call == "loadPreset")
+        return edit_chain(state, {edit::Replace{load_preset(text_in(request, "name"))}});
+    if (call == "savePreset") return format_preset(state.chain, "preset.toml");
     if (call == "loadShader") return load_shader(state, text_in(request, "name"));
     if (call == "listPictures") return list_pictures(state, text_in(request, "name"));
     if (call == "scatter") return scatter_points(state, request);
@@ -152,11 +155,11 @@ Json answer(State& state, const Json& request) {
     } else if (call == "forget") {
         state.pictures.forget(text_in(request, "name"));
     } else if (call == "open") {
-        state.display.emplace(state.pictures, state.warnings);
+        state.host.emplace(state.pictures, state.warnings);
     } else if (call == "close") {
-        state.display.reset();
-    } else if (state.display) {
-        return answer_on_gl(state, *state.display, call, request);
+        state.host.reset();
+    } else if (state.host) {
+        return answer_on_gl(state, *state.host, call, request);
     } else {
         fail("the WebGL context is lost; try again when the browser has restored it");
     }
@@ -169,7 +172,7 @@ Json answer(State& state, const Json& request) {
 /// Takes {call, ...} and gives {result, warnings} or {error, usage, warnings}, which is valid until the next
 /// call.
 extern "C" const char* gobo_call(const char* request) {
-    using gobo::web::Json;
+    using gobo::Json;
     static gobo::web::State state;
     Json reply;
     try {
@@ -182,6 +185,6 @@ extern "C" const char* gobo_call(const char* request) {
         reply["usage"] = dynamic_cast<const gobo::UsageError*>(&error) != nullptr;
     }
     reply["warnings"] = std::exchange(state.warnings, {});
-    state.reply = reply.dump(-1, ' ', false, Json::error_handler_t::replace);
+    state.reply = gobo::json_text(reply);
     return state.reply.c_str();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalogue.hpp"
+#include "chain_json.hpp"
 #include "gobo/halftone.hpp"
 
 namespace gobo::web {

@@ -3,17 +3,14 @@ import { GoboError, UsageError } from "./errors.js";
 import createModule, { type Module } from "./gobo-engine.js";
 import type { Effect, EffectInfo, Params, Pointer, PresetInfo, Size } from "./types.js";
 
-/** An effect with its values as they would be typed on the command line. */
-export interface Request {
+interface Request {
   name: string;
   enabled: boolean;
-  params: Record<string, string>;
+  params: Params;
 }
 
-export interface Moment {
+interface FrameContext {
   time: number;
-  delta: number;
-  index: number;
   seed: number;
   pointer: Pointer | null;
 }
@@ -25,8 +22,10 @@ interface Calls {
   builtins(): { effects: EffectInfo[]; presets: PresetInfo[] };
   describe(request: { name: string }): EffectInfo;
   setChain(request: { chain: Request[] }): Effect[];
+  chain(): Effect[];
+  set(request: { index: number; params: Params }): Effect[];
   loadPreset(request: { name: string }): Effect[];
-  savePreset(request: { chain: Request[] }): string;
+  savePreset(): string;
   loadShader(request: { name: string }): EffectInfo;
   listPictures(request: { name: string }): Region[];
   dropListed(): null;
@@ -35,13 +34,11 @@ interface Calls {
   open(): null;
   close(): null;
   // The rest need a context.
-  chain(): Effect[];
-  set(request: { index: number; chain: [Request] }): null;
   rebuild(): null;
   receive(request: Size & { alpha: boolean }): number;
   receiveDemo(request: Size & { time: number }): null;
   keepPicture(request: { name: string; index: number }): null;
-  render(request: Size & Moment & { nearest: boolean; mirror: boolean }): null;
+  render(request: Size & FrameContext & { nearest: boolean; mirror: boolean }): null;
   present(): null;
   pixels(): [address: number, stride: number, width: number, height: number];
   times(): (number | null)[];
@@ -60,6 +57,13 @@ export function asText(params: Params = {}): Record<string, string> {
   return Object.fromEntries(given.map(([name, value]) => [name, String(value)]));
 }
 
+/** What JSON cannot hold, such as NaN, goes as text, for the engine to name in its error. */
+export function asJson(params: Params = {}): Params {
+  const isPlain = (value: unknown) => typeof value === "boolean" || Number.isFinite(value);
+  const texts = Object.entries(asText(params));
+  return Object.fromEntries(texts.map(([name, text]) => [name, isPlain(params[name]) ? params[name] : text]));
+}
+
 export function asRequests(chain: readonly Effect[]): Request[] {
   const given: unknown = chain;
   if (!Array.isArray(given) || given.some((effect: Partial<Effect> | null) => typeof effect?.name !== "string")) {
@@ -69,7 +73,7 @@ export function asRequests(chain: readonly Effect[]): Request[] {
     const [stray] = Object.keys(others);
     if (stray !== undefined) throw new UsageError(`${name}: unknown key '${stray}'; parameters go under params`);
     check(isFlag(enabled), `${name}: enabled is true or false`);
-    return { name, enabled: enabled !== false, params: asText(params) };
+    return { name, enabled: enabled !== false, params: asJson(params) };
   });
 }
 

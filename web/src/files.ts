@@ -1,7 +1,7 @@
 import { check, isBytes, isRecord, isText } from "./checks.js";
 import type { Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
-import type { Surface } from "./surface.js";
+import type { GlCanvas } from "./gl-canvas.js";
 
 export type Contents = string | BufferSource | Blob;
 
@@ -37,7 +37,7 @@ export async function readAll(files: Record<string, Contents>): Promise<FileSet>
 export class Files {
   constructor(
     private readonly engine: Engine,
-    private readonly surface: Surface,
+    private readonly glCanvas: GlCanvas,
   ) {}
 
   /** Gives what undoes it. */
@@ -65,7 +65,7 @@ export class Files {
 
   /** Has the browser decode the pictures in these files, which have been written. */
   async decode(files: FileSet): Promise<void> {
-    const { engine, surface } = this;
+    const { engine, glCanvas } = this;
     for (const [name, bytes] of files) {
       engine.call("forget", { name });
       if (!bytes) continue;
@@ -75,8 +75,8 @@ export class Files {
         const bitmap = await createImageBitmap(new Blob([engine.copy(region)]), options).catch(() => null);
         if (!bitmap) continue;
         try {
-          await surface.live();
-          surface.upload(bitmap, { width: bitmap.width, height: bitmap.height }, true);
+          await glCanvas.live();
+          glCanvas.upload(bitmap, { width: bitmap.width, height: bitmap.height }, true);
           engine.call("keepPicture", { name, index });
         } finally {
           bitmap.close();

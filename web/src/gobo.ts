@@ -1,9 +1,9 @@
 import { check, hasNumbers, isFlag, isListOf, isObject, isRecord, isText } from "./checks.js";
-import { asRequests, asText, Engine } from "./engine.js";
+import { asJson, asRequests, Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
 import { bytesOf, type Contents, Files, type FileSet, readAll } from "./files.js";
 import { follow, mayHaveAlpha, open, type Picture, sizeOf, type Source, timeOf } from "./sources.js";
-import { Surface } from "./surface.js";
+import { GlCanvas } from "./gl-canvas.js";
 import type { Effect, EffectInfo, EffectName, Params, Pointer, PresetInfo, ShaderName, Size } from "./types.js";
 
 export interface CreateOptions {
@@ -31,7 +31,7 @@ export interface RenderOptions extends StartOptions {
 
 interface Parts {
   engine: Engine;
-  surface: Surface;
+  glCanvas: GlCanvas;
   files: Files;
 }
 
@@ -83,27 +83,25 @@ export class Gobo {
 
   #parts: Parts | undefined;
   #pointer: Pointer | null = null;
-  /** Kept here too, since a lost context takes the engine's with it. */
+  /** The engine's, as it last gave it. */
   #chain: Effect[] = [];
   #opening: AbortController | undefined;
   #run: Run | undefined;
-  #last = { index: -1, time: 0 };
   #outputs: MediaStream[] = [];
   #adding: Promise<unknown> = Promise.resolve();
 
-  private constructor(engine: Engine, surface: Surface) {
-    this.#parts = { engine, surface, files: new Files(engine, surface) };
+  private constructor(engine: Engine, glCanvas: GlCanvas) {
+    this.#parts = { engine, glCanvas, files: new Files(engine, glCanvas) };
     ({ effects: this.effects, presets: this.presets } = engine.call("builtins"));
     engine.onwarning = (message) => {
       this.onwarning(message);
     };
-    surface.onrestored = () => {
+    glCanvas.onrestored = () => {
       this.#guard(() => {
         try {
           this.setChain(this.#chain);
         } catch (error) {
-          // The engine is left with none.
-          if (surface.isLive()) this.#chain = [];
+          if (glCanvas.isLive()) this.setChain([]);
           throw error;
         }
       });
@@ -115,7 +113,7 @@ export class Gobo {
     if (!(canvas instanceof HTMLCanvasElement)) throw new UsageError("Gobo.create needs a <canvas> element");
     const created = Promise.resolve(creating.get(canvas)).then(async () => {
       const engine = await Engine.load(wasm);
-      return new Gobo(engine, await Surface.acquire(canvas, engine));
+      return new Gobo(engine, await GlCanvas.acquire(canvas, engine));
     });
     const nothing = () => undefined;
     creating.set(canvas, created.then(nothing, nothing));
@@ -127,28 +125,17 @@ export class Gobo {
     return structuredClone(this.#chain);
   }
 
-  /** An effect whose place and values stay the same keeps its memory of earlier frames. */
+  /** An effect that keeps its place keeps its memory of earlier frames. */
   setChain(chain: readonly Effect[]): void {
-    const requests = asRequests(chain);
-    for (const { name, params } of chain) this.#checkColors(name, params);
-    this.#adopt(this.#use().engine.call("setChain", { chain: requests }));
+    this.#adopt(this.#use().engine.call("setChain", { chain: asRequests(chain) }));
   }
 
   /** Changes some parameters of the effect at `index`, counted from 0. */
   set(index: number, params: Params): void {
-    const { engine, surface } = this.#use();
+    const { engine } = this.#use();
     check(Number.isInteger(index), "set takes an effect's index, a whole number from 0");
-    const effect = this.#chain[index];
-    if (!effect) throw new UsageError(`the chain has no effect at index ${String(index)}`);
-    const request = { name: effect.name, enabled: true, params: asText(params) };
-    this.#checkColors(effect.name, params);
-    if (surface.isLive()) {
-      engine.call("set", { index, chain: [request] });
-      this.#adopt(engine.call("chain"));
-    } else {
-      const changed = { ...effect, params: { ...effect.params, ...params } } as Effect;
-      this.setChain(this.#chain.map((other) => (other === effect ? changed : other)));
-    }
+    check(index in this.#chain, `the chain has no effect at index ${String(index)}`);
+    this.#adopt(engine.call("set", { index, params: asJson(params) }));
   }
 
   /** The parameters of a built-in effect, or of a shader that has been added. */
@@ -159,7 +146,7 @@ export class Gobo {
 
   /** Compiles an ISF or Shadertoy shader. Wherever the chain has one of this name, it takes that one's place. */
   addShader(name: ShaderName, fragment: string | BufferSource, vertex?: string | BufferSource): EffectInfo {
-    const { engine, surface, files } = this.#use();
+    const { engine, files } = this.#use();
     const stem = /^(.+)\.(fs|frag|glsl|isf)$/i.exec(name)?.[1];
     if (stem === undefined) throw new UsageError(`a shader's name ends in .fs, .frag, .glsl or .isf: '${name}.fs'`);
     const texts: FileSet = new Map([[name, bytesOf(fragment)]]);
@@ -167,7 +154,7 @@ export class Gobo {
     const before = files.write(texts);
     try {
       const info = engine.call("loadShader", { name });
-      if (surface.isLive()) this.#adopt(engine.call("chain"));
+      this.#adopt(engine.call("chain"));
       return info;
     } catch (error) {
       files.write(before);
@@ -209,7 +196,7 @@ export class Gobo {
 
   /** The chain, as a preset that the desktop program reads too. */
   exportPreset(): string {
-    return this.#use().engine.call("savePreset", { chain: asRequests(this.#chain) });
+    return this.#use().engine.call("savePreset");
   }
 
   /**
@@ -261,7 +248,7 @@ export class Gobo {
 
   /** Renders one picture now. While the context is lost, it does nothing. */
   render(picture: Picture, options: RenderOptions = {}): void {
-    const { engine, surface } = this.#use();
+    const { engine, glCanvas } = this.#use();
     const own = sizeOf(picture);
     check(isRecord(options), "options are an object, such as { mirror: true }");
     const { size, alpha, nearest = false, mirror = false, seed = 0, time = timeOf(picture), ...others } = options;
@@ -274,24 +261,21 @@ export class Gobo {
     check([nearest, mirror, alpha].every(isFlag), "nearest, mirror and alpha are true or false");
     if (!Number.isSafeInteger(seed) || seed < 0) throw new UsageError("seed must be a whole number, from 0");
     if (!(Number.isFinite(time) && Math.abs(time) < 1e10)) throw new UsageError("time must be a number of seconds");
-    if (!surface.isLive()) return;
+    if (!glCanvas.isLive()) return;
 
     if (picture === "demo") engine.call("receiveDemo", { ...wanted, time });
-    else surface.upload(picture, own, alpha ?? mayHaveAlpha(picture));
-    const index = this.#last.index + 1;
-    const delta = index === 0 ? 0 : Math.max(0, time - this.#last.time);
+    else glCanvas.upload(picture, own, alpha ?? mayHaveAlpha(picture));
     const held = this.#pointer;
     const pointer = held && { x: held.x || 0, y: held.y || 0, pressed: held.pressed ?? false };
-    engine.call("render", { ...wanted, nearest, mirror, seed, time, delta, index, pointer });
-    surface.resize(wanted);
+    engine.call("render", { ...wanted, nearest, mirror, seed, time, pointer });
+    glCanvas.resize(wanted);
     engine.call("present");
-    this.#last = { index, time };
     this.onframe?.(time);
   }
 
   /** The result as video, for WebRTC or a MediaRecorder. It has a frame for each render. */
   captureStream(): MediaStream {
-    const stream = this.#use().surface.canvas.captureStream();
+    const stream = this.#use().glCanvas.canvas.captureStream();
     this.#outputs = [...this.#outputs.filter((output) => output.active), stream];
     return stream;
   }
@@ -309,17 +293,17 @@ export class Gobo {
 
   /** The last result, as a picture file. */
   async snapshot(type = "image/png", quality?: number): Promise<Blob> {
-    const { engine, surface } = this.#use();
+    const { engine, glCanvas } = this.#use();
     // A canvas forgets its pixels once it has shown them.
     engine.call("present");
     const blob = await new Promise<Blob | null>((resolve) => {
-      surface.canvas.toBlob(resolve, type, quality);
+      glCanvas.canvas.toBlob(resolve, type, quality);
     });
     if (!blob) throw new GoboError("the browser could not encode the picture; use a smaller size");
     return blob;
   }
 
-  /** For each effect, its mean milliseconds a frame since the chain was set; or null if it runs on the GPU. */
+  /** For each effect, its mean milliseconds a frame since effects were last added or moved; or null if it runs on the GPU. */
   times(): (number | null)[] {
     return this.#use().engine.call("times");
   }
@@ -328,23 +312,14 @@ export class Gobo {
   dispose(): void {
     this.stop();
     for (const track of this.#outputs.splice(0).flatMap((stream) => stream.getVideoTracks())) track.stop();
-    this.#parts?.surface.release();
+    this.#parts?.glCanvas.release();
     this.#parts = undefined;
   }
 
   #use(): Parts {
     if (!this.#parts) throw new UsageError("this Gobo has been disposed; create another");
-    this.#parts.surface.isLive();
+    this.#parts.glCanvas.isLive();
     return this.#parts;
-  }
-
-  /** The decimal digits of a number such as 0x0f0f0f would pass for hex. */
-  #checkColors(effect: Effect["name"], params: Params = {}): void {
-    for (const [name, value] of Object.entries(params)) {
-      if (typeof value !== "number" || !/^\d{3,8}$/.test(String(value))) continue;
-      const type = this.describe(effect).params.find((param) => param.name === name)?.type;
-      check(type !== "color", `${effect}: ${name} is a colour, given as text such as "ff8800"`);
-    }
   }
 
   #adopt(chain: Effect[]): void {
@@ -358,7 +333,7 @@ export class Gobo {
       work();
     } catch (error) {
       // A context that is lost in the middle of a frame fails it, and will be back.
-      if (this.#parts?.surface.isLive() === false) return;
+      if (this.#parts?.glCanvas.isLive() === false) return;
       this.stop();
       this.onerror(error);
     }
@@ -368,12 +343,12 @@ export class Gobo {
   #change(read: () => Promise<FileSet>): Promise<void> {
     const changed = this.#adding.then(async () => {
       const wanted = await read();
-      const { engine, surface, files } = this.#use();
+      const { engine, glCanvas, files } = this.#use();
       const before = files.write(wanted);
       try {
         await files.decode(wanted);
         if (![...before.values()].some(Boolean)) return;
-        await surface.live();
+        await glCanvas.live();
         engine.call("rebuild");
         this.#run?.refresh();
       } catch (error) {

@@ -23,6 +23,8 @@ export interface ParamInfo {
   name: string;
   type: "bool" | "int" | "float" | "choice" | "color" | "text" | "file" | "point" | "event";
   default: Value;
+  /** On the desktop, when text is the only output. */
+  default_for_text?: Value;
   min?: number;
   max?: number;
   /** For text and files, these are names that are known beside whatever else it takes. */
@@ -35,6 +37,8 @@ export interface EffectInfo {
   name: EffectName | ShaderName;
   description: string;
   params: ParamInfo[];
+  /** Of a shader. */
+  path?: string;
 }
 
 export interface PresetInfo {

@@ -7,10 +7,13 @@ import { argumentsOf, difference, ffmpeg, folder, gobo, renderNatively, rgbaOf }
 import { useRig } from "./support/rig.js";
 
 const rig = useRig();
-const kernels = ["ascii", "edges", "sobel", "dither"];
 const effects = JSON.parse(gobo("effects", "--json"));
+// Those with a SIMD form, which must match to the bit.
+const plan = gobo("run", "--size", "16x16", "--frames", "1", "--backend", "cpu", "--explain", "-o", "null", ...effects.flatMap(({ name }) => ["-e", name]));
+const kernels = [...String(plan).matchAll(/^effect +(\S+) on cpu/gm)].map(([, name]) => name);
+assert.ok(kernels.includes("ascii"));
 const data = process.env.GOBO_TEST_DATA;
-const withData = { skip: !data && "GOBO_TEST_DATA is not set" };
+const withData = { skip: !data && !process.env.GOBO_NO_SKIPS && "GOBO_TEST_DATA is not set" };
 
 // A width that is no multiple of a vector, and alpha that runs from clear to solid.
 gobo("run", "demo", "--size", "486x274", "--start", "2", "-q", "-o", "solid.png");
@@ -60,9 +63,7 @@ function take(path) {
 }
 
 test("the effects and their parameters are the desktop's", async () => {
-  const outline = (list) =>
-    list.map(({ name, params }) => [name, params.map((p) => [p.name, p.type, p.min, p.max, p.choices, p.help])]);
-  assert.deepEqual(outline(await rig.run(async (kit) => (await kit.create()).effects)), outline(effects));
+  assert.deepEqual(await rig.run(async (kit) => (await kit.create()).effects), effects);
 });
 
 // By default, adjust changes nothing, and skin takes long on a software renderer.

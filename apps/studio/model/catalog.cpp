@@ -4,6 +4,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "chain_edit.hpp"
 #include "shader_files.hpp"
 #include "text.hpp"
 
@@ -11,8 +12,7 @@ namespace gobo::studio {
 
 Catalog::Catalog() {
     for (const EffectType& type : builtin_effects())
-        entries_.push_back(
-            {type.name, type.name, find_effect(builtin_effects(), type.name), type.description});
+        entries_.push_back({type.name, type.name, find_effect(type.name), type.description});
 }
 
 std::vector<CatalogEntry> Catalog::read_installed() {
@@ -23,7 +23,7 @@ std::vector<CatalogEntry> Catalog::read_installed() {
             is_shader_path(name) || std::ranges::count(builtin_effects(), name, &EffectType::name) > 0;
         CatalogEntry& entry = entries.emplace_back(CatalogEntry{hidden ? path : name, name});
         try {
-            entry.type = find_effect({}, path);
+            entry.type = find_effect(path);
             entry.about = entry.type->description;
         } catch (const Error& error) {
             entry.about = error.what();
@@ -40,9 +40,8 @@ void Catalog::add(CatalogEntry entry) {
     if (!same) *old = std::move(entry);
 }
 
-void Catalog::add(const ChosenEffect& effect) {
-    if (effect.type->source)
-        add({effect.request.name, effect.type->name, effect.type, effect.type->description});
+void Catalog::add(const EffectSpec& effect) {
+    if (effect.type->source) add({effect.name, effect.type->name, effect.type, effect.type->description});
 }
 
 std::vector<const CatalogEntry*> Catalog::search(const std::string& query) const {
@@ -68,9 +67,9 @@ std::vector<const CatalogEntry*> Catalog::search(const std::string& query) const
     return ranks[0];
 }
 
-Lineup thumbnail_lineup(const CatalogEntry& entry) {
+ChainSpec thumbnail_chain(const CatalogEntry& entry) {
     // A thumbnail is small: these keep an effect recognisable there, and cheap.
-    static const std::map<std::string, std::vector<Chain::Assignment>> shown{
+    static const std::map<std::string, decltype(EffectRequest::params)> shown{
         {"adjust", {{"saturation", "0.35"}, {"contrast", "1.3"}, {"exposure", "0.7"}}},
         {"blur", {{"radius", "6"}}},
         {"dither", {{"scale", "2"}}},
@@ -78,9 +77,13 @@ Lineup thumbnail_lineup(const CatalogEntry& entry) {
         {"gameboy", {{"tile", "4"}, {"exposure", "1"}}},
         {"litebrite", {{"rows", "20"}}},
         {"skin", {{"lightmap", "256"}}}};
-    const auto params = shown.find(entry.name);
-    return {{entry.type,
-             {entry.name, params != shown.end() ? params->second : std::vector<Chain::Assignment>()}}};
+    ChainSpec chain{{entry.type, entry.name}};
+    // The same for every call, so that a thumbnail is made once.
+    chain[0].id = 0;
+    if (!shown.contains(entry.name)) return chain;
+    for (const auto& [param, text] : shown.at(entry.name))
+        apply_edit(chain, parse_edit(chain[0], param, text));
+    return chain;
 }
 
 }  // namespace gobo::studio

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "lineup.hpp"
+#include "chain_spec.hpp"
 
 namespace gobo::studio {
 
@@ -28,7 +28,7 @@ public:
     /// An entry of the same name is replaced, if its text has changed.
     void add(CatalogEntry entry);
     /// For a shader from anywhere else.
-    void add(const ChosenEffect& effect);
+    void add(const EffectSpec& effect);
 
     /// Those that have every word of the query, in any letter case. A match in the name comes first.
     std::vector<const CatalogEntry*> search(const std::string& query) const;
@@ -38,6 +38,6 @@ private:
 };
 
 /// The entry as it is drawn for its thumbnail.
-Lineup thumbnail_lineup(const CatalogEntry& entry);
+ChainSpec thumbnail_chain(const CatalogEntry& entry);
 
 }  // namespace gobo::studio

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "lineup.hpp"
+#include "chain_edit.hpp"
 
 namespace gobo::studio {
 
@@ -10,55 +10,51 @@ namespace gobo::studio {
 /// refuses it, it is taken back without a trace. An edit that throws changes nothing.
 class ChainEditor {
 public:
-    /// Hands a lineup to the engine, which is to answer through accept() or refuse().
-    using Submit = std::function<void(const Lineup&, std::int64_t revision)>;
+    /// What an edit is to the history. A drag of one parameter is one step until end_drag(), and so is a run
+    /// of remote edits.
+    enum class Gesture { single, drag, remote };
+
+    /// Hands a chain to the engine, which is to answer through accept() or refuse().
+    using Submit = std::function<void(const ChainSpec&, std::int64_t revision, Gesture)>;
 
     /// `fallback` is what a refusal leads back to, until something else has been accepted.
-    ChainEditor(Lineup fallback, Submit submit);
+    ChainEditor(ChainSpec fallback, Submit submit);
 
-    const Lineup& lineup() const { return *history_.steps[history_.at]; }
-    /// Null if it is not in the chain.
-    const ChosenEffect* find(int id) const;
+    const ChainSpec& spec() const { return *history_.steps[history_.at]; }
 
     /// Begins a new history.
-    void start_with(Lineup lineup);
+    void start_with(ChainSpec spec);
 
-    void replace(Lineup lineup);
-    void add(ChosenEffect effect);
-    void remove(int id);
-    void move(int id, std::size_t index);
-    void enable(int id, bool enabled);
-    void reset(int id);
+    void apply(std::span<const ChainEdit> edits, Gesture gesture = Gesture::single);
+    void apply(const ChainEdit& change, Gesture gesture = Gesture::single) { apply({&change, 1}, gesture); }
+    void end_drag() {
+        if (gesture_ == Gesture::drag) gesture_ = Gesture::single;
+    }
 
-    /// With `dragging`, changes to one parameter are a single step until end_drag().
-    void set(int id, const std::string& parameter, const std::string& text, bool dragging = false);
-    void end_drag() { dragged_.reset(); }
-
-    /// Puts a shader's new text in the place of its old, in the history too. Values that no longer suit go
-    /// back to their defaults.
-    void retype(const std::shared_ptr<const EffectType>& shader);
+    /// This changes the history too, and is no step of its own.
+    void reload(const edit::Reload& shader);
 
     bool can_undo() const { return history_.at > 0; }
     bool can_redo() const { return history_.at + 1 < history_.steps.size(); }
     void undo();
     void redo();
 
-    /// Offers the present lineup again.
-    void submit();
+    /// Offers the present chain again.
+    void submit() { offer(spec(), Gesture::single); }
     void accept(std::int64_t revision);
     void refuse(std::int64_t revision);
 
-    /// Whether the engine runs what lineup() shows.
+    /// Whether the engine runs what spec() shows.
     bool is_settled() const { return pending_.empty(); }
-    const Lineup& accepted() const { return *accepted_.steps[accepted_.at]; }
+    const ChainSpec& accepted() const { return *accepted_.steps[accepted_.at]; }
 
 private:
     struct History {
-        std::vector<std::shared_ptr<const Lineup>> steps;
+        std::vector<std::shared_ptr<const ChainSpec>> steps;
         std::size_t at = 0;
     };
 
-    void edit(int id, const std::function<void(Lineup&, Lineup::iterator)>& change);
+    void offer(const ChainSpec& chain, Gesture gesture);
 
     Submit submit_;
     History history_;
@@ -66,7 +62,9 @@ private:
     std::map<std::int64_t, History> pending_;
     std::int64_t revision_ = 0;
     std::int64_t retreat_ = 0;
-    std::optional<std::pair<int, std::string>> dragged_;
+    /// What made the last step, and for a drag, of which effect and parameter.
+    Gesture gesture_ = Gesture::single;
+    std::pair<int, std::size_t> dragged_;
 };
 
 }  // namespace gobo::studio

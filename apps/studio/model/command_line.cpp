@@ -9,16 +9,18 @@ std::string size_text(Size size) {
     return side(size.width) + "x" + side(size.height);
 }
 
-std::vector<std::string> run_command(const SourceChoice& source, const Lineup& lineup,
+std::vector<std::string> run_command(const SourceChoice& source, const ChainSpec& chain,
                                      std::span<const std::string> more) {
     std::vector<std::string> words{program_word(), "run", source.name};
     if (source.size) words.insert(words.end(), {"--size", size_text(*source.size)});
     if (source.mirror) words.emplace_back("--mirror");
-    for (const ChosenEffect& effect : lineup) {
-        if (!effect.request.enabled) continue;
-        words.insert(words.end(), {"-e", effect.request.name});
-        for (const auto& [parameter, text] : effect.request.params)
-            words.emplace_back(parameter).append("=").append(text);
+    for (const EffectSpec& effect : chain) {
+        if (!effect.enabled) continue;
+        words.insert(words.end(), {"-e", effect.name});
+        for (std::size_t i = 0; i < effect.values.size(); ++i) {
+            const ParamSpec& param = effect.type->params[i];
+            if (effect.values[i]) words.push_back(param.name + "=" + param.format(*effect.values[i]));
+        }
     }
     words.insert(words.end(), more.begin(), more.end());
     return words;

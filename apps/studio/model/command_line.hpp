@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "lineup.hpp"
+#include "chain_spec.hpp"
 
 namespace gobo::studio {
 
@@ -19,7 +19,7 @@ struct SourceChoice {
 };
 
 /// The words of the gobo run line for this. `more` come last.
-std::vector<std::string> run_command(const SourceChoice& source, const Lineup& lineup,
+std::vector<std::string> run_command(const SourceChoice& source, const ChainSpec& chain,
                                      std::span<const std::string> more);
 
 /// What starts gobo in the usual shell.

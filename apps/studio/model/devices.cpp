@@ -22,8 +22,8 @@ std::vector<Item> any_found(std::vector<Item> (*list)()) try {
 
 }  // namespace
 
-std::vector<Device> find_devices(bool feeding_vcam) {
-    std::vector<Device> devices;
+std::vector<SourceDevice> find_devices(bool feeding_vcam) {
+    std::vector<SourceDevice> devices;
     const std::vector<VideoDevice> cameras = any_found(list_video_devices);
     for (const VideoDevice& camera : cameras) {
         if (camera.is_virtual && (feeding_vcam || !camera.captures || camera.modes.empty())) continue;
@@ -31,9 +31,9 @@ std::vector<Device> find_devices(bool feeding_vcam) {
         const bool has_twin = std::ranges::any_of(cameras, [&](const VideoDevice& other) {
             return other.name == camera.name && other.bus != camera.bus;
         });
-        const Device device{Kind::camera,
-                            has_twin ? fmt::format("{} ({})", camera.name, camera.bus) : camera.name,
-                            "camera:" + (has_twin ? camera.bus : camera.name), camera.problem};
+        const SourceDevice device{Kind::camera,
+                                  has_twin ? fmt::format("{} ({})", camera.name, camera.bus) : camera.name,
+                                  "camera:" + (has_twin ? camera.bus : camera.name), camera.problem};
         if (std::ranges::count(devices, device) == 0) devices.push_back(device);
     }
     for (const SharedVideo& node : any_found(list_shared_videos)) {

@@ -7,7 +7,7 @@
 
 namespace gobo::studio {
 
-struct Device {
+struct SourceDevice {
     Endpoint::Kind kind = Endpoint::Kind::camera;
     std::string label;
     /// As gobo run's INPUT.
@@ -15,11 +15,11 @@ struct Device {
     /// Why it cannot be used, if that is known.
     std::string problem;
 
-    bool operator==(const Device&) const = default;
+    bool operator==(const SourceDevice&) const = default;
 };
 
 /// Cameras, other programs and monitors. Looking starts none of them. Gobo's own outputs are left out, as
 /// reading one would feed it to itself.
-std::vector<Device> find_devices(bool feeding_vcam);
+std::vector<SourceDevice> find_devices(bool feeding_vcam);
 
 }  // namespace gobo::studio

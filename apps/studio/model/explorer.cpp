@@ -1,22 +1,22 @@
 #include "explorer.hpp"
 
-#include "choosing.hpp"
+#include "chain_json.hpp"
+#include "normalize.hpp"
 #include "test_cards.hpp"
 
 namespace gobo::studio {
 
-Explorer::Explorer(Mailbox& mail, HostMaker make_host)
-    : settings_(choose_effect({"dither"})), proofs_(mail, std::move(make_host)) {
+Explorer::Explorer(TaskQueue& tasks, HostMaker make_host) : previews_(tasks, std::move(make_host)) {
     select(0);
     end_step();
 }
 
-void Explorer::restore(const std::vector<std::string>& kernels,
-                       const std::vector<Chain::Assignment>& params) {
+void Explorer::restore(const std::vector<std::string>& kernels, const std::string& params) {
     if (!kernels.empty()) kernels_ = kernels;
     kernels_.resize(std::min(kernels_.size(), most_kernels));
     select(0);
-    settings_ = choose_effect({"dither", params});
+    for (const ChainEdit& change : edits_from_json(settings(), Json::parse(params)))
+        apply_edit(settings_, change);
     steps_.clear();
     end_step();
 }
@@ -53,8 +53,13 @@ void Explorer::edit(const KernelGrid& grid) {
     grid_ = grid;
 }
 
-void Explorer::set(const std::string& parameter, const std::string& text) {
-    assign(settings_, parameter, text);
+std::string Explorer::params() const {
+    return json_text(chain_to_json(settings_)[0]["params"]);
+}
+
+void Explorer::set(const std::string& parameter, const Value& value) {
+    apply_edit(settings_, edit::Set{settings().id, find_param(*settings().type, parameter), value});
+    settings_ = normalized(settings_);
 }
 
 const std::vector<std::string>& Explorer::shared_parameters() {
@@ -62,11 +67,9 @@ const std::vector<std::string>& Explorer::shared_parameters() {
     return names;
 }
 
-std::vector<Chain::Assignment> Explorer::choice() const {
-    std::vector<Chain::Assignment> params{{"kernel", kernels_[selected_]}};
-    for (const std::string& name : shared_parameters())
-        params.emplace_back(name,
-                            settings_.text_of(settings_.type->params[find_param(*settings_.type, name)]));
+std::vector<std::pair<std::string, Value>> Explorer::choice() const {
+    std::vector<std::pair<std::string, Value>> params{{"kernel", kernels_[selected_]}};
+    for (const std::string& name : shared_parameters()) params.emplace_back(name, settings().value(name));
     return params;
 }
 
@@ -99,23 +102,24 @@ void Explorer::go_to(std::size_t step) {
     settings_ = steps_[at_].settings;
 }
 
-const Proofs::Proof& Explorer::proof(std::size_t index, Size room, const Frame& source,
-                                     std::int64_t source_number) {
-    ChosenEffect effect = settings_;
-    effect.request.params.emplace_back("kernel", kernels_.at(index));
+const PreviewCache::Preview& Explorer::preview(std::size_t index, Size room, const Frame& source,
+                                               std::int64_t source_number) {
+    EffectSpec effect = settings();
+    effect.values[find_param(*effect.type, "kernel")] = kernels_.at(index);
     const std::int64_t number = picture == Picture::source ? source_number : -1 - static_cast<int>(picture);
-    const Proofs::Proof& proof =
-        proofs_.get(std::to_string(index), {{effect}, number, room}, [kind = picture, room, source] {
+    const PreviewCache::Preview& preview =
+        previews_.get(std::to_string(index), {{effect}, number, room}, [kind = picture, room, source] {
             if (kind == Picture::source && source.storage) return source;
             if (kind == Picture::hues) return hues_card(room);
             return kind == Picture::greys ? greys_card(room) : ramp_card(room);
         });
-    if (index == selected_) works_ = proof.fault.empty();
-    if (index == selected_ && proof.frame && proof.frame->indexed) {
+    if (index == selected_) works_ = preview.fault.empty();
+    if (index == selected_ && preview.frame && preview.frame->indexed) {
         colors_.clear();
-        for (const Rgba color : proof.frame->indexed->palette) colors_.push_back({color.r, color.g, color.b});
+        for (const Rgba color : preview.frame->indexed->palette)
+            colors_.push_back({color.r, color.g, color.b});
     }
-    return proof;
+    return preview;
 }
 
 }  // namespace gobo::studio

@@ -2,7 +2,7 @@
 
 #include "gobo/halftone.hpp"
 #include "kernel_grid.hpp"
-#include "proofs.hpp"
+#include "preview_cache.hpp"
 
 namespace gobo::studio {
 
@@ -13,10 +13,10 @@ public:
 
     static constexpr std::size_t most_kernels = 6;
 
-    Explorer(Mailbox& mail, HostMaker make_host);
+    Explorer(TaskQueue& tasks, HostMaker make_host);
 
-    /// With no kernels, the present ones stay.
-    void restore(const std::vector<std::string>& kernels, const std::vector<Chain::Assignment>& params);
+    /// With no kernels, the present ones stay. `params` is JSON, as params() gives it.
+    void restore(const std::vector<std::string>& kernels, const std::string& params);
 
     /// Each is a name, or weights. One that is being edited may not be valid.
     const std::vector<std::string>& kernels() const { return kernels_; }
@@ -34,13 +34,14 @@ public:
     void edit(const KernelGrid& grid);
 
     /// A dither effect that holds what the kernels share, such as the palette.
-    const ChosenEffect& settings() const { return settings_; }
-    void set(const std::string& parameter, const std::string& text);
+    const EffectSpec& settings() const { return settings_[0]; }
+    std::string params() const;
+    void set(const std::string& parameter, const Value& value);
     /// The parameters of settings() that are set here.
     static const std::vector<std::string>& shared_parameters();
 
     /// Those, with the selected kernel.
-    std::vector<Chain::Assignment> choice() const;
+    std::vector<std::pair<std::string, Value>> choice() const;
 
     /// All that has changed since the last call is one step for undo().
     void end_step();
@@ -48,12 +49,13 @@ public:
     void redo();
 
     /// `source` is used, with its number, when the picture is that.
-    const Proofs::Proof& proof(std::size_t index, Size room, const Frame& source, std::int64_t source_number);
+    const PreviewCache::Preview& preview(std::size_t index, Size room, const Frame& source,
+                                         std::int64_t source_number);
 
-    /// Those of the latest proof, if they are 256 or fewer.
+    /// Those of the latest preview, if they are 256 or fewer.
     const halftone::Palette& colors() const { return colors_; }
 
-    /// Whether the latest proof of the selected one has no fault.
+    /// Whether the latest preview of the selected one has no fault.
     bool works() const { return works_; }
 
     Picture picture = Picture::ramp;
@@ -63,7 +65,7 @@ private:
         std::vector<std::string> kernels;
         std::size_t selected = 0;
         std::optional<KernelGrid> grid;
-        ChosenEffect settings;
+        ChainSpec settings;
     };
 
     void go_to(std::size_t step);
@@ -74,9 +76,9 @@ private:
     std::vector<std::string> kernels_{"floyd-steinberg", "atkinson", "blue-noise", "maze"};
     std::size_t selected_ = 0;
     std::optional<KernelGrid> grid_;
-    ChosenEffect settings_;
+    ChainSpec settings_ = make_chain({{"dither"}});
     halftone::Palette colors_;
-    Proofs proofs_;
+    PreviewCache previews_;
 };
 
 }  // namespace gobo::studio

@@ -3,8 +3,8 @@
 #include "fail.hpp"
 #include "generated.hpp"
 #include "inputs.hpp"
+#include "offline_render.hpp"
 #include "outputs.hpp"
-#include "pipeline.hpp"
 #include "worker.hpp"
 
 namespace gobo::studio {
@@ -32,8 +32,8 @@ private:
 
 }  // namespace
 
-ExportJob::ExportJob(Order order, HostMaker make_host)
-    : order_(std::move(order)),
+ExportJob::ExportJob(Request request, HostMaker make_host)
+    : request_(std::move(request)),
       task_(std::async(std::launch::async, [this, make_host = std::move(make_host)] {
           std::string fault;
           try {
@@ -42,7 +42,7 @@ ExportJob::ExportJob(Order order, HostMaker make_host)
               if (cancelled_) return;
               fault = error.what();
           }
-          order_.ended(fault);
+          request_.ended(fault);
       })) {}
 
 void ExportJob::cancel() {
@@ -54,28 +54,23 @@ bool ExportJob::is_over() const {
 }
 
 void ExportJob::run(Host& host) {
-    const std::array outputs{Endpoint::of_file(order_.path)};
-    check_no_clash(order_.input, outputs);
-    for (const ChosenEffect& effect : order_.lineup) {
-        for (const ParamSpec& spec : effect.type->params) {
-            if (spec.names_file(effect.text_of(spec)))
-                check_no_clash(Endpoint::of_file(effect.text_of(spec)), outputs);
-        }
-    }
-    SourceOptions options = order_.source;
-    const std::array sinks{
-        make_sink(outputs[0], {.overwrite = true, .threads = options.threads}, {}, host, stop_, order_.warn)};
-    BuiltLineup built(order_.lineup, {.threads = options.threads, .yuv_out = sinks[0]->prefers_yuv()}, host);
-    options.listens = built.chain().listens();
-    if (order_.input.is_generated()) options.duration = demo_length;
-    CancellableSource source(make_input(order_.input, options, false, order_.warn).open(cancelled_),
+    const std::array outputs{Endpoint::of_file(request_.path)};
+    check_no_clash(request_.input, outputs);
+    check_no_clash(request_.chain, outputs);
+    SourceOptions options = request_.source;
+    const std::array sinks{make_sink(outputs[0], {.overwrite = true, .threads = options.threads}, {}, host,
+                                     stop_, request_.warn)};
+    Renderer renderer(request_.chain, {.threads = options.threads, .yuv_out = sinks[0]->prefers_yuv()}, host);
+    options.needs_audio = needs_audio(request_.chain);
+    if (request_.input.is_generated()) options.duration = demo::length;
+    CancellableSource source(make_input(request_.input, options, false, request_.warn).open(cancelled_),
                              cancelled_);
-    run_pipeline(source, built.chain(), sinks, host, stop_, {.progress = [this](const Progress& progress) {
-                     if (cancelled_) fail("cancelled");
-                     frames_ = progress.frames;
-                     if (progress.total)
-                         share_ = std::min(to_seconds(progress.done) / to_seconds(*progress.total), 1.0);
-                 }});
+    render_offline(source, renderer, sinks, host, stop_, {.progress = [this](const Progress& progress) {
+                       if (cancelled_) fail("cancelled");
+                       frames_ = progress.frames;
+                       if (progress.total)
+                           share_ = std::min(to_seconds(progress.done) / to_seconds(*progress.total), 1.0);
+                   }});
 }
 
 }  // namespace gobo::studio

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "command_line.hpp"
+#include "double_buffered_renderer.hpp"
 #include "endpoints.hpp"
 #include "source.hpp"
 
@@ -11,24 +12,24 @@ namespace gobo::studio {
 /// Renders a whole file in the background, as gobo run does. If it is destroyed unfinished, it is cancelled.
 class ExportJob {
 public:
-    struct Order {
+    struct Request {
         Endpoint input;
         SourceOptions source;
-        Lineup lineup;
+        ChainSpec chain;
         std::string path;
         Warn warn;
         /// Told, on another thread, the fault or "". It is not called after cancel().
         std::function<void(const std::string& fault)> ended;
     };
 
-    ExportJob(Order order, HostMaker make_host);
+    ExportJob(Request request, HostMaker make_host);
     ~ExportJob() { cancel(); }
 
     /// Leaves no file, and whatever had the name as it was.
     void cancel();
     bool is_over() const;
 
-    const std::string& path() const { return order_.path; }
+    const std::string& path() const { return request_.path; }
     std::int64_t frames() const { return frames_; }
     /// From 0 to 1, if the input's length is known.
     std::optional<double> share() const { return share_ < 0 ? std::nullopt : std::optional<double>(share_); }
@@ -36,7 +37,7 @@ public:
 private:
     void run(Host& host);
 
-    Order order_;
+    Request request_;
     std::atomic<bool> cancelled_ = false;
     StopFlag stop_ = false;
     std::atomic<std::int64_t> frames_ = 0;

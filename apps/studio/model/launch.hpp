@@ -13,6 +13,8 @@ struct Launch {
     std::optional<std::string> input;
     std::optional<std::string> preset;
     std::vector<EffectRequest> effects;
+    /// The host and port on which to take OSC.
+    std::optional<std::pair<std::string, int>> osc;
     std::optional<Size> size;
     bool mirror = false;
     int threads = 1;

@@ -1,13 +1,13 @@
 #include "player.hpp"
 
-#include "choosing.hpp"
 #include "inputs.hpp"
 #include "media.hpp"
+#include "normalize.hpp"
 
 namespace gobo::studio {
 
 SourceOptions Player::options_for(const SourceChoice& choice) const {
-    return {.size = choice.size, .mirror = choice.mirror, .listens = true, .threads = threads_};
+    return {.size = choice.size, .mirror = choice.mirror, .needs_audio = true, .threads = threads_};
 }
 
 void Player::open(SourceChoice choice) {
@@ -16,37 +16,38 @@ void Player::open(SourceChoice choice) {
         choice.name = absolute_path(input.detail);
     const bool same = playing_ && playing_->name == choice.name;
     next_seek_.reset();
-    cue(choice, same && length() ? position() : Ticks());
+    request(choice, same && length() ? position() : Ticks());
     if (!same) sought_.reset();
 }
 
-void Player::cue(const SourceChoice& choice, Ticks start) {
+void Player::request(const SourceChoice& choice, Ticks start) {
     const Endpoint input = parse_input(choice.name);
     SourceOptions options = options_for(choice);
     options.start = start;
     const auto length = std::make_shared<std::atomic<Ticks>>();
     const Warn warn =
-        mail_.relay([this](const std::string& line) { notices_.add(Notice::Kind::warning, line); });
-    const auto verdict = [this, choice, length, number = ++cues_](const std::string& fault) {
+        tasks_.deferred([this](const std::string& line) { notices_.add(Notice::Kind::warning, line); });
+    const auto done = [this, choice, length, number = ++requests_](const std::string& fault) {
         if (fault.empty()) {
             if (!playing_ || playing_->name != choice.name) pause(false);
             playing_ = choice;
             length_ = length;
         }
-        if (number == cues_) answered(fault);
+        if (number == requests_) answered(fault);
     };
     opening_ = choice;
-    switcher_.cue(
-        {.make =
-             [=] {
-                 if (!can_seek(input)) return make_input(input, options, false, warn);
-                 return make_playback(input, options, [length](Ticks whole) { *length = whole; }, warn);
-             },
-         .same_device = input.is_live() && playing_ && playing_->name == choice.name,
-         .warn = warn,
-         .verdict = mail_.relay(verdict),
-         .lost =
-             mail_.relay([this](const std::string& cause) { notices_.add(Notice::Kind::error, cause); })});
+    session_.switch_source({.make =
+                                [=] {
+                                    if (!can_seek(input)) return make_input(input, options, false, warn);
+                                    return make_playback(
+                                        input, options, [length](Ticks whole) { *length = whole; }, warn);
+                                },
+                            .same_device = input.is_live() && playing_ && playing_->name == choice.name,
+                            .warn = warn,
+                            .done = tasks_.deferred_done(done),
+                            .lost = tasks_.deferred_done([this](const std::string& cause) {
+                                notices_.add(Notice::Kind::error, cause);
+                            })});
 }
 
 void Player::answered(const std::string& fault) {
@@ -61,7 +62,7 @@ void Player::answered(const std::string& fault) {
 
 void Player::pause(bool paused) {
     paused_ = paused;
-    switcher_.pause(paused);
+    session_.pause(paused);
 }
 
 void Player::seek(Ticks time) {
@@ -71,7 +72,7 @@ void Player::seek(Ticks time) {
     if (opening_) {
         next_seek_ = sought_;
     } else {
-        cue(*playing_, *sought_);
+        request(*playing_, *sought_);
     }
 }
 
@@ -83,11 +84,11 @@ Ticks Player::position() const {
     return sought_.value_or(length() ? time_ % *length() : time_);
 }
 
-void Player::follow(const Monitoring& monitoring) {
-    time_ = monitoring.time;
-    frame_ = monitoring.rate.time_of(1);
-    if (monitoring.scene != scene_ && !opening_) {
-        scene_ = monitoring.scene;
+void Player::follow(const SessionStatus& status) {
+    time_ = status.time;
+    frame_ = status.rate.time_of(1);
+    if (status.scene != scene_ && !opening_) {
+        scene_ = status.scene;
         sought_.reset();
     }
 }

@@ -2,17 +2,17 @@
 
 #include "command_line.hpp"
 #include "endpoints.hpp"
-#include "mailbox.hpp"
+#include "live_session.hpp"
 #include "notices.hpp"
-#include "switcher.hpp"
+#include "task_queue.hpp"
 
 namespace gobo::studio {
 
 /// Which source is playing, and where. The last one goes on until another has opened.
 class Player {
 public:
-    Player(Switcher& switcher, Mailbox& mail, Notices& notices, int threads)
-        : switcher_(switcher), mail_(mail), notices_(notices), threads_(threads) {}
+    Player(LiveSession& session, TaskQueue& tasks, Notices& notices, int threads)
+        : session_(session), tasks_(tasks), notices_(notices), threads_(threads) {}
 
     /// A path is made absolute. Throws if the name can be no input.
     void open(SourceChoice choice);
@@ -33,24 +33,24 @@ public:
     /// Where the picture lies in the source, or where it is about to.
     Ticks position() const;
 
-    /// To be given each news of the switcher.
-    void follow(const Monitoring& monitoring);
+    /// To be given each new status of the session.
+    void follow(const SessionStatus& status);
 
     SourceOptions options_for(const SourceChoice& choice) const;
 
 private:
     using Length = std::shared_ptr<std::atomic<Ticks>>;
 
-    void cue(const SourceChoice& choice, Ticks start);
+    void request(const SourceChoice& choice, Ticks start);
     void answered(const std::string& fault);
 
-    Switcher& switcher_;
-    Mailbox& mail_;
+    LiveSession& session_;
+    TaskQueue& tasks_;
     Notices& notices_;
     int threads_;
     std::optional<SourceChoice> playing_;
     std::optional<SourceChoice> opening_;
-    std::int64_t cues_ = 0;
+    std::int64_t requests_ = 0;
     bool paused_ = false;
     Length length_;
     Ticks time_{};

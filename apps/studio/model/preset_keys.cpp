@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "choosing.hpp"
+#include "chain_json.hpp"
 #include "preset.hpp"
 
 namespace gobo::studio {
 
-Lineup PresetKey::load() const {
-    return preset.empty() ? choose_effects(effects) : load_preset(preset);
+ChainSpec PresetKey::load() const {
+    return preset.empty() ? chain_from_json(Json::parse(effects)) : load_preset(preset);
 }
 
 PresetKeys default_keys() {
@@ -18,11 +18,10 @@ PresetKeys default_keys() {
     return keys;
 }
 
-PresetKey key_for(const Lineup& lineup) {
-    PresetKey key{.effects = requests_of(lineup)};
-    for (const ChosenEffect& effect : lineup) {
-        if (effect.request.enabled)
-            key.label.append(key.label.empty() ? "" : " + ").append(effect.type->name);
+PresetKey key_for(const ChainSpec& chain) {
+    PresetKey key{.effects = json_text(chain_to_json(chain))};
+    for (const EffectSpec& effect : chain) {
+        if (effect.enabled) key.label.append(key.label.empty() ? "" : " + ").append(effect.type->name);
     }
     if (key.label.empty()) key.label = "no effect";
     return key;

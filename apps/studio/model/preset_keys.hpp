@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "lineup.hpp"
+#include "chain_spec.hpp"
 
 namespace gobo::studio {
 
@@ -12,10 +12,11 @@ struct PresetKey {
     std::string label;
     /// A built-in preset or a file, which is read anew at each press; if empty, the chain is `effects`.
     std::string preset;
-    std::vector<EffectRequest> effects;
+    /// In its JSON form.
+    std::string effects = "[]";
 
     /// Throws if it cannot be read.
-    Lineup load() const;
+    ChainSpec load() const;
 };
 
 using PresetKeys = std::array<PresetKey, 9>;
@@ -23,7 +24,7 @@ using PresetKeys = std::array<PresetKey, 9>;
 /// The built-in presets, on the first keys.
 PresetKeys default_keys();
 
-PresetKey key_for(const Lineup& lineup);
+PresetKey key_for(const ChainSpec& chain);
 
 /// Gives a preset a key: the one that it has, else the first free one, else the last that holds a built-in
 /// preset. Nothing if every key holds something of the user's.

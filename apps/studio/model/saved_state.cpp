@@ -1,42 +1,29 @@
 #include "saved_state.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "chain_json.hpp"
 #include "fail.hpp"
 
 namespace gobo::studio {
 namespace {
 
-using Json = nlohmann::ordered_json;
-using Params = std::vector<Chain::Assignment>;
-
-Json json_of(const Params& params) {
-    Json json = Json::object();
-    for (const auto& [name, text] : params) json[name] = text;
-    return json;
+std::string params_in(const Json& params) {
+    for (const auto& [name, value] : params.get_ref<const Json::object_t&>()) {
+        const bool is_point =
+            value.is_array() && value.size() == 2 && value[0].is_number() && value[1].is_number();
+        if (value.is_null() || (value.is_structured() && !is_point)) fail("'{}' has no value", name);
+    }
+    return json_text(params);
 }
 
-Json json_of(const std::vector<EffectRequest>& effects) {
-    Json list = Json::array();
-    for (const EffectRequest& effect : effects)
-        list.push_back(
-            {{"name", effect.name}, {"enabled", effect.enabled}, {"params", json_of(effect.params)}});
-    return list;
-}
-
-Params params_in(const Json& json) {
-    Params params;
-    for (const auto& [name, text] : json.get_ref<const Json::object_t&>())
-        params.emplace_back(name, text.get<std::string>());
-    return params;
-}
-
-std::vector<EffectRequest> effects_in(const Json& list) {
-    std::vector<EffectRequest> effects;
-    for (const Json& effect : list.get_ref<const Json::array_t&>())
-        effects.push_back({effect.at("name"), params_in(effect.at("params")), effect.at("enabled")});
-    return effects;
+std::string effects_in(const Json& list) {
+    for (const Json& effect : list.get_ref<const Json::array_t&>()) {
+        if (!effect.at("name").is_string() || !effect.at("enabled").is_boolean())
+            fail("an effect is malformed");
+        params_in(effect.at("params"));
+    }
+    return json_text(list);
 }
 
 Size size_in(const Json& pair, int least) {
@@ -50,7 +37,7 @@ SavedState state_in(const Json& json) {
     const auto version = json.at("version").get<double>();
     if (version > state_version)
         fail<NewerState>("it is version {}, and this Gobo reads up to version {}", version, state_version);
-    if (version != state_version) fail("there is no version {}", version);
+    if (version != 1 && version != 2) fail("there is no version {}", version);
     SavedState state;
     const Json& source = json.at("source");
     state.source = {.name = source.at("name"), .mirror = source.at("mirror")};
@@ -85,7 +72,7 @@ SavedState parse_state(std::string_view text) try {
 std::string format_state(const SavedState& state) {
     Json keys = Json::array();
     for (const PresetKey& key : state.keys)
-        keys.push_back({{"label", key.label}, {"preset", key.preset}, {"effects", json_of(key.effects)}});
+        keys.push_back({{"label", key.label}, {"preset", key.preset}, {"effects", Json::parse(key.effects)}});
     const auto pair = [](Size size) { return Json::array({size.width, size.height}); };
     const SourceChoice& source = state.source;
     const Json json{
@@ -94,14 +81,14 @@ std::string format_state(const SavedState& state) {
          {{"name", source.name},
           {"size", source.size ? pair(*source.size) : Json()},
           {"mirror", source.mirror}}},
-        {"effects", json_of(state.effects)},
+        {"effects", Json::parse(state.effects)},
         {"keys", keys},
         {"preset", state.preset},
         {"folder", state.folder},
-        {"explorer", {{"kernels", state.kernels}, {"params", json_of(state.explorer_params)}}},
+        {"explorer", {{"kernels", state.kernels}, {"params", Json::parse(state.explorer_params)}}},
         {"window",
          {{"size", pair(state.window.size)}, {"zoom", state.window.zoom}, {"split", state.window.split}}}};
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return json_text(json, 2) + "\n";
 }
 
 }  // namespace gobo::studio

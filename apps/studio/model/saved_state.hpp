@@ -6,7 +6,8 @@
 namespace gobo::studio {
 
 /// The newest version of the format, and the one that is written. Every older one must still be read.
-inline constexpr int state_version = 1;
+/// Version 1 differs only in that every value is text.
+inline constexpr int state_version = 2;
 
 /// What only the window cares about.
 struct WindowState {
@@ -20,7 +21,8 @@ struct WindowState {
 /// What comes back at the next start.
 struct SavedState {
     SourceChoice source;
-    std::vector<EffectRequest> effects{{"ascii"}};
+    /// Chains are kept in their JSON form, since one whose shader is away today cannot be made.
+    std::string effects = R"([{"name":"ascii","enabled":true,"params":{}}])";
     PresetKeys keys = default_keys();
     /// The file that was last opened or saved, if any.
     std::string preset;
@@ -28,7 +30,7 @@ struct SavedState {
     std::string folder;
     /// The explorer's; empty for the default.
     std::vector<std::string> kernels;
-    std::vector<std::pair<std::string, std::string>> explorer_params{{"scale", "2"}};
+    std::string explorer_params = R"({"scale":2})";
     WindowState window;
 };
 

@@ -40,7 +40,7 @@ void StateFile::set_aside(const std::string& cause) {
 void StateFile::write(const SavedState& state) {
     const std::string text = format_state(state);
     if (!is_ours_ || std::exchange(written_, text) == text) return;
-    const auto complain = mail_.relay([this](const std::string& cause) {
+    const auto complain = tasks_.deferred([this](const std::string& cause) {
         if (!std::exchange(has_failed_, true))
             notices_.add(Notice::Kind::warning, "the state cannot be remembered: " + cause);
     });

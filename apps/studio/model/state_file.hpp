@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "mailbox.hpp"
 #include "notices.hpp"
 #include "saved_state.hpp"
+#include "task_queue.hpp"
 #include "worker.hpp"
 
 namespace gobo::studio {
@@ -12,8 +12,8 @@ namespace gobo::studio {
 /// Keeps the state on disk. A file that cannot be read is never written over.
 class StateFile {
 public:
-    StateFile(std::filesystem::path path, Mailbox& mail, Notices& notices)
-        : path_(std::move(path)), mail_(mail), notices_(notices) {}
+    StateFile(std::filesystem::path path, TaskQueue& tasks, Notices& notices)
+        : path_(std::move(path)), tasks_(tasks), notices_(notices) {}
 
     /// The default, if there is none or it cannot be used.
     SavedState read();
@@ -25,7 +25,7 @@ private:
     void set_aside(const std::string& cause);
 
     std::filesystem::path path_;
-    Mailbox& mail_;
+    TaskQueue& tasks_;
     Notices& notices_;
     bool is_ours_ = true;
     std::string written_;

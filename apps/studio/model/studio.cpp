@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
-#include "choosing.hpp"
+#include "chain_json.hpp"
 #include "fail.hpp"
 #include "file_kinds.hpp"
 #include "inputs.hpp"
 #include "native_host.hpp"
+#include "normalize.hpp"
+#include "output_file.hpp"
 #include "places.hpp"
+#include "preset.hpp"
 #include "text.hpp"
 
 namespace gobo::studio {
@@ -23,29 +26,30 @@ std::string stand_in_message(const std::string& cause) {
 }  // namespace
 
 Studio::Studio(const Launch& launch, std::function<void()> wake)
-    : mail_(std::move(wake)),
-      make_host_([warn = mail_.relay([this](const std::string& line) {
+    : tasks_(std::move(wake)),
+      make_host_([warn = tasks_.deferred([this](const std::string& line) {
           notices.add(Notice::Kind::warning, line);
       })] { return std::make_unique<NativeHost>(warn); }),
-      state_file_(launch.state_file.value_or(default_state_file()), mail_, notices),
-      switcher_(make_host_, {.threads = launch.threads}, [this] { mail_.post([] {}); }),
-      player(switcher_, mail_, notices, launch.threads),
-      chain(choose_effects(SavedState().effects), std::bind_front(&Studio::submit, this)),
-      outputs(switcher_, mail_, notices, make_host_, launch.threads),
-      explorer(mail_, make_host_),
+      state_file_(launch.state_file.value_or(default_state_file()), tasks_, notices),
+      session_(make_host_, {.threads = launch.threads}, [this] { tasks_.post([] {}); }),
+      player(session_, tasks_, notices, launch.threads),
+      chain(chain_from_json(Json::parse(SavedState().effects)), std::bind_front(&Studio::submit, this)),
+      outputs(session_, tasks_, notices, make_host_, launch.threads),
+      explorer(tasks_, make_host_),
       // A thumbnail's warnings are about nothing that the user has done.
-      thumbnails_(mail_, [] { return std::make_unique<NativeHost>(); }),
-      shader_watch_([this](const auto& shader) { mail_.post([this, shader] { chain.retype(shader); }); },
-                    mail_.relay([this](const std::string& cause) {
-                        notices.add(Notice::Kind::error, cause, Notice::Topic::chain);
-                    })) {
+      thumbnails_(tasks_, [] { return std::make_unique<NativeHost>(); }) {
     // A mistake on the command line must not cost a damaged state its message.
-    std::optional<Lineup> asked;
+    std::optional<ChainSpec> asked;
     if (launch.preset || !launch.effects.empty()) {
-        std::vector<EffectRequest> effects =
-            launch.preset ? requests_of(load_preset(*launch.preset)) : std::vector<EffectRequest>();
-        effects.insert(effects.end(), launch.effects.begin(), launch.effects.end());
-        asked = choose_effects(effects);
+        asked = launch.preset ? load_preset(*launch.preset) : ChainSpec();
+        for (const EffectRequest& effect : launch.effects)
+            apply_edit(*asked, edit::Append{EffectSpec(effect)});
+    }
+    if (launch.osc) {
+        osc_.emplace(launch.osc->first, launch.osc->second, tasks_.deferred([this](const std::string& line) {
+            notices.add(Notice::Kind::warning, line);
+        }),
+                     [this] { tasks_.post([] {}); });
     }
     const SavedState saved = state_file_.read();
     window = saved.window;
@@ -68,10 +72,10 @@ Studio::~Studio() {
     state_file_.write(state());
 }
 
-void Studio::restore_chain(const std::vector<EffectRequest>& effects) {
-    unusable_.emplace(effects, chain.lineup());
+void Studio::restore_chain(const std::string& effects) {
+    unusable_.emplace(effects, chain.spec());
     try {
-        chain.start_with(choose_effects(effects));
+        chain.start_with(chain_from_json(Json::parse(effects)));
     } catch (const Error& error) {
         notices.add(Notice::Kind::error, stand_in_message(error.what()), Notice::Topic::chain);
         chain.submit();
@@ -95,39 +99,55 @@ SavedState Studio::state() const {
     const bool stands_in = unusable_ && unusable_->second == chain.accepted();
     const bool chosen_folder = outputs.folder != default_capture_folder();
     return {.source = remembered_.value_or(player.playing().value_or(player.choice())),
-            .effects = stands_in ? unusable_->first : requests_of(chain.accepted()),
+            .effects = stands_in ? unusable_->first : json_text(chain_to_json(chain.accepted())),
             .keys = keys_,
             .preset = preset_path_,
             .folder = chosen_folder ? outputs.folder.string() : "",
             .kernels = explorer.kernels(),
-            .explorer_params = explorer.settings().request.params,
+            .explorer_params = explorer.params(),
             .window = window};
 }
 
-void Studio::submit(const Lineup& lineup, std::int64_t revision) {
-    switcher_.load(lineup, std::exchange(anew_, false),
-                   mail_.relay([this, revision](const std::string& fault) {
-                       if (!fault.empty()) {
-                           const bool is_restored = unusable_ && revision == 1;
-                           notices.add(Notice::Kind::error, is_restored ? stand_in_message(fault) : fault,
-                                       Notice::Topic::chain);
-                           return chain.refuse(revision);
-                       }
-                       const Lineup before = chain.accepted();
-                       chain.accept(revision);
-                       if (chain.accepted() != before) notices.withdraw(Notice::Topic::chain);
-                       if (unusable_ && unusable_->second != chain.accepted()) unusable_.reset();
-                       for (const ChosenEffect& effect : chain.accepted()) catalog.add(effect);
-                   }));
+void Studio::submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture) {
+    const Done done = tasks_.deferred_done([this, revision](const std::string& fault) {
+        if (!fault.empty()) {
+            const bool is_restored = unusable_ && revision == 1;
+            notices.add(Notice::Kind::error, is_restored ? stand_in_message(fault) : fault,
+                        Notice::Topic::chain);
+            return chain.refuse(revision);
+        }
+        const ChainSpec before = chain.accepted();
+        chain.accept(revision);
+        if (chain.accepted() != before) notices.withdraw(Notice::Topic::chain);
+        if (unusable_ && unusable_->second != chain.accepted()) unusable_.reset();
+        for (const EffectSpec& effect : chain.accepted()) catalog.add(effect);
+    });
+    session_.load(
+        spec, done,
+        {.rebuild = std::exchange(rebuild_, false), .reset_still = gesture != ChainEditor::Gesture::remote});
+}
+
+void Studio::watch_shaders() {
+    if (watching_.valid() && !is_ready(watching_)) return;
+    watching_ = watcher_thread_.post([this, spec = chain.spec()] {
+        shader_watcher_.poll(
+            spec, [this](const edit::Reload& saved) { tasks_.post([this, saved] { chain.reload(saved); }); },
+            tasks_.deferred([this](const std::string& cause) {
+                notices.add(Notice::Kind::error, cause, Notice::Topic::chain);
+            }));
+    });
 }
 
 bool Studio::update() {
-    bool changed = mail_.deliver();
+    bool changed = tasks_.run_pending();
     if (changed) {
-        monitoring_ = switcher_.monitoring();
-        player.follow(monitoring_);
-        outputs.follow(monitoring_);
-        if (player.is_settled() && std::exchange(sampled_scene_, monitoring_.scene) != monitoring_.scene)
+        if (osc_)
+            osc_->apply(chain.spec(),
+                        [this](auto edits) { chain.apply(edits, ChainEditor::Gesture::remote); });
+        status_ = session_.status();
+        player.follow(status_);
+        outputs.follow(status_);
+        if (player.is_settled() && std::exchange(sampled_scene_, status_.scene) != status_.scene)
             take_sample();
     }
     for (; snapshots_wanted_ > 0 && chain.is_settled() && player.is_settled(); --snapshots_wanted_)
@@ -135,7 +155,7 @@ bool Studio::update() {
     const Clock::time_point now = Clock::now();
     if (now >= next_round_) {
         next_round_ = now + std::chrono::milliseconds(200);
-        shader_watch_.look(chain.lineup());
+        watch_shaders();
         state_file_.write(state());
         changed |= notices.expire(now) || outputs.export_job() != nullptr;
     }
@@ -157,19 +177,20 @@ void Studio::open(const std::string& path) {
     const bool is_vertex = lower_case(fs::path(file).extension().string()) == ".vs";
     const std::string fragment = is_vertex ? fs::path(file).replace_extension(".fs").string() : file;
     // Both halves of a shader may be dropped together.
-    const Lineup& lineup = chain.lineup();
-    if (chain.is_settled() || lineup.empty() || lineup.back().request.name != fragment)
-        chain.add(choose_effect({fragment}));
+    const ChainSpec& spec = chain.spec();
+    if (chain.is_settled() || spec.empty() || spec.back().name != fragment)
+        chain.apply(edit::Append{EffectSpec(EffectRequest{fragment})});
 }
 
 void Studio::rescan() {
     if (scan_.valid() && !is_ready(scan_)) return;
-    scan_ = std::async(std::launch::async, [this, feeding = outputs.output(OutputsDesk::Kind::vcam).wanted] {
-        mail_.post([this, found = Catalog::read_installed()] {
-            for (const CatalogEntry& entry : found) catalog.add(entry);
+    scan_ =
+        std::async(std::launch::async, [this, feeding = outputs.output(OutputControls::Kind::vcam).wanted] {
+            tasks_.post([this, found = Catalog::read_installed()] {
+                for (const CatalogEntry& entry : found) catalog.add(entry);
+            });
+            tasks_.post([this, found = find_devices(feeding)] { devices_ = found; });
         });
-        mail_.post([this, found = find_devices(feeding)] { devices_ = found; });
-    });
 }
 
 void Studio::open_source(const std::string& name) {
@@ -187,41 +208,43 @@ void Studio::open_remembered_source() {
 
 void Studio::add_effect(const CatalogEntry& entry) {
     // A shader is read again, as it may have been edited.
-    chain.add(entry.type && !entry.type->source ? choose_effect(entry.type, {entry.name})
-                                                : choose_effect({entry.name}));
+    chain.apply(edit::Append{EffectSpec(EffectRequest{entry.name})});
 }
 
 void Studio::forget_pointer() {
-    switcher_.point(std::nullopt);
-    anew_ = true;
+    session_.point(std::nullopt);
+    rebuild_ = true;
     chain.submit();
 }
 
-void Studio::apply_to(const std::string& effect, const std::vector<Chain::Assignment>& params) {
-    Lineup next = chain.lineup();
-    const auto last = std::find_if(next.rbegin(), next.rend(),
-                                   [&](const ChosenEffect& held) { return held.request.name == effect; });
-    ChosenEffect& target = last != next.rend() ? *last : next.emplace_back(choose_effect({effect}));
-    target.request.enabled = true;
-    for (const auto& [parameter, text] : params) assign(target, parameter, text);
-    chain.replace(std::move(next));
+void Studio::apply_to(const std::string& effect, const std::vector<std::pair<std::string, Value>>& params) {
+    const ChainSpec& now = chain.spec();
+    const auto last =
+        std::find_if(now.rbegin(), now.rend(), [&](const EffectSpec& held) { return held.name == effect; });
+    const EffectSpec target = last != now.rend() ? *last : EffectSpec(EffectRequest{effect});
+    std::vector<ChainEdit> edits;
+    if (last == now.rend()) edits.emplace_back(edit::Append{target});
+    edits.emplace_back(edit::Enable{target.id, true});
+    for (const auto& [name, value] : params)
+        edits.emplace_back(edit::Set{target.id, find_param(*target.type, name), value});
+    chain.apply(edits);
 }
 
 void Studio::take_sample() {
-    if (monitoring_.serial == 0 || sample_.storage == monitoring_.input.storage) return;
-    sample_ = monitoring_.input;
+    if (status_.serial == 0 || sample_.storage == status_.input.storage) return;
+    sample_ = status_.input;
     ++sample_number_;
 }
 
-const Proofs::Proof& Studio::thumbnail(const CatalogEntry& entry, Size room) {
-    static const Proofs::Proof none;
+const PreviewCache::Preview& Studio::thumbnail(const CatalogEntry& entry, Size room) {
+    static const PreviewCache::Preview none;
     if (sample_number_ == 0 || !entry.type) return none;
-    return thumbnails_.get(entry.name, {thumbnail_lineup(entry), sample_number_, room},
+    return thumbnails_.get(entry.name, {thumbnail_chain(entry), sample_number_, room},
                            [sample = sample_] { return sample; });
 }
 
-const Proofs::Proof& Studio::explorer_proof(std::size_t index, Size room) {
-    return explorer.proof(index, room, sample_, sample_number_);
+const PreviewCache::Preview& Studio::explorer_preview(std::size_t index, Size room) {
+    return explorer.preview(index, room, sample_, sample_number_);
 }
 
 void Studio::adopt_preset(const std::string& name) {
@@ -229,33 +252,35 @@ void Studio::adopt_preset(const std::string& name) {
     const bool is_file = fs::is_regular_file(name, missing);
     if (is_file) preset_path_ = absolute_path(name);
     if (const auto key = give_key(keys_, is_file ? preset_path_ : lower_case(name)))
-        recalled_.emplace(*key, chain.lineup());
+        recalled_.emplace(*key, chain.spec());
 }
 
 void Studio::open_preset(const std::string& name) {
-    chain.replace(load_preset(name));
+    chain.apply(edit::Replace{load_preset(name)});
     adopt_preset(name);
 }
 
 void Studio::save_preset(const std::string& path) {
-    studio::save_preset(chain.lineup(), path);
+    OutputFile file(path, true);
+    file.write(format_preset(chain.spec(), path));
+    file.commit();
     adopt_preset(path);
     notices.add(Notice::Kind::news, "Saved " + preset_path_);
 }
 
 std::optional<std::size_t> Studio::active_key() const {
-    return recalled_ && recalled_->second == chain.lineup() ? std::optional(recalled_->first) : std::nullopt;
+    return recalled_ && recalled_->second == chain.spec() ? std::optional(recalled_->first) : std::nullopt;
 }
 
 void Studio::recall(std::size_t key) {
     if (keys_.at(key).label.empty()) return;
-    chain.replace(keys_.at(key).load());
-    recalled_.emplace(key, chain.lineup());
+    chain.apply(edit::Replace{keys_.at(key).load()});
+    recalled_.emplace(key, chain.spec());
 }
 
 void Studio::store(std::size_t key) {
-    keys_.at(key) = key_for(chain.lineup());
-    recalled_.emplace(key, chain.lineup());
+    keys_.at(key) = key_for(chain.spec());
+    recalled_.emplace(key, chain.spec());
     notices.add(Notice::Kind::news, fmt::format("Key {} now brings up {}", key + 1, keys_.at(key).label));
 }
 
@@ -276,7 +301,7 @@ std::string Studio::command() const {
         more = {"--loop"};
     }
     for (const std::string& name : live) more.insert(more.end(), {"-o", name});
-    return shell_line(run_command(source, chain.lineup(), more));
+    return shell_line(run_command(source, chain.spec(), more));
 }
 
 bool Studio::can_export() const {
@@ -287,7 +312,7 @@ void Studio::start_export(const std::string& path) {
     if (!can_export()) fail("a live source has no end to export up to; record it instead");
     const SourceChoice& source = *player.playing();
     outputs.start_export(
-        {parse_input(source.name), player.options_for(source), chain.lineup(), absolute_path(path)});
+        {parse_input(source.name), player.options_for(source), chain.spec(), absolute_path(path)});
 }
 
 }  // namespace gobo::studio

@@ -5,9 +5,10 @@
 #include "devices.hpp"
 #include "explorer.hpp"
 #include "launch.hpp"
-#include "outputs_desk.hpp"
+#include "osc_server.hpp"
+#include "output_controls.hpp"
 #include "player.hpp"
-#include "shader_watch.hpp"
+#include "shader_watcher.hpp"
 #include "state_file.hpp"
 
 namespace gobo::studio {
@@ -25,14 +26,14 @@ public:
     /// Call after each wake, and a few times a second. Says whether anything has changed.
     bool update();
 
-    const Monitoring& monitoring() const { return monitoring_; }
+    const SessionStatus& status() const { return status_; }
 
     /// Does the obvious thing with a video, picture, preset, shader, palette, mesh or font.
     void open(const std::string& path);
 
     // Sources
 
-    const std::vector<Device>& devices() const { return devices_; }
+    const std::vector<SourceDevice>& devices() const { return devices_; }
     /// Looks again for devices and shaders.
     void rescan();
     /// Keeps the size and the mirror.
@@ -42,21 +43,20 @@ public:
     const std::optional<SourceChoice>& remembered_source() const { return remembered_; }
     void open_remembered_source();
 
-    void point(Pointer pointer) { switcher_.point(pointer); }
+    void point(Pointer pointer) { session_.point(pointer); }
     /// Puts the effects back as they would be if it had never been over the picture.
     void forget_pointer();
 
     // Effects
 
     void add_effect(const CatalogEntry& entry);
-    void fire(int id, const std::string& event) { switcher_.fire(id, event); }
     /// Sets these on the last effect of this name, which is added if there is none.
-    void apply_to(const std::string& effect, const std::vector<Chain::Assignment>& params);
+    void apply_to(const std::string& effect, const std::vector<std::pair<std::string, Value>>& params);
 
     /// Takes the current picture for the thumbnails and the explorer.
     void take_sample();
-    const Proofs::Proof& thumbnail(const CatalogEntry& entry, Size room);
-    const Proofs::Proof& explorer_proof(std::size_t index, Size room);
+    const PreviewCache::Preview& thumbnail(const CatalogEntry& entry, Size room);
+    const PreviewCache::Preview& explorer_preview(std::size_t index, Size room);
 
     // Presets
 
@@ -82,14 +82,15 @@ public:
     void start_export(const std::string& path);
 
 private:
-    void restore_chain(const std::vector<EffectRequest>& effects);
+    void restore_chain(const std::string& effects);
     void begin_source(const Launch& launch, SourceChoice source);
-    void submit(const Lineup& lineup, std::int64_t revision);
+    void submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture);
+    void watch_shaders();
     void adopt_preset(const std::string& name);
     SavedState state() const;
 
     // In this order, the threads of each have ended before what they call is gone.
-    Mailbox mail_;
+    TaskQueue tasks_;
 
 public:
     Notices notices;
@@ -98,35 +99,38 @@ public:
 private:
     HostMaker make_host_;
     StateFile state_file_;
-    Switcher switcher_;
+    LiveSession session_;
 
 public:
     Player player;
     ChainEditor chain;
-    OutputsDesk outputs;
+    OutputControls outputs;
     Catalog catalog;
     Explorer explorer;
 
 private:
-    Monitoring monitoring_;
+    SessionStatus status_;
     Clock::time_point next_round_;
-    bool anew_ = false;
+    bool rebuild_ = false;
     int snapshots_wanted_ = 0;
 
     std::optional<SourceChoice> remembered_;
     /// A saved chain that cannot run today, and the stand-in during which it is not forgotten.
-    std::optional<std::pair<std::vector<EffectRequest>, Lineup>> unusable_;
+    std::optional<std::pair<std::string, ChainSpec>> unusable_;
 
     PresetKeys keys_;
     std::string preset_path_;
-    std::optional<std::pair<std::size_t, Lineup>> recalled_;
+    std::optional<std::pair<std::size_t, ChainSpec>> recalled_;
 
     Frame sample_;
     std::int64_t sample_number_ = 0;
     std::int64_t sampled_scene_ = 0;
-    Proofs thumbnails_;
-    ShaderWatch shader_watch_;
-    std::vector<Device> devices_;
+    PreviewCache thumbnails_;
+    ShaderWatcher shader_watcher_;
+    std::future<void> watching_;
+    Worker watcher_thread_;
+    std::optional<OscServer> osc_;
+    std::vector<SourceDevice> devices_;
     std::future<void> scan_;
 };
 

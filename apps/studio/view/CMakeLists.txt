@@ -13,8 +13,8 @@ add_library(gobo_studio_fonts STATIC ${CMAKE_CURRENT_BINARY_DIR}/font_files.c)
 gobo_layer(studio_view
     SOURCES
         bars.cpp browser_panel.cpp chain_panel.cpp commands.cpp controls.cpp dialogs.cpp explorer_panel.cpp fonts.cpp
-        input_queue.cpp layout.cpp native_dialog_${GOBO_SYSTEM}.cpp outputs_panel.cpp preview_panel.cpp shell.cpp
-        source_panel.cpp studio_window.cpp surface.cpp textures.cpp theme.cpp widgets.cpp
+        input_queue.cpp layout.cpp native_dialog_${GOBO_SYSTEM}.cpp outputs_panel.cpp preview_panel.cpp app_window.cpp
+        source_panel.cpp studio_window.cpp compositor.cpp textures.cpp theme.cpp widgets.cpp
     PUBLIC gobo_studio_model
     PRIVATE
         gobo_io_system gobo_io_window gobo_studio_fonts gobo_window_glad

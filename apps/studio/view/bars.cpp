@@ -108,8 +108,8 @@ void draw_preset_keys(Ui& ui, const ImRect& area) {
 
 void draw_status_bar(Ui& ui, const ImRect& area) {
     const Region bar("status", area, color::panel, {12, 0});
-    const Monitoring& now = ui.studio.monitoring();
-    const Readings& readings = now.readings;
+    const SessionStatus& now = ui.studio.status();
+    const LiveStats& stats = now.stats;
     ImRect rest = free_area();
     const auto figure = [&](const std::string& text, ImU32 ink, float least, const char* help) {
         const float width =
@@ -124,20 +124,20 @@ void draw_status_bar(Ui& ui, const ImRect& area) {
     if (!ui.studio.chain.is_settled())
         draw_text(cut_right(rest, px(70)), "Loading…", color::accent, Face::small, 1);
     const bool paused = ui.studio.player.is_paused();
-    const bool behind = readings.fps > 0 && readings.fps < 0.9 * std::min(now.rate.fps(), 60.0);
+    const bool behind = stats.fps > 0 && stats.fps < 0.9 * std::min(now.rate.fps(), 60.0);
     figure(fmt::format("{} × {}", now.output.format.size.width, now.output.format.size.height), color::dim, 0,
            "The picture's size");
-    figure(paused ? "paused" : fmt::format("{:.1f} fps", readings.fps), behind ? color::warning : color::dim,
-           62, "Pictures rendered in a second");
+    figure(paused ? "paused" : fmt::format("{:.1f} fps", stats.fps), behind ? color::warning : color::dim, 62,
+           "Pictures rendered in a second");
     figure(fmt::format("{} dropped", now.dropped), color::dim, 0,
            "Frames that an effect or an output has been too slow for");
-    figure(fmt::format("latency {:.1f} ms", readings.latency_ms), color::dim, 124,
+    figure(fmt::format("latency {:.1f} ms", stats.latency_ms), color::dim, 124,
            "From a frame's arrival until the outputs have it");
-    for (const ChosenEffect& effect : ui.studio.chain.lineup()) {
-        const auto cost = readings.effects.find(effect.id);
-        if (cost == readings.effects.end() || !effect.request.enabled) continue;
+    for (const EffectSpec& effect : ui.studio.chain.spec()) {
+        const auto cost = stats.effects.find(effect.id);
+        if (cost == stats.effects.end() || !effect.enabled) continue;
         const std::string name =
-            fmt::format("{} on {}", effect.type->name, cost->second.place == Place::gl ? "GL" : "CPU");
+            fmt::format("{} on {}", effect.type->name, cost->second.device == Device::gl ? "GL" : "CPU");
         figure(fmt::format("{} {:.1f} ms", name, cost->second.milliseconds), color::text,
                text_width(name, Face::small) / px(100) * 100 + 64,
                "The time of this effect for a frame, and its back end");

@@ -10,13 +10,13 @@ namespace {
 /// Thumbnails are rendered at one size, so that resizing the window makes none again.
 constexpr Size thumbnail_size{256, 256};
 
-void draw_picture(Ui& ui, const ImRect& area, const Proofs::Proof& proof) {
+void draw_picture(Ui& ui, const ImRect& area, const PreviewCache::Preview& preview) {
     // It fills the area, and loses what does not fit.
-    const ImVec2 size(static_cast<float>(proof.frame->format.size.width),
-                      static_cast<float>(proof.frame->format.size.height));
+    const ImVec2 size(static_cast<float>(preview.frame->format.size.width),
+                      static_cast<float>(preview.frame->format.size.height));
     const ImVec2 seen = area.GetSize() / size;
     const ImVec2 half = seen / (2 * std::max(seen.x, seen.y));
-    ImGui::GetWindowDrawList()->AddImageRounded(ui.textures.of(proof), area.Min, area.Max,
+    ImGui::GetWindowDrawList()->AddImageRounded(ui.textures.of(preview), area.Min, area.Max,
                                                 ImVec2(0.5F, 0.5F) - half, ImVec2(0.5F, 0.5F) + half,
                                                 IM_COL32_WHITE, px(6));
 }
@@ -31,10 +31,10 @@ bool draw_tile(Ui& ui, const CatalogEntry& entry, float width) {
     const bool hovered = ImGui::IsItemHovered();
     ImRect label = item_area();
     const ImRect picture = cut_top(label, height);
-    const Proofs::Proof& proof = ui.studio.thumbnail(entry, thumbnail_size);
+    const PreviewCache::Preview& preview = ui.studio.thumbnail(entry, thumbnail_size);
     fill(picture, color::stage, 6);
-    if (proof.frame) draw_picture(ui, picture, proof);
-    if (!entry.type || !proof.fault.empty())
+    if (preview.frame) draw_picture(ui, picture, preview);
+    if (!entry.type || !preview.fault.empty())
         draw_text(picture, icon::warning, color::warning, Face::text, 0.5F);
     if (hovered) {
         outline(picture, color::accent, 6, 2);
@@ -44,9 +44,9 @@ bool draw_tile(Ui& ui, const CatalogEntry& entry, float width) {
     }
     cut_left(label, px(2));
     draw_text(label, entry.label, hovered ? color::text : color::dim, Face::small);
-    tip(!proof.fault.empty()  ? proof.fault
-        : entry.about.empty() ? "Click to add it."
-                              : entry.about,
+    tip(!preview.fault.empty() ? preview.fault
+        : entry.about.empty()  ? "Click to add it."
+                               : entry.about,
         entry.label);
     return clicked;
 }

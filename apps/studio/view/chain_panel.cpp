@@ -8,11 +8,11 @@ namespace {
 constexpr const char* dragged_effect = "effect";
 
 /// While one is being dragged, all are, so that every place is within reach.
-bool is_folded(const Ui& ui, const ChosenEffect& effect) {
+bool is_folded(const Ui& ui, const EffectSpec& effect) {
     return ui.folded.contains(effect.id) || ImGui::GetCurrentContext()->DragDropActive;
 }
 
-void draw_menu(Ui& ui, const ChosenEffect& effect, std::size_t index) {
+void draw_menu(Ui& ui, const EffectSpec& effect, std::size_t index) {
     ImGui::SetNextWindowSize({px(190), 0});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(5), px(5)});
     const bool open = ImGui::BeginPopup("menu");
@@ -28,13 +28,16 @@ void draw_menu(Ui& ui, const ChosenEffect& effect, std::size_t index) {
         }
         ImGui::EndDisabled();
     };
-    offer("Move up", index > 0, [&] { chain.move(effect.id, index - 1); });
-    offer("Move down", index + 1 < chain.lineup().size(), [&] { chain.move(effect.id, index + 1); });
-    offer("Reset every control", !effect.request.params.empty(), [&] { chain.reset(effect.id); });
+    offer("Move up", index > 0, [&] { chain.apply(edit::Move{effect.id, index - 1}); });
+    offer("Move down", index + 1 < chain.spec().size(),
+          [&] { chain.apply(edit::Move{effect.id, index + 1}); });
+    offer("Reset every control",
+          std::ranges::count(effect.values, std::optional<Value>()) < std::ssize(effect.values),
+          [&] { chain.apply(edit::Reset{effect.id}); });
     ImGui::EndPopup();
 }
 
-void draw_header(Ui& ui, const ChosenEffect& effect, std::size_t index) {
+void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index) {
     ChainEditor& chain = ui.studio.chain;
     const float side = ImGui::GetFrameHeight();
     const bool folded = is_folded(ui, effect);
@@ -42,41 +45,41 @@ void draw_header(Ui& ui, const ChosenEffect& effect, std::size_t index) {
     if (ImGui::InvisibleButton("title", {width, side}) && ui.folded.erase(effect.id) == 0)
         ui.folded.insert(effect.id);
     ImRect area = item_area();
-    tip(effect.type->description + " Drag to reorder.", effect.request.name);
+    tip(effect.type->description + " Drag to reorder.", effect.name);
     if (ImGui::BeginDragDropSource()) {
         ImGui::SetDragDropPayload(dragged_effect, &effect.id, sizeof effect.id);
         ImGui::TextUnformatted(shown(effect.type->name).c_str());
         ImGui::EndDragDropSource();
     }
     draw_text(cut_left(area, px(18)), folded ? icon::right : icon::down, color::dim, Face::small);
-    draw_text(area, effect.type->name, effect.request.enabled ? color::text : color::faint, Face::bold);
+    draw_text(area, effect.type->name, effect.enabled ? color::text : color::faint, Face::bold);
 
     ImGui::SameLine(0, 0);
     if (icon_button(icon::more, "Move or reset")) ImGui::OpenPopup("menu");
     draw_menu(ui, effect, index);
     ImGui::SameLine(0, 0);
-    if (icon_button(icon::close, "Remove")) ui.act([&] { chain.remove(effect.id); });
+    if (icon_button(icon::close, "Remove")) ui.act([&] { chain.apply(edit::Remove{effect.id}); });
     ImGui::SameLine(0, px(4));
-    if (toggle("enabled", effect.request.enabled))
-        ui.act([&] { chain.enable(effect.id, !effect.request.enabled); });
-    tip(effect.request.enabled ? "Bypass" : "Bypassed");
+    if (toggle("enabled", effect.enabled))
+        ui.act([&] { chain.apply(edit::Enable{effect.id, !effect.enabled}); });
+    tip(effect.enabled ? "Bypass" : "Bypassed");
 }
 
-void draw_controls(Ui& ui, const ChosenEffect& effect) {
+void draw_controls(Ui& ui, const EffectSpec& effect) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(4)});
-    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, effect.request.enabled ? 1 : 0.5F);
-    for (const ParamSpec& spec : effect.type->params) {
-        const auto set = [&studio = ui.studio, id = effect.id, name = spec.name, type = spec.type](
-                             const std::string& text, bool dragging) {
-            type == ParamType::event ? studio.fire(id, name) : studio.chain.set(id, name, text, dragging);
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, effect.enabled ? 1 : 0.5F);
+    for (std::size_t i = 0; i < effect.values.size(); ++i) {
+        const auto set = [&chain = ui.studio.chain, id = effect.id, i](const Value& value, bool dragging) {
+            chain.apply(edit::Set{id, i, value},
+                        dragging ? ChainEditor::Gesture::drag : ChainEditor::Gesture::single);
         };
-        draw_control(ui, spec, effect.text_of(spec), set);
+        draw_control(ui, effect.type->params[i], effect.value(i), set);
     }
     if (effect.type->params.empty()) paragraph("It has no controls.", color::dim);
     ImGui::PopStyleVar(2);
 }
 
-void draw_card(Ui& ui, const ChosenEffect& effect, std::size_t index) {
+void draw_card(Ui& ui, const EffectSpec& effect, std::size_t index) {
     ImGui::PushID(effect.id);
     // Its background is drawn last, when its height is known, and put behind.
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -104,22 +107,23 @@ void draw_card(Ui& ui, const ChosenEffect& effect, std::size_t index) {
     ImGui::Dummy(card.GetSize());
     if (ImGui::BeginDragDropTargetCustom(card, ImGui::GetID("card"))) {
         if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(dragged_effect))
-            ui.act([&] { ui.studio.chain.move(*static_cast<const int*>(payload->Data), index); });
+            ui.act(
+                [&] { ui.studio.chain.apply(edit::Move{*static_cast<const int*>(payload->Data), index}); });
         ImGui::EndDragDropTarget();
     }
     ImGui::PopID();
 }
 
 /// An effect that has joined others is the one to be tuned next.
-void make_room_for_newcomer(Ui& ui, const Lineup& lineup) {
-    const auto is_new = [&](const ChosenEffect& effect) { return !ui.seen.contains(effect.id); };
-    if (std::ranges::count_if(lineup, is_new) == 1 && lineup.size() > 1) {
-        for (const ChosenEffect& effect : lineup) {
+void make_room_for_newcomer(Ui& ui, const ChainSpec& effects) {
+    const auto is_new = [&](const EffectSpec& effect) { return !ui.seen.contains(effect.id); };
+    if (std::ranges::count_if(effects, is_new) == 1 && effects.size() > 1) {
+        for (const EffectSpec& effect : effects) {
             if (!is_new(effect)) ui.folded.insert(effect.id);
         }
         ImGui::SetScrollY(0);
     }
-    for (const ChosenEffect& effect : lineup) ui.seen.insert(effect.id);
+    for (const EffectSpec& effect : effects) ui.seen.insert(effect.id);
 }
 
 }  // namespace
@@ -141,10 +145,10 @@ void draw_chain(Ui& ui, const ImRect& area) {
     }
     const Region cards("chain", rest, color::panel, {10, 0}, 0);
     // A copy, since any control may change the chain.
-    const Lineup lineup = chain.lineup();
-    make_room_for_newcomer(ui, lineup);
-    for (std::size_t i = 0; i < lineup.size(); ++i) draw_card(ui, lineup[i], i);
-    if (lineup.empty())
+    const ChainSpec effects = chain.spec();
+    make_room_for_newcomer(ui, effects);
+    for (std::size_t i = 0; i < effects.size(); ++i) draw_card(ui, effects[i], i);
+    if (effects.empty())
         paragraph(
             "No effects, so the picture passes unchanged. Click one on the left, or drop a shader here.",
             color::dim, Face::text);

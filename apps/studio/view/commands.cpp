@@ -14,7 +14,7 @@ using Purpose = FileRequest::Purpose;
 
 void step(Ui& ui, int direction) {
     Player& player = ui.studio.player;
-    const Ticks by = player.is_paused() ? ui.studio.monitoring().rate.time_of(1) : std::chrono::seconds(5);
+    const Ticks by = player.is_paused() ? ui.studio.status().rate.time_of(1) : std::chrono::seconds(5);
     player.seek(player.position() + direction * by);
 }
 
@@ -75,7 +75,7 @@ constexpr Shortcut shortcuts[]{
 };
 // clang-format on
 
-void obey(Ui& ui, const KeyPress& press) {
+void handle_key(Ui& ui, const KeyPress& press) {
     const int digit = press.key - (press.key >= GLFW_KEY_KP_0 ? GLFW_KEY_KP_1 : GLFW_KEY_1);
     if (digit >= 0 && digit < std::ssize(ui.studio.keys()) && !press.repeat)
         return press.control ? ui.studio.store(digit) : ui.studio.recall(digit);
@@ -91,9 +91,9 @@ void obey(Ui& ui, const KeyPress& press) {
 
 }  // namespace
 
-void obey_keys(Ui& ui) {
+void handle_keys(Ui& ui) {
     if (ImGui::GetTopMostPopupModal() != nullptr || ImGui::IsAnyItemActive()) return;
-    for (const KeyPress& press : ui.input.presses) ui.act([&] { obey(ui, press); });
+    for (const KeyPress& press : ui.input.presses) ui.act([&] { handle_key(ui, press); });
 }
 
 void draw_key_help() {
@@ -134,10 +134,9 @@ void ask_to_save_preset(Ui& ui) {
 void ask_to_export(Ui& ui) {
     if (!ui.studio.can_export() || ui.studio.outputs.export_job() != nullptr) return;
     const fs::path source = ui.studio.player.playing()->name;
-    ui.dialogs.choose_file(
-        {Purpose::save, "Export the whole file", media_extensions(), source.parent_path(),
-         source.stem().string() + (ui.studio.monitoring().still ? "-gobo.png" : "-gobo.mp4")},
-        [&ui](const std::string& path) { ui.studio.start_export(path); });
+    ui.dialogs.choose_file({Purpose::save, "Export the whole file", media_extensions(), source.parent_path(),
+                            source.stem().string() + (ui.studio.status().still ? "-gobo.png" : "-gobo.mp4")},
+                           [&ui](const std::string& path) { ui.studio.start_export(path); });
 }
 
 void ask_to_quit(Ui& ui) {

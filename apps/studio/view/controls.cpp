@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "choosing.hpp"
 #include "file_kinds.hpp"
 #include "text.hpp"
 
@@ -14,8 +13,8 @@ namespace {
 
 class Control {
 public:
-    Control(Ui& ui, const ParamSpec& spec, const std::string& text, const Setter& set, float width)
-        : ui_(ui), spec_(spec), text_(text), value_(spec.parse(text)), set_(set), width_(width) {}
+    Control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set, float width)
+        : ui_(ui), spec_(spec), text_(spec.format(value)), value_(value), set_(set), width_(width) {}
 
     void draw() {
         switch (spec_.type) {
@@ -36,11 +35,13 @@ public:
     }
 
 private:
-    void give_text(const std::string& text, bool dragging = false) {
-        ui_.studio.notices.attempt([&] { set_(text, dragging); }, Notice::Topic::chain);
+    void give_text(const std::string& text) {
+        ui_.studio.notices.attempt([&] { set_(spec_.parse(text), false); }, Notice::Topic::chain);
     }
 
-    void give(const Value& value, bool dragging = false) { give_text(text_of(spec_, value), dragging); }
+    void give(const Value& value, bool dragging = false) {
+        ui_.studio.notices.attempt([&] { set_(value, dragging); }, Notice::Topic::chain);
+    }
 
     void number(double value) {
         const bool whole = spec_.type == ParamType::integer;
@@ -150,8 +151,7 @@ private:
             ImGui::OpenPopup("picker");
         outline(item_area(), color::hover, 5, 1);
         ImGui::SameLine(0, px(4));
-        if (const auto typed = text_field("##hex", text_of(spec_, value_), width_ - well - px(4)))
-            give_text(*typed);
+        if (const auto typed = text_field("##hex", text_, width_ - well - px(4))) give_text(*typed);
         if (!ImGui::BeginPopup("picker")) return;
         ImGui::SetNextItemWidth(px(230));
         if (ImGui::ColorPicker4("##mix", &mix.x,
@@ -167,7 +167,7 @@ private:
     }
 
     void point() {
-        const Point place = std::get<Point>(value_);
+        const Point device = std::get<Point>(value_);
         const float pad = px(80);
         ImGui::InvisibleButton("pad", {pad, px(48)});
         const ImRect area = item_area();
@@ -177,13 +177,13 @@ private:
         }
         fill(area, ImGui::IsItemHovered() ? color::hover : color::field, 5);
         const ImVec2 dot = ImFloor(
-            area.Min + area.GetSize() * ImVec2(static_cast<float>(place.x), static_cast<float>(place.y)));
+            area.Min + area.GetSize() * ImVec2(static_cast<float>(device.x), static_cast<float>(device.y)));
         fill({area.Min.x, dot.y, area.Max.x, dot.y + 1}, color::faint);
         fill({dot.x, area.Min.y, dot.x + 1, area.Max.y}, color::faint);
         ImGui::GetWindowDrawList()->AddCircleFilled(dot + ImVec2(0.5F, 0.5F), px(4), color::accent);
         ImGui::SameLine(0, px(4));
         if (const auto typed =
-                text_field("##place", fmt::format("{:.4g},{:.4g}", place.x, place.y), width_ - pad - px(4)))
+                text_field("##place", fmt::format("{:.4g},{:.4g}", device.x, device.y), width_ - pad - px(4)))
             give_text(*typed);
     }
 
@@ -231,7 +231,7 @@ private:
 
     Ui& ui_;
     const ParamSpec& spec_;
-    const std::string& text_;
+    const std::string text_;
     const Value value_;
     const Setter& set_;
     const float width_;
@@ -249,13 +249,13 @@ std::string help_for(const ParamSpec& spec) {
 
 }  // namespace
 
-void draw_control(Ui& ui, const ParamSpec& spec, const std::string& text, const Setter& set) {
+void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set) {
     ImGui::PushID(spec.name.c_str());
     ImGui::BeginGroup();
     const float side = ImGui::GetFrameHeight();
     const float whole = ImGui::GetContentRegionAvail().x;
     const float label = std::round(std::clamp(whole * 0.34F, px(82), px(110)));
-    const bool is_default = spec.parse(text) == spec.parse(spec.initial);
+    const bool is_default = value == spec.parse(spec.initial);
     std::string name = spec.name;
     std::ranges::replace(name, '_', ' ');
     ImGui::Dummy({label, side});
@@ -264,12 +264,12 @@ void draw_control(Ui& ui, const ParamSpec& spec, const std::string& text, const 
 
     ImGui::SameLine(0, 0);
     ImGui::BeginGroup();
-    Control(ui, spec, text, set, whole - label - side).draw();
+    Control(ui, spec, value, set, whole - label - side).draw();
     ImGui::EndGroup();
     if (!is_default) {
         ImGui::SameLine(0, 0);
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - side + px(2));
-        if (icon_button(icon::undo, "Reset")) ui.act([&] { set(spec.initial, false); });
+        if (icon_button(icon::undo, "Reset")) ui.act([&] { set(spec.parse(spec.initial), false); });
     }
     ImGui::EndGroup();
     std::vector<std::string>& dropped = ui.input.dropped;

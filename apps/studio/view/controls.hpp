@@ -4,10 +4,10 @@
 
 namespace gobo::studio {
 
-/// Takes a parameter's new text. It may be called long after the control was drawn, and may throw.
-using Setter = std::function<void(const std::string& text, bool dragging)>;
+/// Takes a parameter's new value. It may be called long after the control was drawn, and may throw.
+using Setter = std::function<void(const Value& value, bool dragging)>;
 
 /// One line for a parameter of any type: its name, its control, its help and a reset.
-void draw_control(Ui& ui, const ParamSpec& spec, const std::string& text, const Setter& set);
+void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set);
 
 }  // namespace gobo::studio

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "choosing.hpp"
 #include "controls.hpp"
+#include "normalize.hpp"
 
 namespace gobo::studio {
 namespace {
 
-void draw_proof(Ui& ui, std::size_t index, ImRect area) {
+void draw_preview(Ui& ui, std::size_t index, ImRect area) {
     Explorer& explorer = ui.studio.explorer;
     const bool selected = index == explorer.selected();
     const ImRect whole = area;
@@ -25,27 +25,27 @@ void draw_proof(Ui& ui, std::size_t index, ImRect area) {
     draw_text(title, explorer.kernels()[index], selected ? color::accent : color::text);
 
     area.Expand(-px(3));
-    const Proofs::Proof& proof = ui.studio.explorer_proof(
+    const PreviewCache::Preview& preview = ui.studio.explorer_preview(
         index, {static_cast<int>(area.GetWidth()), static_cast<int>(area.GetHeight())});
-    if (proof.frame) {
+    if (preview.frame) {
         // One pixel to one, or the dots would beat against the screen's.
-        const ImVec2 size(static_cast<float>(proof.frame->format.size.width),
-                          static_cast<float>(proof.frame->format.size.height));
+        const ImVec2 size(static_cast<float>(preview.frame->format.size.width),
+                          static_cast<float>(preview.frame->format.size.height));
         const ImVec2 corner = ImFloor(area.GetCenter() - size / 2);
         ImGui::PushClipRect(area.Min, area.Max, true);
-        ImGui::GetWindowDrawList()->AddImage(ui.textures.of(proof), corner, corner + size);
+        ImGui::GetWindowDrawList()->AddImage(ui.textures.of(preview), corner, corner + size);
         ImGui::PopClipRect();
-    } else if (!proof.fault.empty()) {
+    } else if (!preview.fault.empty()) {
         ImGui::SetCursorScreenPos(area.Min + ImVec2(px(6), px(6)));
         ImGui::PushTextWrapPos(area.Max.x - ImGui::GetWindowPos().x - px(6));
-        paragraph(sentence(proof.fault), color::bad);
+        paragraph(sentence(preview.fault), color::bad);
         ImGui::PopTextWrapPos();
     }
     if (selected) outline(whole, color::accent, 6, 1);
     if (removed) explorer.remove(index);
 }
 
-void draw_proofs(Ui& ui, const ImRect& area) {
+void draw_previews(Ui& ui, const ImRect& area) {
     const Region sheet("proofs", area, color::clear, {12, 0});
     const ImRect room = free_area();
     const auto count = static_cast<int>(ui.studio.explorer.kernels().size());
@@ -57,7 +57,7 @@ void draw_proofs(Ui& ui, const ImRect& area) {
     for (int i = 0; i < std::ssize(ui.studio.explorer.kernels()); ++i) {
         const auto [row, column] = std::div(i, columns);
         const ImVec2 corner = room.Min + pitch * ImVec2(static_cast<float>(column), static_cast<float>(row));
-        draw_proof(ui, i, {corner, corner + pitch - gap});
+        draw_preview(ui, i, {corner, corner + pitch - gap});
     }
 }
 
@@ -227,33 +227,30 @@ void draw_explorer_tools(Ui& ui) {
 void draw_explorer(Ui& ui, const ImRect& area) {
     ImRect rest = area;
     draw_editor(ui, cut_bottom(rest, px(160)));
-    draw_proofs(ui, rest);
+    draw_previews(ui, rest);
     if (!ImGui::IsAnyItemActive()) ui.studio.explorer.end_step();
 }
 
 void draw_explorer_settings(Ui& ui, const ImRect& area) {
     Explorer& explorer = ui.studio.explorer;
-    const ChosenEffect settings = explorer.settings();
-    const auto spec_of = [&](const std::string& name) -> const ParamSpec& {
-        return settings.type->params[find_param(*settings.type, name)];
-    };
+    const EffectSpec settings = explorer.settings();
     ImRect rest = area;
     {
         const Region top("explorer settings", cut_top(rest, px(188)), color::panel, {12, 8});
         heading("Palette and dots");
         for (const std::string& name : Explorer::shared_parameters()) {
-            ParamSpec spec = spec_of(name);
+            ParamSpec spec = settings.type->params[find_param(*settings.type, name)];
             // The list below has the names.
             if (spec.type == ParamType::file) spec.choices.clear();
-            draw_control(ui, spec, settings.text_of(spec),
-                         [&explorer, name](const std::string& text, bool) { explorer.set(name, text); });
+            draw_control(ui, spec, settings.value(name),
+                         [&explorer, name](const Value& value, bool) { explorer.set(name, value); });
         }
         ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(20)});
         draw_swatches(item_area(), explorer.colors());
         tip("The colours in use");
     }
     const Region list("palettes", rest, color::panel, {10, 0}, 0);
-    draw_palettes(ui, settings.text_of(spec_of("palette")));
+    draw_palettes(ui, std::get<std::string>(settings.value("palette")));
 }
 
 }  // namespace gobo::studio

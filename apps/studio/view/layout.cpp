@@ -66,7 +66,7 @@ void draw_notices(Ui& ui, const ImRect& area) {
 void draw_layout(Ui& ui) {
     track_mouse();
     if (ui.input.gained_focus) ui.studio.rescan();
-    obey_keys(ui);
+    handle_keys(ui);
 
     ImRect area({}, ImGui::GetIO().DisplaySize);
     ImGui::SetNextWindowPos(area.Min);

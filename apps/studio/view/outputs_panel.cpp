@@ -7,22 +7,22 @@
 namespace gobo::studio {
 namespace {
 
-using Outlet = OutputsDesk::Kind;
-using Phase = FeedState::Phase;
+using SinkQueue = OutputControls::Kind;
+using Phase = OutputState::Phase;
 
-std::string state_text(Outlet kind, const OutputsDesk::Output& output) {
-    const FeedState& state = output.state;
+std::string state_text(SinkQueue kind, const OutputControls::Output& output) {
+    const OutputState& state = output.state;
     if (state.phase == Phase::starting) return "starting";
-    if (state.phase == Phase::finishing) return kind == Outlet::recording ? "saving" : "stopping";
-    if (state.phase == Phase::off) return state.fault.empty() ? "off" : "failed";
-    if (kind == Outlet::recording) return clock_text(state.length);
+    if (state.phase == Phase::finishing) return kind == SinkQueue::recording ? "saving" : "stopping";
+    if (state.phase == Phase::off) return output.fault.empty() ? "off" : "failed";
+    if (kind == SinkQueue::recording) return clock_text(state.length);
     return !state.reading ? "on" : *state.reading ? "being watched" : "on, no viewer";
 }
 
-void draw_output(Ui& ui, Outlet kind, const char* picture, const char* name, const std::string& help) {
-    OutputsDesk& desk = ui.studio.outputs;
-    const OutputsDesk::Output& output = desk.output(kind);
-    const ImU32 lit = kind == Outlet::recording ? color::bad : color::good;
+void draw_output(Ui& ui, SinkQueue kind, const char* picture, const char* name, const std::string& help) {
+    OutputControls& desk = ui.studio.outputs;
+    const OutputControls::Output& output = desk.output(kind);
+    const ImU32 lit = kind == SinkQueue::recording ? color::bad : color::good;
     const bool on = output.state.phase == Phase::on;
     ImGui::PushID(name);
     ImGui::Dummy({ImGui::GetContentRegionAvail().x - toggle_width() - px(8), ImGui::GetFrameHeight()});
@@ -32,16 +32,16 @@ void draw_output(Ui& ui, Outlet kind, const char* picture, const char* name, con
     cut_left(area, px(8));
     draw_text(area, name, color::text);
     draw_text(area, state_text(kind, output),
-              on                           ? lit
-              : output.state.fault.empty() ? color::faint
-                                           : color::bad,
+              on                     ? lit
+              : output.fault.empty() ? color::faint
+                                     : color::bad,
               Face::small, 1);
     ImGui::SameLine(0, px(8));
     if (toggle("on", output.wanted, lit)) ui.act([&] { desk.set(kind, !output.wanted); });
 
-    const std::string said = hide_secrets(output.state.fault.empty() ? output.warning : output.state.fault);
+    const std::string said = hide_secrets(output.fault.empty() ? output.warning : output.fault);
     if (!said.empty()) {
-        paragraph(sentence(said), output.state.fault.empty() ? color::warning : color::bad);
+        paragraph(sentence(said), output.fault.empty() ? color::warning : color::bad);
         if (button("copy", std::string(icon::copy) + "  Copy", Look::quiet))
             ImGui::SetClipboardText(said.c_str());
         ImGui::SameLine();
@@ -87,10 +87,10 @@ void draw_outputs(Ui& ui, ImRect& area) {
                                [&studio](const std::string& path) { studio.outputs.folder = path; });
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(3)});
-    draw_output(ui, Outlet::vcam, icon::webcam, "Virtual camera",
+    draw_output(ui, SinkQueue::vcam, icon::webcam, "Virtual camera",
                 "A camera that calls, browsers and OBS can pick");
-    draw_output(ui, Outlet::shared, icon::plug, sharing().title, sharing().purpose);
-    draw_output(ui, Outlet::recording, icon::dot, "Record",
+    draw_output(ui, SinkQueue::shared, icon::plug, sharing().title, sharing().purpose);
+    draw_output(ui, SinkQueue::recording, icon::dot, "Record",
                 "To a new MP4 in " + studio.outputs.folder.string());
     ImGui::PopStyleVar();
     ImGui::Dummy({});

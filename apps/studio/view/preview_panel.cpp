@@ -23,16 +23,16 @@ FrameFormat reduced_format(FrameFormat format, Size size) {
     return format;
 }
 
-void draw_side(Surface& surface, Preview::Side& side, const Frame& frame, std::int64_t serial,
+void draw_side(Compositor& compositor, Preview::Side& side, const Frame& frame, std::int64_t serial,
                const ImRect& whole, const ImRect& clip) {
-    const window::Area place = pixels_of(whole);
+    const window::Area device = pixels_of(whole);
     // SIMD scales a picture down many times faster than software OpenGL does.
-    const bool reduced = surface.is_software() && place.size.width < frame.format.size.width;
-    const std::pair wanted(serial, reduced ? place.size : frame.format.size);
-    if (side.loaded != wanted || side.whole != place) surface.spoil(clip);
+    const bool reduced = compositor.is_software() && device.size.width < frame.format.size.width;
+    const std::pair wanted(serial, reduced ? device.size : frame.format.size);
+    if (side.loaded != wanted || side.whole != device) compositor.invalidate(clip);
     if (std::exchange(side.loaded, wanted) != wanted)
-        side.view.load(reduced ? side.reduce(frame, reduced_format(frame.format, place.size)) : frame);
-    side.whole = place;
+        side.view.load(reduced ? side.reduce(frame, reduced_format(frame.format, device.size)) : frame);
+    side.whole = device;
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.PushClipRect(clip.Min, clip.Max, true);
@@ -55,12 +55,12 @@ void draw_badge(ImVec2 corner, float align, const std::string& text, ImU32 ink =
     draw_text({corner, corner + size}, text, ink, Face::small, 0.5F);
 }
 
-class Stage {
+class Viewport {
 public:
-    Stage(Ui& ui, const ImRect& room)
+    Viewport(Ui& ui, const ImRect& room)
         : ui_(ui),
           preview_(ui.preview),
-          now_(ui.studio.monitoring()),
+          now_(ui.studio.status()),
           room_(room),
           size_(static_cast<float>(now_.output.format.size.width),
                 static_cast<float>(now_.output.format.size.height)),
@@ -82,9 +82,9 @@ public:
         ImRect after = seen();
         ui_.act([&] {
             if (split)
-                draw_side(ui_.surface, preview_.before, now_.input, now_.serial, whole(),
+                draw_side(ui_.compositor, preview_.before, now_.input, now_.serial, whole(),
                           cut_left(after, divide_x() - after.Min.x));
-            draw_side(ui_.surface, preview_.after, now_.output, now_.serial, whole(), after);
+            draw_side(ui_.compositor, preview_.after, now_.output, now_.serial, whole(), after);
         });
         if (split) draw_divide();
     }
@@ -153,7 +153,7 @@ private:
 
     Ui& ui_;
     Preview& preview_;
-    const Monitoring& now_;
+    const SessionStatus& now_;
     const ImRect room_;
     const ImVec2 size_;
     const float fit_;
@@ -191,10 +191,10 @@ void draw_transport(Ui& ui, const ImRect& area) {
         player.pause(!player.is_paused());
     ImGui::SameLine();
     if (const std::optional<Ticks> length = player.length()) return draw_timeline(player, *length);
-    const char* state = ui.studio.monitoring().still     ? "A still picture"
-                        : player.is_paused()             ? "Frozen; the source is closed"
-                        : ui.studio.monitoring().waiting ? "Waiting for the source to come back"
-                                                         : "Live";
+    const char* state = ui.studio.status().still     ? "A still picture"
+                        : player.is_paused()         ? "Frozen; the source is closed"
+                        : ui.studio.status().waiting ? "Waiting for the source to come back"
+                                                     : "Live";
     if (player.playing()) draw_text(free_area(), std::string("  ") + state, color::dim, Face::small);
 }
 
@@ -237,9 +237,9 @@ void draw_preview(Ui& ui, const ImRect& area) {
     draw_transport(ui, cut_bottom(room, px(36)));
     const Region stage("stage", room, color::clear, {12, 0});
     room = free_area();
-    const Monitoring& now = ui.studio.monitoring();
+    const SessionStatus& now = ui.studio.status();
     if (now.serial == 0) return draw_text(room, "Starting…", color::faint, Face::text, 0.5F);
-    Stage(ui, room).draw();
+    Viewport(ui, room).draw();
     if (!now.fault.empty()) {
         ImGui::SetCursorScreenPos(room.Min);
         fill({room.Min, {room.Max.x, room.Min.y + px(64)}}, color::scrim);

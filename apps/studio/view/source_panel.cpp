@@ -28,7 +28,7 @@ Row row_for(const std::string& name) {
 
 std::vector<Row> rows_of(const Studio& studio) {
     std::vector<Row> rows{{icon::sun, "Demo scene", "demo"}};
-    for (const Device& device : studio.devices()) {
+    for (const SourceDevice& device : studio.devices()) {
         const char* picture = device.kind == Kind::camera   ? icon::webcam
                               : device.kind == Kind::screen ? icon::screen
                                                             : icon::plug;
@@ -102,7 +102,7 @@ void draw_sources(Ui& ui, ImRect& area) {
         if (icon_button(icon::redo, "Look again for cameras and shaders")) studio.rescan();
     }
     const std::vector<Row> rows = rows_of(studio);
-    const bool has_camera = std::ranges::count(studio.devices(), Kind::camera, &Device::kind) > 0;
+    const bool has_camera = std::ranges::count(studio.devices(), Kind::camera, &SourceDevice::kind) > 0;
     const float lines = std::min(static_cast<float>(rows.size() + (has_camera ? 0 : 1)),
                                  area.GetHeight() > px(700) ? 6.5F : 4.5F);
     {

@@ -2,15 +2,15 @@
 
 #include <cstdlib>
 
+#include "app_window.hpp"
 #include "desktop.hpp"
-#include "shell.hpp"
 #include "ui.hpp"
 
 namespace gobo::studio {
 namespace {
 
 /// When to draw: only if there is something new to show.
-class Pace {
+class RedrawTimer {
 public:
     /// ImGui shows what an event has done a frame or two later, and a tip once the mouse has rested.
     void touched() {
@@ -49,44 +49,43 @@ private:
     std::optional<Clock::time_point> tip_time_;
 };
 
-void run_window(Shell& shell, Studio& studio, const StopFlag& stop) {
+void run_window(AppWindow& app, Studio& studio, const StopFlag& stop) {
     constexpr double longest_wait = 0.2;
     Ui ui{studio,
-          shell.input(),
-          shell.surface(),
-          {studio.notices, Shell::wake},
-          Textures(shell.surface()),
-          Preview(Shell::gl_loader())};
-    shell.show(studio.window.size);
-    Pace pace;
+          app.input(),
+          app.compositor(),
+          {studio.notices, AppWindow::wake},
+          Textures(app.compositor()),
+          Preview(AppWindow::gl_loader())};
+    app.show(studio.window.size);
+    RedrawTimer redraw;
     while (!stop && !ui.done) {
-        const bool minimised = shell.is_minimised();
-        shell.wait(minimised ? longest_wait : std::min(pace.wait().value_or(longest_wait), longest_wait));
-        if (shell.take_close_request()) ask_to_quit(ui);
-        if (ui.dialogs.update() || shell.input().has_news()) pace.touched();
-        const std::int64_t picture = studio.monitoring().serial;
-        if (studio.update())
-            pace.changed(!studio.player.is_paused() && studio.monitoring().serial != picture);
-        if (minimised || pace.wait() != 0) continue;
+        const bool minimised = app.is_minimised();
+        app.wait(minimised ? longest_wait : std::min(redraw.wait().value_or(longest_wait), longest_wait));
+        if (app.take_close_request()) ask_to_quit(ui);
+        if (ui.dialogs.update() || app.input().has_news()) redraw.touched();
+        const std::int64_t picture = studio.status().serial;
+        if (studio.update()) redraw.changed(!studio.player.is_paused() && studio.status().serial != picture);
+        if (minimised || redraw.wait() != 0) continue;
 
         const Clock::time_point began = Clock::now();
-        shell.begin_frame(studio.window.zoom);
+        app.begin_frame(studio.window.zoom);
         draw_layout(ui);
-        shell.end_frame();
-        pace.drawn(began, shell.surface().is_software());
-        studio.window.size = shell.size();
+        app.end_frame();
+        redraw.drawn(began, app.compositor().is_software());
+        studio.window.size = app.size();
     }
     // Finishing the outputs may take a moment.
-    shell.hide();
+    app.hide();
 }
 
 }  // namespace
 
 void run_studio(const Launch& launch, const StopFlag& stop) {
     std::atomic<bool> has_desktop = true;
-    Shell shell;
+    AppWindow app;
     std::optional<Studio> studio(std::in_place, launch, [&] {
-        if (has_desktop) Shell::wake();
+        if (has_desktop) AppWindow::wake();
     });
     // There is no way back into the window system, but a recording is finished and the state is kept.
     window::on_desktop_lost([&] {
@@ -95,7 +94,7 @@ void run_studio(const Launch& launch, const StopFlag& stop) {
         std::fputs("gobo: the connection to the desktop is lost\n", stderr);
         std::_Exit(1);
     });
-    run_window(shell, *studio, stop);
+    run_window(app, *studio, stop);
 }
 
 }  // namespace gobo::studio

@@ -4,12 +4,12 @@
 
 namespace gobo::studio {
 
-ImTextureID Textures::of(const Proofs::Proof& proof) {
-    Held& held = held_[&proof];
+ImTextureID Textures::of(const PreviewCache::Preview& preview) {
+    Held& held = held_[&preview];
     if (held.name == 0) gl_.GenTextures(1, &held.name);
-    if (std::exchange(held.serial, proof.serial) != proof.serial) {
-        surface_.spoil({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()});
-        const Frame& frame = *proof.frame;
+    if (std::exchange(held.serial, preview.serial) != preview.serial) {
+        compositor_.invalidate({ImGui::GetItemRectMin(), ImGui::GetItemRectMax()});
+        const Frame& frame = *preview.frame;
         gl_.BindTexture(GL_TEXTURE_2D, held.name);
         gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
         gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

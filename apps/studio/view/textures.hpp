@@ -2,18 +2,18 @@
 
 #include <map>
 
-#include "proofs.hpp"
-#include "surface.hpp"
+#include "compositor.hpp"
+#include "preview_cache.hpp"
 
 namespace gobo::studio {
 
 /// Proofs as ImGui can draw them. The window's context owns the textures.
 class Textures {
 public:
-    explicit Textures(Surface& surface) : surface_(surface), gl_(surface.gl()) {}
+    explicit Textures(Compositor& compositor) : compositor_(compositor), gl_(compositor.gl()) {}
 
     /// Call it just after the item in which it is drawn. The proof must have a frame.
-    ImTextureID of(const Proofs::Proof& proof);
+    ImTextureID of(const PreviewCache::Preview& preview);
 
 private:
     struct Held {
@@ -21,9 +21,9 @@ private:
         std::int64_t serial = 0;
     };
 
-    Surface& surface_;
+    Compositor& compositor_;
     const GladGLContext& gl_;
-    std::map<const Proofs::Proof*, Held> held_;
+    std::map<const PreviewCache::Preview*, Held> held_;
 };
 
 }  // namespace gobo::studio

@@ -44,7 +44,7 @@ struct Preview {
 struct Ui {
     Studio& studio;
     InputQueue& input;
-    Surface& surface;
+    Compositor& compositor;
     Dialogs dialogs;
     Textures textures;
     Preview preview;
@@ -98,7 +98,7 @@ void ask_to_save_preset(Ui& ui);
 void ask_to_export(Ui& ui);
 void ask_to_quit(Ui& ui);
 void copy_command(Ui& ui);
-void obey_keys(Ui& ui);
+void handle_keys(Ui& ui);
 void draw_key_help();
 
 }  // namespace gobo::studio

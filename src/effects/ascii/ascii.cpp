@@ -4,14 +4,12 @@
 
 namespace gobo {
 
-const EffectType& ascii_effect() {
-    static const EffectType type{
-        .name = "ascii",
-        .description = "The picture as text, with its outlines drawn in | _ / \\ strokes",
-        .params = AsciiSettings::table().specs(),
-        .make_cpu = make_ascii_cpu,
-        .make_gl = make_ascii_gl};
-    return type;
+EffectType ascii_effect() {
+    return {.name = "ascii",
+            .description = "The picture as text, with its outlines drawn in | _ / \\ strokes",
+            .params = AsciiSettings::table().specs(),
+            .make_cpu = make_ascii_cpu,
+            .make_gl = has_compute_shaders ? make_ascii_gl : nullptr};
 }
 
 void Ascii::configure(const Values& values) {
@@ -22,6 +20,11 @@ void Ascii::configure(const Values& values) {
     }
     settings_ = std::move(next);
     settings_changed_ = true;
+}
+
+void Ascii::adjust(const Values& values) {
+    AsciiSettings::table().read_continuous(values, settings_);
+    adjusted_ = true;
 }
 
 // No sample of shared chroma may straddle two cells.
@@ -42,12 +45,16 @@ std::optional<Size> Ascii::cell_size() const {
     return settings_.cell_size();
 }
 
-Frame Ascii::render(const Frame& input, const Moment& /*moment*/, Needs needs) {
+Frame Ascii::render(const Frame& input, const FrameContext& /*moment*/, Needs needs) {
     const FrameFormat format = output_format(input.format);
     const bool forget = !plan_ || plan_->format != input.format || plan_->cell != settings_.cell_size();
     if (std::exchange(settings_changed_, false) || forget) {
         adopt(plan_.emplace(settings_, *glyphs_, input.format), format, forget);
+    } else if (adjusted_) {
+        plan_->adjust(settings_, *glyphs_);
+        adopt(*plan_, format, false);
     }
+    adjusted_ = false;
     Frame output = run(*plan_, input, format, needs.pixels || !cell_size());
     if (needs.cells && cell_size()) output.cells = cells();
     return output;

@@ -7,18 +7,17 @@
 
 namespace gobo {
 
-const EffectType& ascii_effect();
-
 /// What the CPU and GL forms share: the settings, the glyphs, and the plan for the current format.
 class Ascii : public Effect {
 public:
     explicit Ascii(Host& host) : host_(host) {}
 
     void configure(const Values& values) final;
+    void adjust(const Values& values) final;
     bool takes(Layout layout) const final;
     FrameFormat output_format(const FrameFormat& input) const final;
     std::optional<Size> cell_size() const final;
-    Frame render(const Frame& input, const Moment& moment, Needs needs) final;
+    Frame render(const Frame& input, const FrameContext& frame_context, Needs needs) final;
 
 protected:
     /// What was chosen for one cell. The ink is in the frame's own channels, with the cell's mean alpha.
@@ -27,7 +26,8 @@ protected:
         std::uint32_t glyph;
     };
 
-    /// Called before the first frame of each new plan. With `forget`, the held cells no longer apply.
+    /// Called before the first frame of each new or adjusted plan. With `forget`, the held cells no longer
+    /// apply.
     virtual void adopt(const AsciiPlan& plan, const FrameFormat& output, bool forget) = 0;
 
     /// Chooses every cell, and draws them if `pixels`.
@@ -44,6 +44,7 @@ private:
     std::optional<GlyphSet> glyphs_;
     std::optional<AsciiPlan> plan_;
     bool settings_changed_ = false;
+    bool adjusted_ = false;
     std::vector<Choice> choices_;
     Pool<CellGrid> grids_;
 };

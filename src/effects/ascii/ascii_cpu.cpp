@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <deque>
 
 #include "ascii.hpp"
 #include "ascii_steps.hpp"
@@ -31,8 +30,7 @@ private:
             for (CellPlane& held : cells_.held) reset(held, rows, -256);
             reset(cells_.stroke, rows, no_direction);
         }
-        tiles_.clear();
-        for (int plane = 0; plane < output.plane_count(); ++plane) tiles_.emplace_back(plan, output, plane);
+        for (int plane = 0; plane < output.plane_count(); ++plane) tiles_[plane].fill(plan, output, plane);
     }
 
     Frame run(const AsciiPlan& plan, const Frame& input, const FrameFormat& format, bool pixels) override {
@@ -95,7 +93,7 @@ private:
     ThreadPool& threads_;
     std::vector<AsciiScratch> scratch_;
     AsciiCells cells_;
-    std::deque<PlaneTiles> tiles_;
+    std::array<PlaneTiles, 4> tiles_;
     FramePool frames_;
 };
 

@@ -30,7 +30,8 @@ private:
         buffers_[shown].resize(plan.shows_samples() ? word * plan.samples.width * plan.samples.height : word);
         if (forget) remembers_ = false;
 
-        std::vector<int> words(plan.glyph_for_luma.begin(), plan.glyph_for_luma.end());
+        std::vector<int>& words = staging_;
+        words.assign(plan.glyph_for_luma.begin(), plan.glyph_for_luma.end());
         words.insert(words.end(), plan.gain.begin(), plan.gain.end());
         for (const auto& row : plan.to_rgb) words.insert(words.end(), row.begin(), row.end());
         buffers_[tables].write<int>(words);
@@ -108,6 +109,7 @@ private:
 
     gl::Context& context_;
     std::array<gl::Buffer, binding_count> buffers_;
+    std::vector<int> staging_;
     bool remembers_ = false;
     gl::Kernel measure_{
         "ascii",

@@ -67,25 +67,39 @@ AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, cons
       samples{ceil_div(input.size.width, step), ceil_div(input.size.height, step)},
       samples_a_cell{cell.width / step, cell.height / step},
       blurs(blurs_for(samples_a_cell)),
-      line_threshold(rounded(settings.threshold * (input.levels().span() << blur_bits))),
       // Only a line's sides vote, so its votes grow with the cell's side and not with its area.
       needed(
           std::max(1, rounded(settings.votes * std::sqrt(samples_a_cell.width * samples_a_cell.height) / 4))),
       bonus(settings.hysteresis ? needed / 2 : 0),
       deadband(settings.hysteresis ? settings.deadband : 0),
-      glyph_for_luma(match_glyphs(settings, glyphs.ink, input.levels())),
       first_stroke(glyphs.ramp_size()),
       mono(settings.color == AsciiSettings::Color::mono),
-      foreground(input.encode(settings.foreground)),
-      background(input.encode(settings.background)),
-      black(input.encode({0, 0, 0})),
-      gain(boost_gains(settings.boost)) {
+      black(input.encode({0, 0, 0})) {
     const ColorMatrix matrix =
         input.is_rgb() ? ColorMatrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}} : rgb_from_yuv(input.tags);
     for (int row = 0; row < 3; ++row) {
         for (int channel = 0; channel < 3; ++channel)
             to_rgb[row][channel] = rounded(256 * matrix[row][channel]);
     }
+
+    for (int i = 0; i < direction_count; ++i) view_colors.at(i) = input.encode(direction_colors.at(i));
+    view_colors[no_direction] = black;
+    view_colors.back() = input.encode({255, 255, 255});
+
+    const Size shared = input.subsampling(1);
+    chroma_weights.resize(glyphs.masks.size(),
+                          Mask({cell.width / shared.width, cell.height / shared.height}));
+    adjust(settings, glyphs);
+}
+
+void AsciiPlan::adjust(const AsciiSettings& settings, const GlyphSet& glyphs) {
+    line_threshold = rounded(settings.threshold * (format.levels().span() << blur_bits));
+    glyph_for_luma = match_glyphs(settings, glyphs.ink, format.levels());
+    gain = boost_gains(settings.boost);
+    const bool same_alphas = foreground[3] == settings.foreground.a && background[3] == settings.background.a;
+    foreground = format.encode(settings.foreground);
+    background = format.encode(settings.background);
+    if (same_alphas && !weights.empty()) return;
 
     std::array<std::uint8_t, 256> weight_of{};
     std::array<std::uint8_t, 256> alpha_of{};
@@ -102,17 +116,12 @@ AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, cons
     for (Mask& mask : alphas)
         for (std::uint8_t& pixel : mask.pixels) pixel = alpha_of[pixel];
 
-    const Size shared = input.subsampling(1);
-    for (const Mask& mask : weights) {
-        Mask& chroma = chroma_weights.emplace_back(
-            mask.resized({cell.width / shared.width, cell.height / shared.height}));
+    for (std::size_t glyph = 0; glyph < weights.size(); ++glyph) {
+        Mask& chroma = chroma_weights[glyph];
+        weights[glyph].resize_into(chroma);
         if (chroma.size == cell) continue;
         for (std::uint8_t& weight : chroma.pixels) weight = 255 - (255 - weight) * (255 - weight) / 255;
     }
-
-    for (int i = 0; i < direction_count; ++i) view_colors.at(i) = input.encode(direction_colors.at(i));
-    view_colors[no_direction] = black;
-    view_colors.back() = input.encode({255, 255, 255});
 }
 
 }  // namespace gobo

@@ -25,6 +25,9 @@ namespace gobo {
 struct AsciiPlan {
     AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, const FrameFormat& input);
 
+    /// Takes new continuous settings, without allocating.
+    void adjust(const AsciiSettings& settings, const GlyphSet& glyphs);
+
     FrameFormat format;
     AsciiSettings::View view;
     Size cell;
@@ -37,7 +40,7 @@ struct AsciiPlan {
     Size samples;
     Size samples_a_cell;
     GaussianPair blurs;
-    int line_threshold;
+    int line_threshold = 0;
     int needed;
     int bonus;
     int deadband;
@@ -52,8 +55,8 @@ struct AsciiPlan {
     ///
     /// which scales red, green and blue alike without leaving YUV. A stroke uses gain[256 + peak].
     bool mono;
-    Channels foreground;
-    Channels background;
+    Channels foreground{};
+    Channels background{};
     Channels black;
     std::array<std::array<int, 3>, 3> to_rgb{};
     std::array<int, 512> gain{};

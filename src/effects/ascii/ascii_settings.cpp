@@ -11,7 +11,7 @@ const ParamTable<AsciiSettings>& AsciiSettings::table() {
         {&S::cell, {.name = "cell", .type = ParamType::integer, .initial = "8", .min = 4, .max = 64, .unit = "px",
             .help = "Width of a character cell; even sizes are fastest, and multiples of 8 are sharpest"}},
         {&S::aspect, {.name = "aspect", .type = ParamType::real, .initial = "1", .initial_for_text = "2", .min = 0.5, .max = 3,
-            .help = "A cell's height over its width"}},
+            .help = "A cell's height over its width", .structural = true}},
         {&S::ramp, {.name = "ramp", .type = ParamType::text, .initial = " .:=+coSO#@",
             .help = "The glyphs that shade the picture, in any order; they are sorted by their ink"}},
         {&S::font, {.name = "font", .type = ParamType::file, .initial = "",

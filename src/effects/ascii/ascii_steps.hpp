@@ -44,7 +44,7 @@ struct AsciiScratch {
 
 /// The glyphs as they go into one plane of the output.
 struct PlaneTiles {
-    PlaneTiles(const AsciiPlan& plan, const FrameFormat& output, int plane);
+    void fill(const AsciiPlan& plan, const FrameFormat& output, int plane);
 
     /// Bytes across, and rows.
     Size size;

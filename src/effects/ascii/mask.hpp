@@ -18,11 +18,17 @@ struct Mask {
 
     /// Stretched by area, so that whole multiples stay sharp and any size keeps the share of ink.
     Mask resized(Size to) const {
+        Mask result(to);
+        resize_into(result);
+        return result;
+    }
+
+    void resize_into(Mask& result) const {
         // The length that pixel i of `count` and pixel j of `other` share, on a line count × other long.
         const auto overlap = [](int i, int count, int j, int other) {
             return std::min((i + 1) * other, (j + 1) * count) - std::max(i * other, j * count);
         };
-        Mask result(to);
+        const Size to = result.size;
         const int area = size.width * size.height;
         for (int y = 0; y < to.height; ++y) {
             for (int x = 0; x < to.width; ++x) {
@@ -36,7 +42,6 @@ struct Mask {
                 result.at(x, y) = static_cast<std::uint8_t>(sum / area);
             }
         }
-        return result;
     }
 
     Size size;

@@ -1,9 +1,8 @@
-#include "dither.hpp"
-
 #include <algorithm>
 
 #include "dither_settings.hpp"
 #include "dots.hpp"
+#include "effect.hpp"
 #include "fail.hpp"
 #include "palette_source.hpp"
 #include "shot_palette.hpp"
@@ -83,12 +82,20 @@ public:
         fitted_ = !shot_;
     }
 
+    void adjust(const Values& values) override {
+        DitherSettings::table().read_continuous(values, settings_);
+        const double strength = ditherers_->options.strength = settings_.strength;
+        const double noise = ditherers_->options.noise = settings_.noise;
+        for (halftone::Ditherer& channel : ditherers_->levels) channel.adjust(strength, noise);
+        if (ditherers_->nearest) ditherers_->nearest->adjust(strength, noise);
+    }
+
     bool takes(Layout layout) const override {
         return layout == Layout::rgb || (!settings_.in_color() && !source_.is_set());
     }
 
-    Frame render(const Frame& input, const Moment& moment, Needs needs) override {
-        fit(input, moment);
+    Frame render(const Frame& input, const FrameContext& frame_context, Needs needs) override {
+        fit(input, frame_context);
         const int levels = settings_.levels;
         const Palette& palette = ditherers_->palette;
         const std::shared_ptr<Indexed> indexed = needs.indices ? indexed_.lend() : nullptr;
@@ -111,9 +118,9 @@ public:
 
 private:
     /// Some of the options come with the frames.
-    void fit(const Frame& input, const Moment& moment) {
+    void fit(const Frame& input, const FrameContext& frame_context) {
         halftone::Options options = ditherers_->options;
-        options.seed = moment.seed;
+        options.seed = frame_context.seed;
         options.black = input.format.levels().black;
         options.white = input.format.levels().white;
         if (shot_ && shot_->follow(input)) fitted_ = false;
@@ -167,13 +174,12 @@ private:
 
 }  // namespace
 
-const EffectType& dither_effect() {
-    static const EffectType type{
+EffectType dither_effect() {
+    return {
         .name = "dither",
         .description = "Few shades or a palette, by error diffusion or a pattern, that holds still on video",
         .params = DitherSettings::table().specs(),
         .make_cpu = [](const Services& services) { return std::make_unique<Dither>(services); }};
-    return type;
 }
 
 }  // namespace gobo

@@ -38,14 +38,12 @@ const ParamTable<EdgesSettings>& edges_table() {
 
 }  // namespace
 
-const EffectType& edges_effect() {
-    static const EffectType type{
-        .name = "edges",
-        .description = "Pen-and-ink line art, by extended difference of Gaussians (XDoG)",
-        .params = edges_table().specs(),
-        .make_cpu = make_edges_cpu,
-        .make_gl = make_edges_gl};
-    return type;
+EffectType edges_effect() {
+    return {.name = "edges",
+            .description = "Pen-and-ink line art, by extended difference of Gaussians (XDoG)",
+            .params = edges_table().specs(),
+            .make_cpu = make_edges_cpu,
+            .make_gl = has_compute_shaders ? make_edges_gl : nullptr};
 }
 
 EdgesSettings EdgesSettings::from(const Values& values) {

@@ -7,8 +7,6 @@
 
 namespace gobo {
 
-const EffectType& edges_effect();
-
 struct EdgesSettings {
     double sigma;
     double k;

@@ -1,4 +1,4 @@
-// One direction of one blur. In a MENDED tile the taps follow the rays of seam_rays.hpp.
+// One direction of one blur. In a CROSSING tile the taps follow the rays of seam_rays.hpp.
 #if VERTEX
 layout(location = 0) in vec4 corner;
 flat out int first_tile;
@@ -19,7 +19,7 @@ struct Ray {
 };
 
 Ray ray_of(ivec2 texel, int side, vec2 stride) {
-#if MENDED
+#if CROSSING
     int index = (first_tile + (texel.x >> 3)) * 256 + int(axis) * 128 + (texel.y & 7) * 16 + (texel.x & 7) * 2 + side;
     uvec4 words = texelFetch(rays, ivec2(index & 4095, index >> 12), 0);
     return Ray(unpackHalf2x16(words.x), unpackHalf2x16(words.y), unpackUnorm2x16(words.z), unpackHalf2x16(words.w));
@@ -30,7 +30,7 @@ Ray ray_of(ivec2 texel, int side, vec2 stride) {
 
 vec3 tap(Ray ray, vec2 from, float way, int size) {
     vec2 place = from + way * ray.stride;
-#if MENDED
+#if CROSSING
     place = way < ray.span.x ? place : ray.entry + (min(way, ray.span.y) - ray.span.x) * ray.onward;
 #endif
 #if CLASSIC
@@ -66,7 +66,7 @@ void main() {
 #if !CLASSIC
     result.rgb = gain * result.rgb + added * texelFetch(unblurred, texel, 0).rgb;
 #endif
-#if MENDED
+#if CROSSING
     if (both == vec4(0.0)) result = vec4(0.0);
 #endif
 }

@@ -25,29 +25,29 @@ Scattering Scattering::of(const Settings& settings) {
     return scattering;
 }
 
-Lightmap::Lightmap(gl::Context& context, std::shared_ptr<const Sheet> sheet)
-    : sheet_(std::move(sheet)),
+Lightmap::Lightmap(gl::Context& context, std::shared_ptr<const TexelAtlas> unwrapped)
+    : unwrapped_(std::move(unwrapped)),
       shadow_(context, embedded::shadow_glsl),
       dress_(context, embedded::dress_glsl),
       bake_(context, embedded::bake_glsl),
       blur_(context, embedded::blur_glsl),
-      depths_(sheet_->size(), GL_DEPTH_COMPONENT32F),
-      baked_(sheet_->size(), GL_RGBA16F),
-      buffers_{gl::Texture(sheet_->size(), GL_RGBA16F), gl::Texture(sheet_->size(), GL_RGBA16F)} {}
+      depths_(unwrapped_->size(), GL_DEPTH_COMPONENT32F),
+      baked_(unwrapped_->size(), GL_RGBA16F),
+      buffers_{gl::Texture(unwrapped_->size(), GL_RGBA16F), gl::Texture(unwrapped_->size(), GL_RGBA16F)} {}
 
-void Lightmap::dress(const Pictures& pictures) {
+void Lightmap::apply_maps(const Pictures& pictures) {
     if (pictures.albedo != nullptr) {
-        if (!roots_) roots_.emplace(sheet_->size());
+        if (!roots_) roots_.emplace(unwrapped_->size());
         dress_.use({{"ALBEDO", 1}, {"NORMAL", 0}});
-        dress_.set("normals", sheet_->normals);
+        dress_.set("normals", unwrapped_->normals);
         dress_.set("albedo_map", *pictures.albedo);
         canvas_.draw_quad(*roots_);
     }
     if (pictures.normal != nullptr) {
-        if (!bumps_) bumps_.emplace(sheet_->size(), GL_RGBA16F);
+        if (!bumps_) bumps_.emplace(unwrapped_->size(), GL_RGBA16F);
         dress_.use({{"ALBEDO", 0}, {"NORMAL", 1}});
-        dress_.set("normals", sheet_->normals);
-        dress_.set("tangents", sheet_->tangents);
+        dress_.set("normals", unwrapped_->normals);
+        dress_.set("tangents", unwrapped_->tangents);
         dress_.set("normal_map", *pictures.normal);
         canvas_.draw_quad(*bumps_);
     }
@@ -55,15 +55,15 @@ void Lightmap::dress(const Pictures& pictures) {
 
 void Lightmap::bake(const Lighting& lighting, const Pictures& pictures) {
     if (lighting_ == lighting) return;
-    if (!lighting_) dress(pictures);
-    const Model& model = *sheet_->model;
+    if (!lighting_) apply_maps(pictures);
+    const Model& model = *unwrapped_->model;
     const float radius = 1.02F * model.radius;
     const vec3 up = std::abs(lighting.direction.y) > 0.9999F ? vec3(0, 0, -1) : vec3(0, 1, 0);
     const glm::mat4 to_lamp = glm::ortho(-radius, radius, radius, -radius, -radius, radius) *
                               lookAt(vec3(), -lighting.direction, up);
     shadow_.use();
     shadow_.set("to_lamp", to_lamp);
-    canvas_.draw_depth(depths_, sheet_->geometry);
+    canvas_.draw_depth(depths_, unwrapped_->geometry);
 
     bake_.use({{"ALBEDO", pictures.albedo != nullptr},
                {"NORMAL", pictures.normal != nullptr},
@@ -71,8 +71,8 @@ void Lightmap::bake(const Lighting& lighting, const Pictures& pictures) {
     if (roots_) bake_.set("roots", *roots_);
     if (bumps_) bake_.set("bumps", *bumps_);
     if (pictures.slide != nullptr) bake_.set("slide", *pictures.slide);
-    bake_.set("positions", sheet_->positions);
-    bake_.set("normals", sheet_->normals);
+    bake_.set("positions", unwrapped_->positions);
+    bake_.set("normals", unwrapped_->normals);
     bake_.set("depths", depths_);
     bake_.set("to_lamp", to_lamp);
     bake_.set("radius", radius);
@@ -83,7 +83,7 @@ void Lightmap::bake(const Lighting& lighting, const Pictures& pictures) {
     bake_.set("translucency", lighting.translucency);
     bake_.set("depth", lighting.depth);
     bake_.set("color", lighting.color);
-    bake_.set("least_cover", lighting.mend ? 0.25F : 0.75F);
+    bake_.set("least_cover", lighting.join_seams ? 0.25F : 0.75F);
     canvas_.draw_quad(baked_);
     lighting_ = lighting;
     scattering_.reset();
@@ -98,26 +98,26 @@ const gl::Texture& Lightmap::blurred(const Scattering& scattering) {
 }
 
 // Rays that reach further than is needed do no harm, so a slider that moves need not trace them each time.
-void Lightmap::route(Routes::Key key) {
-    if (routes_ && routes_->key.axes == key.axes && routes_->key.mend == key.mend &&
+void Lightmap::route(SeamTiles::Key key) {
+    if (routes_ && routes_->key.axes == key.axes && routes_->key.join_seams == key.join_seams &&
         routes_->key.reach >= key.reach && routes_->key.reach <= 2 * key.reach) {
         return;
     }
-    routes_.emplace(*sheet_, key);
+    routes_.emplace(*unwrapped_, key);
     for (const gl::Texture& buffer : buffers_) canvas_.clear(buffer, {});
 }
 
 const gl::Texture& Lightmap::pass(const gl::Texture& from, gl::Constants constants,
                                   const std::function<void()>& set_up) {
     const gl::Texture& to = buffers_[&from == buffers_.data() ? 1 : 0];
-    constants.emplace_back("MENDED", 0);
-    for (const gl::Geometry* tiles : {&routes_->plain, &routes_->mended}) {
+    constants.emplace_back("CROSSING", 0);
+    for (const gl::Geometry* tiles : {&routes_->plain, &routes_->crossing}) {
         if (tiles->is_empty()) continue;
-        constants.back().second = tiles == &routes_->mended ? 1 : 0;
+        constants.back().second = tiles == &routes_->crossing ? 1 : 0;
         blur_.use(constants);
         blur_.set("source", from);
         blur_.set("unblurred", baked_);
-        blur_.set("steps", sheet_->steps);
+        blur_.set("steps", unwrapped_->steps);
         blur_.set("rays", routes_->rays);
         set_up();
         canvas_.draw(to, *tiles);
@@ -129,7 +129,7 @@ const gl::Texture& Lightmap::blur_classic(const Scattering& scattering) {
     const gl::Texture* light = &baked_;
     if (scattering.passes == 0 || scattering.taps_a_side == 0) return *light;
     route({mesh::Axes::texels, static_cast<float>(scattering.taps_a_side * scattering.lookup_dist),
-           scattering.mend});
+           scattering.join_seams});
     const float sigma = scattering.sigma / scattering.size;
     for (int i = 0; i < scattering.passes; ++i) {
         light = &pass(*light, {{"CLASSIC", 1}, {"TAPS", scattering.taps_a_side}}, [&] {
@@ -142,13 +142,13 @@ const gl::Texture& Lightmap::blur_classic(const Scattering& scattering) {
 }
 
 const gl::Texture& Lightmap::blur_cascade(const Scattering& scattering) {
-    const Cascade cascade(substance_of(scattering.profile).gaussians,
-                          static_cast<float>(sheet_->atlas.texel_size()) * scattering.size);
+    const Cascade cascade(constants_of(scattering.profile).gaussians,
+                          static_cast<float>(unwrapped_->atlas.texel_size()) * scattering.size);
     const gl::Texture* light = &baked_;
     if (cascade.levels.empty()) return *light;
     route({mesh::Axes::surface,
            3 * std::ranges::max(cascade.levels, {}, &Cascade::Level::sigma).sigma / scattering.size,
-           scattering.mend});
+           scattering.join_seams});
     for (const Cascade::Level& level : cascade.levels) {
         for (const int axis : {0, 1}) {
             const vec3 gain = light == &baked_ ? cascade.first_weight : vec3(1);

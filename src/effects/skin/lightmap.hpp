@@ -2,7 +2,7 @@
 
 #include "gl_canvas.hpp"
 #include "shader.hpp"
-#include "sheet.hpp"
+#include "texel_atlas.hpp"
 
 namespace gobo::skin {
 
@@ -14,11 +14,11 @@ struct Lighting {
     mesh::vec3 ambient;
     float fill;
     float translucency;
-    /// Substance::depth, in the model's units.
+    /// ProfileConstants::depth, in the model's units.
     mesh::vec3 depth;
     /// Times the albedo map.
     mesh::vec3 color;
-    bool mend;
+    bool join_seams;
 
     bool operator==(const Lighting&) const = default;
 };
@@ -38,7 +38,7 @@ struct Scattering {
 
     Profile profile;
     float size;
-    bool mend;
+    bool join_seams;
     /// For the classic profile.
     int passes = 0;
     int taps_a_side = 0;
@@ -53,9 +53,9 @@ struct Scattering {
 /// blurred, is how much of the lamp a texel sees.
 class Lightmap {
 public:
-    Lightmap(gl::Context& context, std::shared_ptr<const Sheet> sheet);
+    Lightmap(gl::Context& context, std::shared_ptr<const TexelAtlas> unwrapped);
 
-    const std::shared_ptr<const Sheet>& sheet() const { return sheet_; }
+    const std::shared_ptr<const TexelAtlas>& unwrapped() const { return unwrapped_; }
 
     /// Does nothing if nothing has changed since the last time.
     void bake(const Lighting& lighting, const Pictures& pictures);
@@ -70,16 +70,16 @@ public:
 
 private:
     /// Works out the part of the bake that does not move with the lamp.
-    void dress(const Pictures& pictures);
+    void apply_maps(const Pictures& pictures);
     const gl::Texture& blur_classic(const Scattering& scattering);
     const gl::Texture& blur_cascade(const Scattering& scattering);
-    void route(Routes::Key key);
+    void route(SeamTiles::Key key);
 
     /// One pass, from `from` into the buffer that is not that. `set_up` gives each shader its own uniforms.
     const gl::Texture& pass(const gl::Texture& from, gl::Constants constants,
                             const std::function<void()>& set_up);
 
-    std::shared_ptr<const Sheet> sheet_;
+    std::shared_ptr<const TexelAtlas> unwrapped_;
     gl::Canvas canvas_;
     Shader shadow_;
     Shader dress_;
@@ -90,7 +90,7 @@ private:
     std::array<gl::Texture, 2> buffers_;
     std::optional<gl::Texture> roots_;
     std::optional<gl::Texture> bumps_;
-    std::optional<Routes> routes_;
+    std::optional<SeamTiles> routes_;
     std::optional<Lighting> lighting_;
     std::optional<Scattering> scattering_;
     const gl::Texture* blurred_ = nullptr;

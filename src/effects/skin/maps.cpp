@@ -22,13 +22,13 @@ gl::Texture upload(const Frame& picture) {
     return texture;
 }
 
-void paint(const Patch& patch, Rgba plain, const Frame& sheet, int left, int top, int side) {
+void paint(const Patch& patch, Rgba plain, const Frame& combined, int left, int top, int side) {
     std::array<std::array<std::uint8_t, 256>, 3> tinted{};
     for (int c = 0; c < 3; ++c) {
         for (int code = 0; code < 256; ++code) tinted[c][code] = to_code(to_light(code) * patch.factor[c]);
     }
     for (int y = 0; y < side; ++y) {
-        std::uint8_t* to = sheet.planes[0].row(top + y) + 4 * left;
+        std::uint8_t* to = combined.planes[0].row(top + y) + 4 * left;
         for (int x = 0; x < side; ++x, to += 4) {
             std::memcpy(to, patch.picture ? patch.picture->planes[0].row(y) + 4 * x : &plain.r, 4);
             for (int c = 0; c < 3; ++c) to[c] = tinted[c][to[c]];
@@ -48,16 +48,16 @@ std::optional<gl::Texture> assemble(std::vector<Patch> patches, int grid, Rgba p
     if (!needed) return std::nullopt;
     if (grid == 1 && patches[0].factor == mesh::vec3(1)) return upload(*patches[0].picture);
     side = std::min(side, 4096 / grid);
-    const Frame sheet = FramePool().make({.size = {side * grid, side * grid}});
+    const Frame combined = FramePool().make({.size = {side * grid, side * grid}});
     patches.resize(grid * grid);
     for (int i = 0; i < grid * grid; ++i) {
         if (std::optional<Frame>& picture = patches[i].picture;
             picture && picture->format.size != Size{side, side})
             picture = host.conversion(picture->format,
                                       {.size = {side, side}, .alpha = picture->format.alpha})(*picture);
-        paint(patches[i], plain, sheet, i % grid * side, i / grid * side, side);
+        paint(patches[i], plain, combined, i % grid * side, i / grid * side, side);
     }
-    return upload(sheet);
+    return upload(combined);
 }
 
 float mean_of(const Frame& picture, int channel) {

@@ -5,9 +5,9 @@
 
 namespace gobo::skin {
 
-const Substance& substance_of(Profile profile) {
+const ProfileConstants& constants_of(Profile profile) {
     // Skin's is d'Eon and Luebke's (GPU Gems 3, chapter 14). Wax and marble are chosen by eye.
-    static const std::array<Substance, 4> substances{{
+    static const std::array<ProfileConstants, 4> profiles{{
         {{{0.0064F, {0.233F, 0.455F, 0.649F}},
           {0.0484F, {0.100F, 0.336F, 0.344F}},
           {0.187F, {0.118F, 0.198F, 0}},
@@ -31,7 +31,7 @@ const Substance& substance_of(Profile profile) {
          {5, 4, 3}},
         {{}, {0.72F, 0.43F, 0.33F}, {4, 2, 1.5F}},
     }};
-    return substances.at(static_cast<int>(profile));
+    return profiles.at(static_cast<int>(profile));
 }
 
 Cascade::Cascade(std::span<const Gaussian> gaussians, float texel_mm) {

@@ -12,7 +12,7 @@ struct Gaussian {
     mesh::vec3 weight;
 };
 
-struct Substance {
+struct ProfileConstants {
     /// From narrow to wide. None for the classic profile.
     std::vector<Gaussian> gaussians;
     /// Linear; for a mesh that has no colour of its own.
@@ -21,7 +21,7 @@ struct Substance {
     mesh::vec3 depth;
 };
 
-const Substance& substance_of(Profile profile);
+const ProfileConstants& constants_of(Profile profile);
 
 /// A sum of Gaussians in Horner's form: w₀·L + G₁(w₁·L + G₂(w₂·L + ...)), where each G is the blur from one
 /// variance to the next. That needs no buffer for the sum.

@@ -1,8 +1,6 @@
-#include "skin.hpp"
-
 #include <fmt/core.h>
 
-#include "portrait.hpp"
+#include "model_renderer.hpp"
 #include "profile.hpp"
 #include "srgb.hpp"
 
@@ -28,35 +26,41 @@ bool hides_background(const Settings& settings) {
 
 class Skin final : public Effect {
 public:
-    explicit Skin(Host& host) : host_(host), context_(host.gl()), portrait_(context_) {}
+    explicit Skin(Host& host) : host_(host), context_(host.gl()), renderer_(context_) {}
 
     void configure(const Values& values) override {
         Settings settings = Settings::table().read(values);
-        std::shared_ptr<const Sheet> sheet = lightmap_ ? lightmap_->sheet() : nullptr;
-        const bool same_model =
-            sheet && sheet->model->path == settings.mesh && sheet->model->flip_v == settings.flip_v;
-        const auto model =
-            same_model ? sheet->model : std::make_shared<const Model>(settings.mesh, settings.flip_v, host_);
+        std::shared_ptr<const TexelAtlas> unwrapped = lightmap_ ? lightmap_->unwrapped() : nullptr;
+        const bool same_model = unwrapped && unwrapped->model->path == settings.mesh &&
+                                unwrapped->model->flip_v == settings.flip_v;
+        const auto model = same_model ? unwrapped->model
+                                      : std::make_shared<const Model>(settings.mesh, settings.flip_v, host_);
         const auto maps = same_model && maps_->suits(settings)
                               ? maps_
                               : std::make_shared<const Maps>(*model, settings, host_);
-        if (!same_model || sheet->atlas.size() != settings.lightmap) {
-            sheet = std::make_shared<const Sheet>(model, settings.lightmap);
-            lightmap_ = std::make_unique<Lightmap>(context_, sheet);
+        if (!same_model || unwrapped->atlas.size() != settings.lightmap) {
+            unwrapped = std::make_shared<const TexelAtlas>(model, settings.lightmap);
+            lightmap_ = std::make_unique<Lightmap>(context_, unwrapped);
         }
-        if (!same_model && sheet->atlas.overlap() > 0.01) {
+        if (!same_model && unwrapped->atlas.overlap() > 0.01) {
             host_.warn(
                 fmt::format("the UVs of '{}' overlap on {:.0f}% of its texels, where the faces will share "
                             "their light; join any copies of one part, and unwrap it without overlaps",
-                            model->path, 100 * sheet->atlas.overlap()));
+                            model->path, 100 * unwrapped->atlas.overlap()));
         }
-        if (hides_background(settings) && !hides_background(settings_))
-            host_.warn("skin's background is hidden by the video; to see it, set input=none");
+        warn_if_newly_hidden(hides_background(settings_), settings);
         if (maps != maps_ || settings.input != settings_.input || settings.view != settings_.view)
             lightmap_->forget();
         maps_ = maps;
-        stance_.configure(settings);
+        rig_.configure(settings);
         settings_ = std::move(settings);
+    }
+
+    void adjust(const Values& values) override {
+        const bool was_hidden = hides_background(settings_);
+        Settings::table().read_continuous(values, settings_);
+        warn_if_newly_hidden(was_hidden, settings_);
+        rig_.configure(settings_);
     }
 
     bool takes(Layout layout) const override { return layout == Layout::rgb; }
@@ -67,8 +71,8 @@ public:
         return output;
     }
 
-    Frame render(const Frame& input, const Moment& moment, Needs /*needs*/) override {
-        stance_.follow(moment);
+    Frame render(const Frame& input, const FrameContext& frame_context, Needs /*needs*/) override {
+        rig_.follow(frame_context);
         const gl::Texture* video = input.texture.get();
         const gl::Texture* albedo = settings_.input == Input::albedo ? video : or_null(maps_->albedo);
         const Pictures pictures{settings_.view == View::baked ? nullptr : albedo, or_null(maps_->normal),
@@ -78,7 +82,7 @@ public:
         lightmap_->bake(lit, pictures);
 
         Frame output = context_.textures().make(output_format(input.format));
-        draw({settings_, *lightmap_->sheet(), lit, pictures, maps_->specular_gain, stance_.camera(),
+        draw({settings_, *lightmap_->unwrapped(), lit, pictures, maps_->specular_gain, rig_.camera(),
               has_backdrop(settings_) ? video : nullptr},
              *output.texture);
         gl::check_errors("drawing the model");
@@ -86,32 +90,37 @@ public:
     }
 
 private:
+    void warn_if_newly_hidden(bool was_hidden, const Settings& settings) {
+        if (!was_hidden && hides_background(settings))
+            host_.warn("skin's background is hidden by the video; to see it, set input=none");
+    }
+
     Lighting lighting() const {
-        const Substance& substance = substance_of(settings_.profile);
-        return {.direction = stance_.lamp(),
+        const ProfileConstants& constants = constants_of(settings_.profile);
+        return {.direction = rig_.lamp(),
                 .lamp = to_light(settings_.light),
                 .ambient = to_light(settings_.ambient),
                 .fill = static_cast<float>(settings_.fill),
                 .translucency = static_cast<float>(settings_.translucency),
-                .depth = substance.depth / static_cast<float>(settings_.size),
+                .depth = constants.depth / static_cast<float>(settings_.size),
                 .color = maps_->is_bare && settings_.input != Input::albedo && settings_.view != View::baked
-                             ? substance.color
+                             ? constants.color
                              : mesh::vec3(1),
-                .mend = settings_.seams};
+                .join_seams = settings_.seams};
     }
 
     void draw(const Scene& scene, const gl::Texture& target) {
         const auto blurred = [&]() -> const gl::Texture& {
             return lightmap_->blurred(Scattering::of(settings_));
         };
-        portrait_.clear(scene, target);
+        renderer_.clear(scene, target);
         switch (settings_.view) {
             case View::result:
-            case View::seams: return portrait_.draw(scene, blurred(), {0, 0, target.size()}, target);
+            case View::seams: return renderer_.draw(scene, blurred(), {0, 0, target.size()}, target);
             case View::lightmap:
-            case View::position: return portrait_.draw_map(scene, lightmap_->unblurred(), target);
+            case View::position: return renderer_.draw_map(scene, lightmap_->unblurred(), target);
             case View::blurred:
-            case View::baked: return portrait_.draw_map(scene, blurred(), target);
+            case View::baked: return renderer_.draw_map(scene, blurred(), target);
             case View::passes: return draw_passes(scene, target);
         }
     }
@@ -128,7 +137,7 @@ private:
             const int x = i % columns * width / columns;
             const int y = i / columns * height / rows;
             const Size size{(i % columns + 1) * width / columns - x, (i / columns + 1) * height / rows - y};
-            portrait_.draw(scene, lightmap_->blurred(Scattering::of(classic)), {x, y, size}, target);
+            renderer_.draw(scene, lightmap_->blurred(Scattering::of(classic)), {x, y, size}, target);
         }
     }
 
@@ -137,20 +146,18 @@ private:
     Settings settings_{};
     std::shared_ptr<const Maps> maps_;
     std::unique_ptr<Lightmap> lightmap_;
-    Stance stance_;
-    Portrait portrait_;
+    CameraRig rig_;
+    ModelRenderer renderer_;
 };
 
 }  // namespace
 }  // namespace skin
 
-const EffectType& skin_effect() {
-    static const EffectType type{
-        .name = "skin",
-        .description = "A 3D model in translucent skin, wax or marble, with no lines at its UV seams",
-        .params = skin::Settings::table().specs(),
-        .make_gl = [](const Services& services) { return std::make_unique<skin::Skin>(services.host); }};
-    return type;
+EffectType skin_effect() {
+    return {.name = "skin",
+            .description = "A 3D model in translucent skin, wax or marble, with no lines at its UV seams",
+            .params = skin::Settings::table().specs(),
+            .make_gl = [](const Services& services) { return std::make_unique<skin::Skin>(services.host); }};
 }
 
 }  // namespace gobo

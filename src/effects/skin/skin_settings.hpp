@@ -9,7 +9,7 @@ enum class Profile { skin, wax, marble, gaussian };
 struct Settings {
     enum class Weights { distance, constant };
     enum class Input { background, albedo, light, none };
-    enum class Follows { both, light, camera, off };
+    enum class PointerMode { both, light, camera, off };
     enum class View { result, lightmap, position, blurred, baked, seams, passes };
 
     std::string mesh;
@@ -47,7 +47,7 @@ struct Settings {
     double light_orbit;
     Rgba ambient;
     double fill;
-    Follows pointer;
+    PointerMode pointer;
     View view;
 
     static const ParamTable<Settings>& table();

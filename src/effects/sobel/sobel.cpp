@@ -23,13 +23,12 @@ const ParamTable<SobelSettings>& sobel_table() {
 
 }  // namespace
 
-const EffectType& sobel_effect() {
-    static const EffectType type{.name = "sobel",
-                                 .description = "Light outlines on black, from the Sobel gradient",
-                                 .params = sobel_table().specs(),
-                                 .make_cpu = make_sobel_cpu,
-                                 .make_gl = make_sobel_gl};
-    return type;
+EffectType sobel_effect() {
+    return {.name = "sobel",
+            .description = "Light outlines on black, from the Sobel gradient",
+            .params = sobel_table().specs(),
+            .make_cpu = make_sobel_cpu,
+            .make_gl = has_compute_shaders ? make_sobel_gl : nullptr};
 }
 
 SobelSettings SobelSettings::from(const Values& values) {

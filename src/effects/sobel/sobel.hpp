@@ -7,8 +7,6 @@
 
 namespace gobo {
 
-const EffectType& sobel_effect();
-
 struct SobelSettings {
     enum class Color { mono, direction };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "gl_context.hpp"
@@ -15,9 +14,6 @@ public:
     ~HeadlessGl();
 
     gl::Context& context() { return context_; }
-
-    /// Runs `work` on another thread than the context's own, in a context that shares its objects.
-    void in_shared(const std::function<void(gl::Context&)>& work);
 
 private:
     class Driver;

@@ -71,11 +71,6 @@ public:
         }
     }
 
-    explicit Driver(const Driver* partner) {
-        if (!try_display(partner->display_, partner->context_))
-            fail("this OpenGL driver cannot share a context");
-    }
-
     ~Driver() {
         make_current_(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         destroy_(display_, context_);
@@ -86,7 +81,7 @@ public:
     Driver& operator=(const Driver&) = delete;
 
 private:
-    bool try_display(EGLDisplay display, EGLContext partner = EGL_NO_CONTEXT) {
+    bool try_display(EGLDisplay display) {
         constexpr std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
                                                 4,
                                                 EGL_CONTEXT_MINOR_VERSION,
@@ -103,7 +98,7 @@ private:
             return false;
         }
         display_ = display;
-        context_ = GOBO_EGL(eglCreateContext)(display, config, partner, version.data());
+        context_ = GOBO_EGL(eglCreateContext)(display, config, EGL_NO_CONTEXT, version.data());
         if (context_ == EGL_NO_CONTEXT) return false;
         if (make_current_(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_)) return true;
         destroy_(display, context_);
@@ -120,10 +115,5 @@ private:
 HeadlessGl::HeadlessGl() : driver_(std::make_unique<Driver>()), context_(loader()) {}
 
 HeadlessGl::~HeadlessGl() = default;
-
-void HeadlessGl::in_shared(const std::function<void(gl::Context&)>& work) {
-    const Driver shared(driver_.get());
-    work(context_);
-}
 
 }  // namespace gobo

@@ -1,6 +1,5 @@
 #include <array>
 #include <future>
-#include <mutex>
 #include <thread>
 
 #include "fail.hpp"
@@ -80,8 +79,6 @@ public:
             constexpr int profile = 0x9126;
             constexpr std::array version{major, 4, minor, 3, profile, 1, 0};
             own_.reset(create(surface_, nullptr, version.data()));
-            // Drivers refuse to share a context that another thread has current, so this is made now.
-            if (own_) spare_.reset(create(surface_, own_.get(), version.data()));
         }
         if (wglMakeCurrent(surface_, own_.get()) == FALSE || !own_)
             fail("no driver here offers OpenGL 4.3; install the graphics card's own driver");
@@ -91,30 +88,14 @@ public:
     Driver(const Driver&) = delete;
     Driver& operator=(const Driver&) = delete;
 
-    void in_spare(const std::function<void()>& work) {
-        const std::scoped_lock lock(spare_mutex_);
-        if (!spare_ || wglMakeCurrent(surface_, spare_.get()) == FALSE)
-            fail("this OpenGL driver cannot share a context");
-        const win32::Owner<HGLRC, leave> current(spare_.get());
-        work();
-    }
-
 private:
-    static void leave(HGLRC /*context*/) { wglMakeCurrent(nullptr, nullptr); }
-
     HiddenWindow window_;
     HDC surface_ = window_.surface();
     GlContext own_;
-    GlContext spare_;
-    std::mutex spare_mutex_;
 };
 
 HeadlessGl::HeadlessGl() : driver_(std::make_unique<Driver>()), context_(find_function) {}
 
 HeadlessGl::~HeadlessGl() = default;
-
-void HeadlessGl::in_shared(const std::function<void(gl::Context&)>& work) {
-    driver_->in_spare([&] { work(context_); });
-}
 
 }  // namespace gobo

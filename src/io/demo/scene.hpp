@@ -6,6 +6,9 @@
 
 namespace gobo::demo {
 
+/// After this, the scene repeats.
+inline constexpr std::chrono::seconds length{10};
+
 /// Fills an RGB frame with the part of the scene that is the same at all times.
 void paint_backdrop(const Frame& frame, std::uint64_t seed);
 

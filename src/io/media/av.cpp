@@ -23,7 +23,7 @@ Route& route() {
     return instance;
 }
 
-struct Heard {
+struct LogCapture {
     /// FFmpeg may log a line in pieces.
     std::string partial;
     std::string first_error;
@@ -31,7 +31,7 @@ struct Heard {
     std::int64_t height = 0;
 };
 
-thread_local Heard heard;
+thread_local LogCapture heard;
 
 void hear_line(void* object, int level, const std::string& line) {
     if (level <= AV_LOG_ERROR && heard.first_error.empty()) heard.first_error = line;
@@ -47,7 +47,7 @@ void hear_line(void* object, int level, const std::string& line) {
     route().detail(fmt::format("{}: {}", named ? kind->item_name(object) : "ffmpeg", line));
 }
 
-void hear(void* object, int level, const char* format, va_list arguments) {
+void analyze(void* object, int level, const char* format, va_list arguments) {
     level &= 0xff;  // The rest is a colour.
     if (level > AV_LOG_WARNING) return;
     std::array<char, 1024> piece{};
@@ -74,9 +74,9 @@ int check(int code, std::string_view action) {
     return code;
 }
 
-void listen_to_log() {
+void capture_media_log() {
     static std::once_flag once;
-    std::call_once(once, av_log_set_callback, hear);
+    std::call_once(once, av_log_set_callback, analyze);
     heard = {};
 }
 
@@ -91,7 +91,7 @@ void check_logged_size() {
 }  // namespace gobo::media
 
 void gobo::route_media_log(Warn detail) {
-    media::listen_to_log();
+    media::capture_media_log();
     const std::scoped_lock lock(media::route().mutex);
     media::route().detail = std::move(detail);
 }

@@ -85,9 +85,9 @@ std::string error_text(int code);
 int check(int code, std::string_view action);
 
 /// Takes FFmpeg's log away from standard error, and forgets what it has said on this thread.
-void listen_to_log();
+void capture_media_log();
 
-/// The first error that FFmpeg has logged on this thread since listen_to_log(), or else error_text().
+/// The first error that FFmpeg has logged on this thread since capture_media_log(), or else error_text().
 /// Its codes are few ("Invalid argument"), and the reason is often in the log alone.
 std::string logged_reason(int code);
 

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int network_patience_s = 15;
+constexpr int network_timeout_s = 15;
 
 bool is_cover(const AVStream& stream) {
     return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
@@ -45,7 +45,7 @@ void check_stated_size(const AVStream* video) {
 }  // namespace
 
 Container::Container(const std::string& name, const StopFlag& stop)
-    : name_(name), stop_(stop), patience_(stop) {
+    : name_(name), stop_(stop), timeout_(stop) {
     std::error_code error;
     const fs::file_status status = fs::status(name, error);
     if (name == "-" || fs::is_other(status)) {
@@ -83,9 +83,9 @@ void Container::attach_pipe(AVFormatContext& context) {
 }
 
 void Container::open() {
-    listen_to_log();
+    capture_media_log();
     context_.reset(allocated(avformat_alloc_context()));
-    context_->interrupt_callback = patience_.callback();
+    context_->interrupt_callback = timeout_.callback();
     if (pipe_) attach_pipe(*context_);
 
     // A local playlist may name other local files, and nothing else.
@@ -93,9 +93,9 @@ void Container::open() {
     if (live_) {
         // Whatever is read while probing is too old to show by the time that ends.
         settings = stream_options(name_, false) + ",analyzeduration=1000000";
-        patience_.connecting(name_);
+        timeout_.connecting(name_);
     } else if (remote_) {
-        settings = fmt::format("rw_timeout={}", network_patience_s * 1'000'000);
+        settings = fmt::format("rw_timeout={}", network_timeout_s * 1'000'000);
     }
     Dictionary options(settings);
     const std::string url = remote_ ? name_ : "file:" + name_;
@@ -122,7 +122,7 @@ void Container::explain(int code) const {
             "it has no MP4 index: it was cut short, or is a picture such as HEIC that this FFmpeg cannot "
             "read");
     }
-    if (live_) fail("{}", patience_.explain(code));
+    if (live_) fail("{}", timeout_.explain(code));
     if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || (code == AVERROR(EINVAL) && !remote_)) {
         fail("it is not video or a picture that FFmpeg can open, or it is damaged");
     }
@@ -142,7 +142,7 @@ void Container::find_streams() {
             limits.push_back(
                 *owners.emplace_back(fmt::format("max_pixels={}", decoder_pixel_limit)).address());
         }
-        if (live_) patience_.transferring();
+        if (live_) timeout_.transferring();
         const int code = avformat_find_stream_info(context_.get(), limits.empty() ? nullptr : limits.data());
         for (std::size_t i = 0; i < limits.size(); ++i) *owners[i].address() = limits[i];
         if (code < 0 || stop_) explain(code);
@@ -179,10 +179,10 @@ bool Container::seekable() const {
 }
 
 int Container::read(AVPacket& packet) {
-    if (live_) patience_.transferring();
+    if (live_) timeout_.transferring();
     const int code = y4m_buffers_ ? read_y4m(packet) : av_read_frame(context_.get(), &packet);
     if (live_ && code < 0 && code != AVERROR(EAGAIN) && !stop_) {
-        fail("{}", code == AVERROR_EOF ? "the stream has ended" : patience_.explain(code));
+        fail("{}", code == AVERROR_EOF ? "the stream has ended" : timeout_.explain(code));
     }
     return code;
 }

@@ -47,7 +47,7 @@ private:
 
     std::string name_;
     const StopFlag& stop_;
-    Patience patience_;
+    IoTimeout timeout_;
     bool remote_ = false;
     bool live_ = false;
     std::optional<PipeReader> pipe_;

@@ -109,14 +109,14 @@ void Demuxer::choose_streams(const Warn& warn) {
             warn(fmt::format("the sound in stream {} cannot be read, and is left out", stream->index));
             continue;
         }
-        auto track = std::make_shared<SoundTrack>();
+        auto track = std::make_shared<AudioTrack>();
         track->parameters.reset(allocated(avcodec_parameters_alloc()));
         check(avcodec_parameters_copy(track->parameters.get(), &parameters), "read the sound");
         track->language = tag(*stream, "language");
         track->title = tag(*stream, "title");
         track->disposition = stream->disposition;
-        clocks_[stream->index] = {.index = static_cast<int>(sound_.size())};
-        sound_.push_back(std::move(track));
+        clocks_[stream->index] = {.index = static_cast<int>(audio_.size())};
+        audio_.push_back(std::move(track));
     }
     discard_other_streams();
 }
@@ -186,7 +186,7 @@ bool Demuxer::gather(Ticks start) {
     bool found = false;
     while (AvPacket packet = next_packet()) {
         const bool video = packet->stream_index == video_index;
-        if (!video && Ticks(packet->pts + packet->duration) < start - sound_lead) continue;
+        if (!video && Ticks(packet->pts + packet->duration) < start - audio_lead) continue;
         const bool past = video && packet->dts != AV_NOPTS_VALUE && Ticks(packet->dts) > start;
         // AVI has decoding times alone, and the picture may be shown a few frames later.
         const bool timed = packet->pts != AV_NOPTS_VALUE;

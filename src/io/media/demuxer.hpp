@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "audio_track.hpp"
 #include "container.hpp"
 #include "sequence_pattern.hpp"
-#include "sound.hpp"
 #include "source.hpp"
 
 namespace gobo::media {
@@ -16,7 +16,7 @@ namespace gobo::media {
 inline constexpr Ticks rounding = std::chrono::duration_cast<Ticks>(std::chrono::milliseconds(1)) / 2;
 
 /// How much sound before --start is kept, for decoders to settle on.
-inline constexpr Ticks sound_lead = std::chrono::milliseconds(100);
+inline constexpr Ticks audio_lead = std::chrono::milliseconds(100);
 
 /// How many pictures before --start a frame can depend on: one that --fps may choose, and its neighbour for
 /// deinterlacing.
@@ -26,13 +26,13 @@ inline constexpr int lead_in_pictures = 2;
 /// times are Ticks from the beginning of the input, with any jumps taken out; video packets may have none.
 class Demuxer {
 public:
-    /// The stream_index of a video packet. That of a sound packet is its place in sound().
+    /// The stream_index of a video packet. That of a sound packet is its place in audio().
     static constexpr int video_index = -1;
 
     Demuxer(const std::string& input, const SourceOptions& options, const StopFlag& stop, const Warn& warn);
 
     const Container& container() const { return *container_; }
-    const std::vector<std::shared_ptr<const SoundTrack>>& sound() const { return sound_; }
+    const std::vector<std::shared_ptr<const AudioTrack>>& audio() const { return audio_; }
     bool is_sequence() const { return pattern_.has_value(); }
     Rate rate() const { return rate_; }
 
@@ -74,7 +74,7 @@ private:
     bool one_picture_ = false;
     std::int64_t pictures_ = 0;
 
-    std::vector<std::shared_ptr<const SoundTrack>> sound_;
+    std::vector<std::shared_ptr<const AudioTrack>> audio_;
     /// For the streams in use, by their number in the container.
     std::map<int, Clock> clocks_;
     Rate rate_;

@@ -29,7 +29,7 @@ void Encoder::set_quantizer(int step) const {
 }
 
 void Encoder::open(const std::string& options) const {
-    listen_to_log();
+    capture_media_log();
     Dictionary dictionary(options);
     // A context that fails to open forgets its codec.
     const char* name = context_->codec->name;

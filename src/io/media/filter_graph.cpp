@@ -12,7 +12,7 @@ namespace gobo::media {
 
 FilterGraph::FilterGraph(const AVFrame& model, const std::string& filters, int threads)
     : graph_(allocated(avfilter_graph_alloc())) {
-    listen_to_log();
+    capture_media_log();
     graph_->nb_threads = threads;
     const std::string text =
         fmt::format("buffer=video_size={}x{}:pix_fmt={}:time_base=1/25:pixel_aspect=1/1{},{},buffersink",

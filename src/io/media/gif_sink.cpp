@@ -76,8 +76,8 @@ AvFrame with_palette(const Frame& frame, const Indexed& indexed, bool holes) {
 }
 
 /// All that one thread needs to give a frame a palette.
-struct Colorist {
-    Colorist(const FrameFormat& given, const FrameFormat& rgb) : to_rgb(make_conversion(given, rgb)) {}
+struct PaletteWorker {
+    PaletteWorker(const FrameFormat& given, const FrameFormat& rgb) : to_rgb(make_conversion(given, rgb)) {}
 
     AvFrame operator()(const Frame& frame, bool holes) {
         const Frame rgb = to_rgb(frame);
@@ -144,7 +144,9 @@ public:
                             "fewer, or write PNG",
                             frame.indexed->count, holes ? " and transparency" : "", path_));
         }
-        const auto work = [this, frame, holes] { return (*colorists_.lend(given_, rgb_))(frame, holes); };
+        const auto work = [this, frame, holes] {
+            return (*palette_workers_.lend(given_, rgb_))(frame, holes);
+        };
         coming_.emplace_back(std::async(threads_ > 1 ? std::launch::async : std::launch::deferred, work),
                              time);
         encode_all_but(threads_ > 1 ? threads_ : 0);
@@ -199,7 +201,7 @@ private:
     bool palette_changed_ = false;
     FrameFormat given_;
     FrameFormat rgb_;
-    Pool<Colorist> colorists_;
+    Pool<PaletteWorker> palette_workers_;
     /// Frames that are being given a palette, and their times. It ends before what they use does.
     std::deque<std::pair<std::future<AvFrame>, std::int64_t>> coming_;
     std::optional<Muxer> muxer_;

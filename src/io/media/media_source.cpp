@@ -2,8 +2,8 @@
 #include <deque>
 #include <utility>
 
+#include "audio_analyzer.hpp"
 #include "fail.hpp"
-#include "listener.hpp"
 #include "media.hpp"
 #include "normalizer.hpp"
 #include "rate_converter.hpp"
@@ -42,10 +42,10 @@ public:
           demuxer_(input, options, stop, warn_),
           decoder_(demuxer_, options.threads),
           least_gap_(demuxer_.rate().time_of(1) + rounding),
-          sound_reached_(options.mute ? 0 : demuxer_.sound().size(), Ticks::min()) {
+          audio_reached_(options.mute ? 0 : demuxer_.audio().size(), Ticks::min()) {
         info_.rate = options.rate.value_or(demuxer_.rate());
-        if (!options.mute) info_.sound = demuxer_.sound();
-        if (options.listens && !demuxer_.sound().empty()) listener_.emplace(demuxer_);
+        if (!options.mute) info_.audio = demuxer_.audio();
+        if (options.needs_audio && !demuxer_.audio().empty()) analyzer_.emplace(demuxer_);
         info_.offset = options.start;
         if (options.duration) end_ = options.start + *options.duration;
         Picture first = first_picture();
@@ -71,19 +71,19 @@ public:
 
     std::string describe() const override {
         const std::string rate = info_.still ? "" : fmt::format(", {:.5g} fps", info_.rate.fps());
-        const std::size_t tracks = info_.sound.size();
-        const std::string sound =
+        const std::size_t tracks = info_.audio.size();
+        const std::string audio =
             tracks == 0 ? "" : fmt::format(", {} sound track{}", tracks, tracks > 1 ? "s" : "");
-        return fmt::format("{} ({}{}{}{})", name_, stored_as_, normalizer_->steps(), rate, sound);
+        return fmt::format("{} ({}{}{}{})", name_, stored_as_, normalizer_->steps(), rate, audio);
     }
 
     std::optional<Item> read() override {
         return naming(name_, [&]() -> std::optional<Item> {
             while (!stop_) {
-                if (auto packet = due_sound()) return Sound{std::move(packet)};
+                if (auto packet = due_audio()) return AudioChunk{std::move(packet)};
                 if (!video_ended_) {
                     if (std::optional<Frame> frame = next_frame()) return *std::move(frame);
-                } else if (!wants_more_sound()) {
+                } else if (!wants_more_audio()) {
                     break;
                 } else {
                     feed();
@@ -96,14 +96,14 @@ public:
 private:
     /// Moves one packet on from the demuxer.
     void feed() {
-        AvPacket packet = listener_ ? listener_->read() : demuxer_.read();
+        AvPacket packet = analyzer_ ? analyzer_->read() : demuxer_.read();
         input_ended_ = !packet;
         if (packet && packet->dts != AV_NOPTS_VALUE) input_reached_ = Ticks(packet->dts);
         if (packet && packet->stream_index != Demuxer::video_index) {
             if (options_.mute) return;
             const Ticks end(packet->pts + packet->duration);
-            sound_reached_[packet->stream_index] = end;
-            if (end >= options_.start - sound_lead) held_sound_.push_back(std::move(packet));
+            audio_reached_[packet->stream_index] = end;
+            if (end >= options_.start - audio_lead) held_audio_.push_back(std::move(packet));
         } else if (!range_ended_ && !video_ended_) {
             decoder_.push(packet.get());
         }
@@ -159,7 +159,7 @@ private:
     void place(Picture& first) {
         const Ticks start = options_.start;
         const auto whole_run_from = [&](Ticks video_start) {
-            return video_start < least_gap_ || demuxer_.sound().empty() ? video_start : Ticks{};
+            return video_start < least_gap_ || demuxer_.audio().empty() ? video_start : Ticks{};
         };
         if (start == Ticks{}) {
             info_.offset = origin_ = whole_run_from(first.pts);
@@ -238,7 +238,7 @@ private:
             frame->pts -= info_.offset - origin_;
             if (cuts_slots() && frame->pts < Ticks{}) return std::nullopt;
             video_reached_ = frame->pts + frame->duration;
-            if (listener_) frame->audio = listener_->hear(info_.offset + video_reached_);
+            if (analyzer_) frame->audio = analyzer_->analyze(info_.offset + video_reached_);
             const bool last_slot = cuts_slots() && end_ && info_.offset + video_reached_ >= *end_ - rounding;
             if (++frames_ == options_.frames || last_slot) video_ended_ = was_cut_ = true;
             return frame;
@@ -259,32 +259,32 @@ private:
     }
 
     /// In the input's time. Known once the video has ended.
-    std::optional<Ticks> sound_end() const {
-        return was_cut_ || options_.trims_sound ? info_.offset + video_reached_ : end_;
+    std::optional<Ticks> audio_end() const {
+        return was_cut_ || options_.trims_audio ? info_.offset + video_reached_ : end_;
     }
 
-    bool wants_more_sound() const {
-        if (input_ended_ || sound_reached_.empty()) return false;
-        const std::optional<Ticks> end = sound_end();
+    bool wants_more_audio() const {
+        if (input_ended_ || audio_reached_.empty()) return false;
+        const std::optional<Ticks> end = audio_end();
         // A track may have ended long ago, and is not waited for.
-        return !end || (std::ranges::min(sound_reached_) < *end && input_reached_ < *end + 5s);
+        return !end || (std::ranges::min(audio_reached_) < *end && input_reached_ < *end + 5s);
     }
 
-    std::shared_ptr<const SoundPacket> due_sound() {
-        while (!held_sound_.empty()) {
-            const AVPacket& next = *held_sound_.front();
-            const bool may_be_cut = options_.frames || end_ || options_.trims_sound;
+    std::shared_ptr<const AudioPacket> due_audio() {
+        while (!held_audio_.empty()) {
+            const AVPacket& next = *held_audio_.front();
+            const bool may_be_cut = options_.frames || end_ || options_.trims_audio;
             if (may_be_cut && !video_ended_ &&
                 Ticks(next.pts + next.duration) > info_.offset + video_reached_)
                 break;
-            auto sound = std::make_shared<SoundPacket>();
-            sound->track = next.stream_index;
-            sound->origin = info_.sound.at(sound->track);
-            sound->packet = std::move(held_sound_.front());
-            held_sound_.pop_front();
-            sound->packet->dts = sound->packet->pts -= info_.offset.count();
-            if (video_ended_ && sound_end()) sound->cut = *sound_end() - info_.offset;
-            if (!sound->cut || Ticks(sound->packet->pts) < *sound->cut) return sound;
+            auto audio = std::make_shared<AudioPacket>();
+            audio->track = next.stream_index;
+            audio->origin = info_.audio.at(audio->track);
+            audio->packet = std::move(held_audio_.front());
+            held_audio_.pop_front();
+            audio->packet->dts = audio->packet->pts -= info_.offset.count();
+            if (video_ended_ && audio_end()) audio->cut = *audio_end() - info_.offset;
+            if (!audio->cut || Ticks(audio->packet->pts) < *audio->cut) return audio;
         }
         return nullptr;
     }
@@ -307,7 +307,7 @@ private:
     Warn warn_;
     Demuxer demuxer_;
     Decoder decoder_;
-    std::optional<Listener> listener_;
+    std::optional<AudioAnalyzer> analyzer_;
     std::optional<Normalizer> normalizer_;
     std::optional<RateConverter> converter_;
     StreamInfo info_;
@@ -326,8 +326,8 @@ private:
     Ticks origin_{};
     std::optional<Ticks> end_;
     Ticks input_reached_{};
-    std::vector<Ticks> sound_reached_;
-    std::deque<AvPacket> held_sound_;
+    std::vector<Ticks> audio_reached_;
+    std::deque<AvPacket> held_audio_;
 
     std::int64_t frames_ = 0;
     Ticks video_reached_{};

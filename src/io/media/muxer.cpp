@@ -21,10 +21,10 @@ Muxer::Muxer(const std::string& path, const char* format, bool overwrite, bool l
 }
 
 Muxer::Muxer(const std::string& url, const char* format, const StopFlag& stop)
-    : name_("to " + without_secrets(url)), live_(true), patience_(std::in_place, stop, 500ms) {
+    : name_("to " + without_secrets(url)), live_(true), timeout_(std::in_place, stop, 500ms) {
     allocate(url, format);
-    context_->interrupt_callback = patience_->callback();
-    patience_->connecting(url);
+    context_->interrupt_callback = timeout_->callback();
+    timeout_->connecting(url);
     if ((context_->oformat->flags & AVFMT_NOFILE) != 0) return;
     Dictionary options(stream_options(url, true));
     check_written(avio_open2(&context_->pb, url.c_str(), AVIO_FLAG_WRITE, &context_->interrupt_callback,
@@ -36,7 +36,7 @@ Muxer::Muxer(const std::string& url, const char* format, const StopFlag& stop)
 Muxer::~Muxer() {
     if (!under_way_ || (file_ && context_->pb == nullptr)) return;
     if (context_->pb != nullptr && std::string_view(context_->oformat->name) != "gif") return;
-    if (patience_) patience_->give_up();
+    if (timeout_) timeout_->give_up();
     av_write_trailer(context_.get());
 }
 
@@ -76,7 +76,7 @@ int Muxer::encoder_flags() const {
 
 void Muxer::begin() {
     std::string settings;
-    if (patience_) {
+    if (timeout_) {
         settings = stream_options(context_->url, true) + ",flvflags=no_duration_filesize";
     } else if (live_ || context_->pb->seekable == 0) {
         settings =
@@ -88,10 +88,10 @@ void Muxer::begin() {
         settings = "movflags=+faststart,movie_timescale=60000";
     }
     Dictionary options(settings);
-    listen_to_log();
+    capture_media_log();
     const int code = avformat_write_header(context_.get(), options.address());
     under_way_ = code >= 0;
-    check_written(patience_ ? code : 0);
+    check_written(timeout_ ? code : 0);
     if (code < 0) fail("cannot write {}: {}", name_, logged_reason(code));
 }
 
@@ -99,14 +99,14 @@ void Muxer::write(AVPacket& packet, const AVStream& stream, AVRational time_base
     const Ticks time = to_ticks(packet.pts, time_base);
     packet.stream_index = stream.index;
     av_packet_rescale_ts(&packet, time_base, stream.time_base);
-    if (patience_) patience_->transferring();
+    if (timeout_) timeout_->transferring();
     check_written(av_interleaved_write_frame(context_.get(), &packet));
     if (live_ && file_ && stream.index == 0 && time > 2 * piece)
         check_written(commit_early(*file_, context_->pb));
 }
 
 void Muxer::finish() {
-    if (patience_) patience_->transferring();
+    if (timeout_) timeout_->transferring();
     under_way_ = false;
     check_written(av_write_trailer(context_.get()));
     if (context_->pb != nullptr) avio_flush(context_->pb);
@@ -120,7 +120,7 @@ void Muxer::commit() {
 
 void Muxer::check_written(int code) const {
     if (context_ && context_->pb != nullptr && context_->pb->error < 0) code = context_->pb->error;
-    if (code < 0) fail("cannot write {}: {}", name_, patience_ ? patience_->explain(code) : error_text(code));
+    if (code < 0) fail("cannot write {}: {}", name_, timeout_ ? timeout_->explain(code) : error_text(code));
 }
 
 }  // namespace gobo::media

@@ -40,7 +40,7 @@ private:
     std::string name_;
     bool live_;
     std::optional<OutputFile> file_;
-    std::optional<Patience> patience_;
+    std::optional<IoTimeout> timeout_;
     Owner<AVFormatContext, free_context> context_;
     /// Between the header and the trailer.
     bool under_way_ = false;

@@ -78,36 +78,36 @@ std::string stream_options(const std::string& url, bool writing) {
            (loopback ? ",localaddr=" + host : "");
 }
 
-AVIOInterruptCB Patience::callback() {
+AVIOInterruptCB IoTimeout::callback() {
     const auto is_over = [](void* opaque) -> int {
-        const Patience& self = *static_cast<Patience*>(opaque);
+        const IoTimeout& self = *static_cast<IoTimeout*>(opaque);
         return self.has_run_out() || (self.stop_ && Clock::now() - self.began_.load() >= self.grace_);
     };
     return {is_over, this};
 }
 
-void Patience::connecting(const std::string& url) {
+void IoTimeout::connecting(const std::string& url) {
     allow(url.find("listen", url.find('?')) == std::string::npos ? 10s : 0s);
 }
 
-void Patience::transferring() {
+void IoTimeout::transferring() {
     allow(5s);
 }
 
-void Patience::give_up() {
+void IoTimeout::give_up() {
     allow(-1s);
 }
 
-void Patience::allow(std::chrono::seconds limit) {
+void IoTimeout::allow(std::chrono::seconds limit) {
     began_ = Clock::now();
     limit_ = limit;
 }
 
-bool Patience::has_run_out() const {
+bool IoTimeout::has_run_out() const {
     return limit_.load() != 0s && Clock::now() - began_.load() > limit_.load();
 }
 
-std::string Patience::explain(int code) const {
+std::string IoTimeout::explain(int code) const {
     if (has_run_out() || code == AVERROR_EXIT)
         return fmt::format("no answer for {} s", limit_.load().count());
     return code == AVERROR(EIO) ? "the other end does not answer, or has refused" : error_text(code);

@@ -15,12 +15,12 @@ std::string scheme_of(const std::string& url);
 std::string stream_options(const std::string& url, bool writing);
 
 /// Tells FFmpeg when to give up on a call. Its own time-outs differ by protocol, and some have none.
-class Patience {
+class IoTimeout {
 public:
     /// Once `stop` is set, a call gets `grace` at most.
-    explicit Patience(const StopFlag& stop, Clock::duration grace = {}) : stop_(stop), grace_(grace) {}
-    Patience(const Patience&) = delete;
-    Patience& operator=(const Patience&) = delete;
+    explicit IoTimeout(const StopFlag& stop, Clock::duration grace = {}) : stop_(stop), grace_(grace) {}
+    IoTimeout(const IoTimeout&) = delete;
+    IoTimeout& operator=(const IoTimeout&) = delete;
 
     AVIOInterruptCB callback();
 

@@ -27,7 +27,7 @@ const AVCodec* decoder_for(const AVPacket& packet) {
 }  // namespace
 
 Frame decode_picture(const Bytes& bytes) {
-    listen_to_log();
+    capture_media_log();
     const AvPacket packet = new_packet();
     check(av_new_packet(packet.get(), static_cast<int>(bytes.size())), "hold it");
     std::ranges::copy(bytes, packet->data);

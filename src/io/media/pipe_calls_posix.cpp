@@ -16,7 +16,7 @@ int open_pipe(const std::string& name) {
 int read_pipe(int descriptor, void* bytes, int size, const StopFlag& stop) {
     while (!stop) {
         pollfd wanted{.fd = descriptor, .events = POLLIN};
-        if (poll(&wanted, 1, nap.count()) <= 0) continue;
+        if (poll(&wanted, 1, poll_interval.count()) <= 0) continue;
         const ssize_t count = ::read(descriptor, bytes, size);
         if (count >= 0) return count > 0 ? static_cast<int>(count) : AVERROR_EOF;
         if (errno != EINTR && errno != EAGAIN) return AVERROR(errno);

@@ -37,8 +37,8 @@ int read_pipe(int descriptor, void* bytes, int size, const StopFlag& stop) {
     };
     const win32::Owner<TP_TIMER*, end_timer> timer(allocated(CreateThreadpoolTimer(look, &watch, nullptr)));
     // A negative time is a delay, in units of 100 ns.
-    FILETIME delay{static_cast<DWORD>(-10'000 * nap.count()), ~DWORD{0}};
-    SetThreadpoolTimer(timer.get(), &delay, nap.count(), 0);
+    FILETIME delay{static_cast<DWORD>(-10'000 * poll_interval.count()), ~DWORD{0}};
+    SetThreadpoolTimer(timer.get(), &delay, poll_interval.count(), 0);
     while (!stop) {
         DWORD count = 0;
         if (ReadFile(watch.file, bytes, size, &count, nullptr) == FALSE) {

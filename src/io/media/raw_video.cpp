@@ -75,7 +75,7 @@ class RawReader::State {
 public:
     State(const RawFormat& format, const SourceOptions& options)
         : raw_(format), planes_(format), options_(options) {
-        listen_to_log();
+        capture_media_log();
         // Threads would only add to the cost of a frame that is waited for anyway.
         options_.threads = 1;
         if (format.packing == Packing::mjpeg) {

@@ -39,7 +39,7 @@ void refuse_encoding(const EncodeOptions& options, const std::string& output) {
 }
 
 std::unique_ptr<Sink> make_media_sink(const std::string& output, const EncodeOptions& options, Warn warn) {
-    listen_to_log();
+    capture_media_log();
     if (!warn) warn = [](const std::string&) {};
     const std::string extension =
         output == "-" ? ".y4m" : lower_case(std::filesystem::path(output).extension().string());

@@ -14,7 +14,7 @@
 namespace gobo::media {
 namespace {
 
-struct Tuning {
+struct EncoderDefaults {
     std::string_view encoder;
     std::string_view codec;
     const char* options;
@@ -31,19 +31,20 @@ constexpr std::int64_t stream_bitrate = 6'000'000;
 
 /// Fast settings that keep 8 px glyphs crisp. For a codec's name, the first encoder present is used.
 constexpr std::array tunings{
-    Tuning{"libx264", "h264", "preset=veryfast", 18, 0, 51, ",preset=superfast,tune=zerolatency"},
-    Tuning{"libx264rgb", "h264", "preset=veryfast", 18, 0, 51, ",preset=superfast,tune=zerolatency"},
-    Tuning{"libx265", "hevc", "preset=veryfast,x265-params=log-level=none:bframes=0", 20, 0, 51,
-           ",preset=ultrafast,tune=zerolatency"},
-    Tuning{"libvpx-vp9", "vp9", "deadline=realtime,cpu-used=7,row-mt=1,lag-in-frames=0,b=0", 24, 0, 63},
-    Tuning{"libvpx", "vp8", "deadline=realtime,cpu-used=4,auto-alt-ref=0,b=50M", 10, 4, 63},
-    Tuning{"libaom-av1", "av1", "usage=realtime,cpu-used=8,row-mt=1,lag-in-frames=0,b=0", 24, 0, 63},
-    Tuning{"libsvtav1", "av1", "preset=10", 28, 1, 63},
-    Tuning{"prores_ks", "prores", ""},
+    EncoderDefaults{"libx264", "h264", "preset=veryfast", 18, 0, 51, ",preset=superfast,tune=zerolatency"},
+    EncoderDefaults{"libx264rgb", "h264", "preset=veryfast", 18, 0, 51, ",preset=superfast,tune=zerolatency"},
+    EncoderDefaults{"libx265", "hevc", "preset=veryfast,x265-params=log-level=none:bframes=0", 20, 0, 51,
+                    ",preset=ultrafast,tune=zerolatency"},
+    EncoderDefaults{"libvpx-vp9", "vp9", "deadline=realtime,cpu-used=7,row-mt=1,lag-in-frames=0,b=0", 24, 0,
+                    63},
+    EncoderDefaults{"libvpx", "vp8", "deadline=realtime,cpu-used=4,auto-alt-ref=0,b=50M", 10, 4, 63},
+    EncoderDefaults{"libaom-av1", "av1", "usage=realtime,cpu-used=8,row-mt=1,lag-in-frames=0,b=0", 24, 0, 63},
+    EncoderDefaults{"libsvtav1", "av1", "preset=10", 28, 1, 63},
+    EncoderDefaults{"prores_ks", "prores", ""},
 };
 
-const Tuning* tuning_of(const AVCodec& codec) {
-    const auto* found = std::ranges::find(tunings, codec.name, &Tuning::encoder);
+const EncoderDefaults* tuning_of(const AVCodec& codec) {
+    const auto* found = std::ranges::find(tunings, codec.name, &EncoderDefaults::encoder);
     return found != tunings.end() ? found : nullptr;
 }
 
@@ -66,7 +67,7 @@ bool holds(Wrapper wrapper, AVCodecID id) {
         if (holds(wrapper, avcodec_descriptor_get_by_name(codec)->id)) usual.insert(codec);
     }
     // Encoder names would only lengthen the list of choices, unless one was meant.
-    for (const Tuning& tuning : tunings) {
+    for (const EncoderDefaults& tuning : tunings) {
         if (name.starts_with("lib") && usual.contains(std::string(tuning.codec)))
             usual.emplace(tuning.encoder);
     }
@@ -77,8 +78,8 @@ bool holds(Wrapper wrapper, AVCodecID id) {
 const AVCodec& find_encoder(const std::string& given, Wrapper wrapper) {
     std::string name = lower_case(given);
     if (name == "h265") name = "hevc";
-    const Tuning* known = nullptr;
-    for (const Tuning& tuning : tunings) {
+    const EncoderDefaults* known = nullptr;
+    for (const EncoderDefaults& tuning : tunings) {
         if (name != tuning.codec && name != tuning.encoder) continue;
         if (const AVCodec* codec = avcodec_find_encoder_by_name(std::string(tuning.encoder).c_str()))
             return *codec;
@@ -145,7 +146,7 @@ VideoCodec::VideoCodec(Wrapper wrapper, const EncodeOptions& options, bool alpha
 }
 
 void VideoCodec::choose_crf(std::optional<double> wanted) {
-    const Tuning* tuning = tuning_of(*codec_);
+    const EncoderDefaults* tuning = tuning_of(*codec_);
     const bool has_crf = tuning != nullptr && tuning->most_crf > 0;
     if (has_crf) crf_ = wanted.value_or(tuning->crf);
     if (!wanted) return;
@@ -174,7 +175,7 @@ AVPixelFormat VideoCodec::pixels_for(const FrameFormat& format) const {
 }
 
 void VideoCodec::open(const Encoder& encoder, bool live) const {
-    const Tuning* tuning = tuning_of(*codec_);
+    const EncoderDefaults* tuning = tuning_of(*codec_);
     if (!crf_) encoder.set_quantizer(3);
     // B-frames cost time, and with uneven timestamps they make MP4 misstate the length.
     encoder.context().max_b_frames = 0;

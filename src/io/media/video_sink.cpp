@@ -2,10 +2,10 @@
 #include <map>
 #include <utility>
 
+#include "audio_writer.hpp"
 #include "fail.hpp"
 #include "packer.hpp"
 #include "sinks.hpp"
-#include "sound_writer.hpp"
 
 namespace gobo::media {
 namespace {
@@ -64,13 +64,13 @@ public:
         if (context.codec_id == AV_CODEC_ID_HEVC && (wrapper_ == Wrapper::mp4 || wrapper_ == Wrapper::mov)) {
             stream_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
         }
-        for (const auto& track : info.sound) {
-            const bool full = wrapper_ == Wrapper::flv && !sound_.empty();
+        for (const auto& track : info.audio) {
+            const bool full = wrapper_ == Wrapper::flv && !audio_.empty();
             // A fragmented MP4 needs AAC's header before the first packet, and a transport stream has none.
             const bool bare = live_ && track->parameters->codec_id == AV_CODEC_ID_AAC &&
                               track->parameters->extradata_size == 0;
-            const auto add = info.sound_is_spliced || bare ? add_transcoded_sound : add_sound;
-            sound_.push_back(full ? nullptr : add(*track, wrapper_, *muxer_, warn_));
+            const auto add = info.audio_is_spliced || bare ? add_transcoded_audio : add_audio;
+            audio_.push_back(full ? nullptr : add(*track, wrapper_, *muxer_, warn_));
         }
         muxer_->begin();
     }
@@ -79,7 +79,7 @@ public:
         std::string text =
             fmt::format("{} ({}, {}", is_stream(wrapper_) ? without_secrets(path_) : "'" + path_ + "'",
                         codec_.describe(), packer_->describe());
-        for (const auto& writer : sound_) text += writer ? "; sound " + writer->describe() : "";
+        for (const auto& writer : audio_) text += writer ? "; sound " + writer->describe() : "";
         return text + ")";
     }
 
@@ -92,27 +92,27 @@ public:
         picture->pts = std::max(in_time_base(frame.pts), earliest_);
         earliest_ = picture->pts + step;
         durations_[picture->pts] = std::max(in_time_base(frame.pts + frame.duration) - picture->pts, step);
-        for (const auto& writer : sound_) {
-            if (writer && live_) writer->keep_up(frame.pts);
+        for (const auto& writer : audio_) {
+            if (writer && live_) writer->fill_until(frame.pts);
         }
         encode(picture.get());
     }
 
-    void write_sound(const Sound& sound) override {
-        const SoundPacket& given = *sound.packet;
-        if (given.track >= std::ssize(sound_) || !sound_[given.track]) return;
-        const auto& writer = sound_[given.track];
-        SoundPacket shifted{given.track, AvPacket(allocated(av_packet_clone(given.packet.get()))), given.cut,
+    void write_audio(const AudioChunk& audio) override {
+        const AudioPacket& given = *audio.packet;
+        if (given.track >= std::ssize(audio_) || !audio_[given.track]) return;
+        const auto& writer = audio_[given.track];
+        AudioPacket shifted{given.track, AvPacket(allocated(av_packet_clone(given.packet.get()))), given.cut,
                             given.origin};
-        shifted.packet->dts = shifted.packet->pts += sound.shift.count();
-        if (shifted.cut) *shifted.cut += sound.shift;
+        shifted.packet->dts = shifted.packet->pts += audio.shift.count();
+        if (shifted.cut) *shifted.cut += audio.shift;
         if (!live_ || shifted.packet->pts >= 0) writer->write(shifted);
     }
 
     void finish() override {
         if (!first_) fail("cannot write '{}': there was no frame to put in it", path_);
         encode(nullptr);
-        for (const auto& writer : sound_) {
+        for (const auto& writer : audio_) {
             if (writer) writer->finish();
         }
         muxer_->finish();
@@ -149,7 +149,7 @@ private:
     std::optional<Muxer> muxer_;
     std::optional<Encoder> encoder_;
     AVStream* stream_ = nullptr;
-    std::vector<std::unique_ptr<SoundWriter>> sound_;
+    std::vector<std::unique_ptr<AudioWriter>> audio_;
 
     std::optional<Ticks> first_;
     std::int64_t earliest_ = 0;
@@ -169,7 +169,7 @@ std::unique_ptr<Sink> make_video_sink(const std::string& path, Wrapper wrapper, 
 std::unique_ptr<gobo::Sink> gobo::make_stream_sink(const std::string& url, const EncodeOptions& options,
                                                    const StopFlag& stop, Warn warn) {
     using namespace media;
-    listen_to_log();
+    capture_media_log();
     const std::string scheme = scheme_of(url);
     if (!is_live_url(url) || scheme == "rtp") {
         fail<UsageError>("cannot send to {}://; use rtmp, rtmps, rtsp, srt, udp or tcp", scheme);

@@ -15,7 +15,7 @@ namespace {
 
 using Kind = Endpoint::Kind;
 
-Input live_input(const Endpoint& input, SourceOptions options, const Warn& warn, Host* interop) {
+Input live_input(const Endpoint& input, SourceOptions options, const Warn& warn, bool interop) {
     if (options.start != Ticks()) fail<UsageError>("a live input has no past to --start in; leave that out");
     options.duration.reset();
     options.frames.reset();
@@ -46,7 +46,7 @@ Input looped_input(const Endpoint& input, const SourceOptions& options, const Wa
 }  // namespace
 
 Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn,
-                 Host* interop) {
+                 bool interop) {
     if (input.is_live()) {
         if (loop) fail<UsageError>("--loop repeats a file; a live input goes on without it");
         return live_input(input, options, warn, interop);
@@ -68,7 +68,7 @@ bool can_seek(const Endpoint& input) {
 Input make_playback(const Endpoint& input, const SourceOptions& options,
                     const std::function<void(Ticks)>& measured, const Warn& warn) {
     if (input.kind == Kind::demo) {
-        measured(demo_length);
+        measured(demo::length);
         return make_input(input, options, false, warn);
     }
     return {.name = input.name, .open = [=](const StopFlag& stop) {

@@ -8,7 +8,7 @@ namespace gobo {
 /// Finds a device, and opens nothing. A live input leaves the duration, the frame count and the exact rate
 /// of `options` to the run. `interop` is as in SharingOptions.
 Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn,
-                 Host* interop = nullptr);
+                 bool interop = false);
 
 /// Whether it has a timeline in which playing can begin anywhere.
 bool can_seek(const Endpoint& input);

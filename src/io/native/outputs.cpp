@@ -48,6 +48,12 @@ Endpoint default_output() {
     return parse_output(has_display() ? "window" : "term");
 }
 
+void check_no_clash(const ChainSpec& chain, std::span<const Endpoint> outputs) {
+    for (const EffectSpec& effect : chain) {
+        for (const std::string& file : effect.files()) check_no_clash(Endpoint::of_file(file), outputs);
+    }
+}
+
 std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
                                 Host& host, const StopFlag& stop, const Warn& warn, bool interop) {
     if (output.kind == Kind::file) return make_file_sink(output.name, options, host, warn);
@@ -55,14 +61,14 @@ std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& opt
     if (output.kind == Kind::stream) {
         return make_reconnecting_sink(
             [=, &stop] { return make_stream_sink(output.name, options, stop, warn); },
-            without_secrets(output.name), FirstContact::at_first_frame, stop, warn);
+            without_secrets(output.name), ConnectWhen::at_first_frame, stop, warn);
     }
     refuse_encoding(options, output.name);
     switch (output.kind) {
         case Kind::term: return make_term_sink(term, host, stop);
         case Kind::window: return make_window_sink();
         case Kind::vcam: return make_vcam_sink(output.detail, stop, warn);
-        case Kind::shared: return make_shared_sink(output.detail, stop, {interop ? &host : nullptr, warn});
+        case Kind::shared: return make_shared_sink(output.detail, stop, {interop, warn});
         default: return std::make_unique<NullSink>();
     }
 }

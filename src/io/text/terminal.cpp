@@ -36,7 +36,7 @@ constexpr int max_terminal_side = 4096;
 
 constexpr int stop_check_ms = 100;
 /// How long a terminal that is not reading may hold up the end of the process.
-constexpr int patience_ms = 1000;
+constexpr int timeout_ms = 1000;
 
 /// The terminal that has been taken over, if any.
 std::mutex taken_mutex;
@@ -46,8 +46,8 @@ Terminal::State* taken = nullptr;
 void release_taken() {
     Terminal::State& state = *std::exchange(taken, nullptr);
     state.restore_modes();
-    const std::unique_lock lock(state.writing, std::chrono::milliseconds(patience_ms));
-    const auto wait = [&] { return tty::wait_writable(state.fd, patience_ms); };
+    const std::unique_lock lock(state.writing, std::chrono::milliseconds(timeout_ms));
+    const auto wait = [&] { return tty::wait_writable(state.fd, timeout_ms); };
     if (lock && wait()) tty::write_all(state.fd, leave_screen, wait);
 }
 
@@ -75,7 +75,7 @@ void Terminal::take_over() {
         const std::scoped_lock lock(taken_mutex);
         if (taken != nullptr) fail<UsageError>("the terminal is already showing video; give -o term once");
         taken = state_.get();
-        state_->restore_modes = tty::quieten(state_->fd);
+        state_->restore_modes = tty::enter_quiet_mode(state_->fd);
     }
     write(enter_screen);
 }

@@ -16,7 +16,7 @@ Size size(int fd);
 bool has_true_color(int fd);
 
 /// Turns off what would spoil the picture, and returns what undoes that.
-std::function<void()> quieten(int fd);
+std::function<void()> enter_quiet_mode(int fd);
 
 /// False if the time ran out. An error counts as ready, since the write that follows will name it.
 bool wait_writable(int fd, int milliseconds);

@@ -26,7 +26,7 @@ bool has_true_color(int /*fd*/) {
     return claim == "truecolor" || claim == "24bit" || variable("TERM").ends_with("-direct");
 }
 
-std::function<void()> quieten(int fd) {
+std::function<void()> enter_quiet_mode(int fd) {
     termios before{};
     if (tcgetattr(fd, &before) != 0) return [] {};
     termios modes = before;

@@ -29,7 +29,7 @@ bool has_true_color(int /*fd*/) {
 }
 
 /// A click would otherwise begin a selection, which stops all output until a key is pressed.
-std::function<void()> quieten(int /*fd*/) {
+std::function<void()> enter_quiet_mode(int /*fd*/) {
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
     DWORD before = 0;
     if (GetConsoleMode(input, &before) == FALSE) return [] {};

@@ -11,7 +11,7 @@ target_include_directories(gobo_window_glad SYSTEM PUBLIC ${glad}/include)
 
 gobo_layer(io_window
     SOURCES desktop_${GOBO_DESKTOP}.cpp picture_view.cpp viewer.cpp window_sink.cpp
-    PUBLIC gobo_io_port
+    PUBLIC gobo_io_common
     PRIVATE gobo_window_glad glfw)
 target_compile_definitions(gobo_io_window PRIVATE GLFW_INCLUDE_NONE)
 gobo_embed(gobo_io_window view.vert view.frag)

@@ -103,7 +103,7 @@ void Viewer::show(const Frame& frame) {
     stale_ = true;
 }
 
-Audience Viewer::audience() const {
+SinkStatus Viewer::reported() const {
     return {.reading = glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE,
             .left = glfwWindowShouldClose(window_) == GLFW_TRUE,
             .pointer = pointer_};

@@ -23,7 +23,7 @@ public:
 
     void show(const Frame& frame);
 
-    Audience audience() const;
+    SinkStatus reported() const;
 
 private:
     struct Library {

@@ -12,7 +12,7 @@ namespace window {
 namespace {
 
 /// Between the sink and the window's thread, which may outlive it.
-struct Mailbox {
+struct TaskQueue {
     enum class Phase { opening, open, closing, closed };
 
     void end(const std::string& cause) {
@@ -26,40 +26,40 @@ struct Mailbox {
     std::condition_variable changed;
     Phase phase = Phase::opening;
     std::optional<Frame> frame;
-    Audience audience;
+    SinkStatus reported;
     std::string error;
 };
 
-void serve(Viewer& viewer, Mailbox& mail) {
+void serve(Viewer& viewer, TaskQueue& tasks) {
     while (true) {
-        const Audience audience = viewer.audience();
-        std::unique_lock lock(mail.mutex);
-        mail.audience = audience;
-        if (audience.left || mail.phase == Mailbox::Phase::closing) return;
-        if (std::exchange(mail.phase, Mailbox::Phase::open) == Mailbox::Phase::opening)
-            mail.changed.notify_all();
-        const std::optional<Frame> frame = std::exchange(mail.frame, std::nullopt);
+        const SinkStatus reported = viewer.reported();
+        std::unique_lock lock(tasks.mutex);
+        tasks.reported = reported;
+        if (reported.left || tasks.phase == TaskQueue::Phase::closing) return;
+        if (std::exchange(tasks.phase, TaskQueue::Phase::open) == TaskQueue::Phase::opening)
+            tasks.changed.notify_all();
+        const std::optional<Frame> frame = std::exchange(tasks.frame, std::nullopt);
         lock.unlock();
         if (frame) viewer.show(*frame);
         viewer.wait();
     }
 }
 
-void run_window(const std::shared_ptr<Mailbox>& mail, Size size) {
+void run_window(const std::shared_ptr<TaskQueue>& tasks, Size size) {
     std::optional<Viewer> viewer;
     std::string error;
     try {
-        serve(viewer.emplace(size), *mail);
+        serve(viewer.emplace(size), *tasks);
     } catch (const std::exception& caught) {
         error = caught.what();
     }
     {
         // Nobody wakes a viewer that is not open.
-        const std::scoped_lock lock(mail->mutex);
-        mail->phase = Mailbox::Phase::closing;
+        const std::scoped_lock lock(tasks->mutex);
+        tasks->phase = TaskQueue::Phase::closing;
     }
     viewer.reset();
-    mail->end(error);
+    tasks->end(error);
 }
 
 /// The window has a thread of its own, so that it answers the user while no frames come.
@@ -67,15 +67,15 @@ class WindowSink final : public Sink {
 public:
     ~WindowSink() override {
         if (!thread_.joinable()) return;
-        std::unique_lock lock(mail_->mutex);
-        if (mail_->phase == Mailbox::Phase::open) {
-            mail_->phase = Mailbox::Phase::closing;
+        std::unique_lock lock(tasks_->mutex);
+        if (tasks_->phase == TaskQueue::Phase::open) {
+            tasks_->phase = TaskQueue::Phase::closing;
             Viewer::wake();
         }
         // A desktop that is gone or frozen keeps the thread.
-        mail_->changed.wait_for(lock, std::chrono::seconds(2),
-                                [&] { return mail_->phase == Mailbox::Phase::closed; });
-        const bool returns = mail_->phase == Mailbox::Phase::closed && mail_->error != lost;
+        tasks_->changed.wait_for(lock, std::chrono::seconds(2),
+                                 [&] { return tasks_->phase == TaskQueue::Phase::closed; });
+        const bool returns = tasks_->phase == TaskQueue::Phase::closed && tasks_->error != lost;
         lock.unlock();
         returns ? thread_.join() : thread_.detach();
     }
@@ -85,32 +85,32 @@ public:
     std::string describe() const override { return "window"; }
 
     void open(const StreamInfo& info) override {
-        on_desktop_lost([mail = mail_] { mail->end(lost); });
-        thread_ = std::thread(run_window, mail_, info.format.size);
-        std::unique_lock lock(mail_->mutex);
-        mail_->changed.wait(lock, [&] {
-            return mail_->phase == Mailbox::Phase::open || mail_->phase == Mailbox::Phase::closed;
+        on_desktop_lost([tasks = tasks_] { tasks->end(lost); });
+        thread_ = std::thread(run_window, tasks_, info.format.size);
+        std::unique_lock lock(tasks_->mutex);
+        tasks_->changed.wait(lock, [&] {
+            return tasks_->phase == TaskQueue::Phase::open || tasks_->phase == TaskQueue::Phase::closed;
         });
-        if (!mail_->error.empty()) fail("{}", mail_->error);
+        if (!tasks_->error.empty()) fail("{}", tasks_->error);
     }
 
-    Audience poll() override {
-        const std::scoped_lock lock(mail_->mutex);
-        if (!mail_->error.empty()) fail("{}", mail_->error);
-        return mail_->audience;
+    SinkStatus poll() override {
+        const std::scoped_lock lock(tasks_->mutex);
+        if (!tasks_->error.empty()) fail("{}", tasks_->error);
+        return tasks_->reported;
     }
 
     void write(const Frame& frame) override {
-        const std::scoped_lock lock(mail_->mutex);
-        if (mail_->phase != Mailbox::Phase::open) return;
-        if (std::exchange(mail_->frame, frame)) ++dropped_;
+        const std::scoped_lock lock(tasks_->mutex);
+        if (tasks_->phase != TaskQueue::Phase::open) return;
+        if (std::exchange(tasks_->frame, frame)) ++dropped_;
         Viewer::wake();
     }
 
 private:
     static constexpr const char* lost = "the window's display has gone";
 
-    std::shared_ptr<Mailbox> mail_ = std::make_shared<Mailbox>();
+    std::shared_ptr<TaskQueue> tasks_ = std::make_shared<TaskQueue>();
     std::thread thread_;
     std::int64_t dropped_ = 0;
 };

@@ -160,8 +160,9 @@ TEST(Demo, LoopsWithoutASeam) {
     EXPECT_EQ(max_difference(at(3s), at(13s)), 0);
     EXPECT_EQ(max_difference(at(3s), at(1000h + 3s)), 0);
     // The clock wraps at 10 s, and the birds at 5 s. The margin is for antialiasing, as edges move.
-    const Ticks moment = from_seconds(1e-4);
-    for (const Ticks wrap : {5s, 10s}) EXPECT_LE(max_difference(at(wrap - moment), at(wrap + moment)), 16);
+    const Ticks frame_context = from_seconds(1e-4);
+    for (const Ticks wrap : {5s, 10s})
+        EXPECT_LE(max_difference(at(wrap - frame_context), at(wrap + frame_context)), 16);
 }
 
 TEST(Demo, HasEveryToneAndIsMostlyBrightAndColourful) {

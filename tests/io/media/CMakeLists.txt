@@ -12,8 +12,8 @@ add_custom_command(OUTPUT ${awkward}.stamp
 add_custom_target(awkward_files DEPENDS ${awkward}.stamp)
 
 gobo_test(io_media
-    SOURCES awkward_test.cpp raw_video_test.cpp rematrix_test.cpp sink_test.cpp sound_test.cpp source_test.cpp
-        stream_test.cpp tools.cpp
-    LINK gobo_io_media hwy::hwy)
+    SOURCES awkward_test.cpp picture_test.cpp raw_video_test.cpp rematrix_test.cpp sink_test.cpp audio_test.cpp
+        source_test.cpp stream_test.cpp tools.cpp
+    LINK gobo_api gobo_io_media hwy::hwy)
 target_compile_definitions(test_io_media PRIVATE GOBO_AWKWARD_DIR="${awkward}")
 add_dependencies(test_io_media awkward_files)

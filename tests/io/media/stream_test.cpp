@@ -110,7 +110,7 @@ TEST(MediaUrl, IsReadFromAServer) {
     const HttpServer whole(answer);
     const Clip clip = read_clip(whole.url(), {.start = 500ms});
     EXPECT_EQ(clip.frames.size(), 15U);
-    EXPECT_EQ(clip.info.sound.size(), 1U);
+    EXPECT_EQ(clip.info.audio.size(), 1U);
     EXPECT_THAT(clip.warnings, ElementsAre());
 
     const HttpServer broken(answer.substr(0, answer.size() / 2));

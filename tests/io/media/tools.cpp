@@ -40,8 +40,8 @@ std::vector<std::string> transcode(const std::string& input, const std::string& 
     sink->open(source->info());
     std::int64_t room = sink->frame_limit().value_or(INT64_MAX);
     while (const std::optional<Item> item = source->read()) {
-        if (const auto* sound = std::get_if<Sound>(&*item)) {
-            sink->write_sound(*sound);
+        if (const auto* audio = std::get_if<AudioChunk>(&*item)) {
+            sink->write_audio(*audio);
         } else if (room-- > 0) {
             sink->write(std::get<Frame>(*item));
         }

@@ -1,0 +1,111 @@
+#include "compositor.hpp"
+
+#include <backends/imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "software_gl.hpp"
+
+namespace gobo::studio {
+namespace {
+
+template <class Item>
+std::size_t hash_of(const ImVector<Item>& items) {
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(items.Data), static_cast<std::size_t>(items.size_in_bytes())});
+}
+
+ImRect extent_of(const ImDrawList& list) {
+    const ImRect none(FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX);
+    ImRect drawn = none;
+    ImRect allowed = none;
+    for (const ImDrawVert& vertex : list.VtxBuffer) drawn.Add(vertex.pos);
+    for (const ImDrawCmd& command : list.CmdBuffer) {
+        allowed.Add(ImRect(command.ClipRect));
+        if (command.UserCallback != nullptr) drawn.Add(ImRect(command.ClipRect));
+    }
+    drawn.ClipWith(allowed);
+    return drawn;
+}
+
+}  // namespace
+
+Compositor::Compositor(const GladGLContext& gl)
+    : gl_(gl), is_software_(is_software_renderer(reinterpret_cast<const char*>(gl.GetString(GL_RENDERER)))) {
+    gl_.GenFramebuffers(1, &framebuffer_);
+    gl_.GenRenderbuffers(1, &pixels_);
+}
+
+void Compositor::invalidate(const ImRect& area) {
+    if (area.IsInverted()) return;
+    ImRect whole = area;
+    whole.ClipWithFull({0, 0, max_side, max_side});
+    whole = {ImFloor(whole.Min), {std::ceil(whole.Max.x), std::ceil(whole.Max.y)}};
+    const auto overlaps = [&](const ImRect& other) { return other.Overlaps(whole); };
+    for (auto met = std::ranges::find_if(spoiled_, overlaps); met != spoiled_.end();
+         met = std::ranges::find_if(spoiled_, overlaps)) {
+        whole.Add(*met);
+        spoiled_.erase(met);
+    }
+    spoiled_.push_back(whole);
+}
+
+void Compositor::resize(Size size) {
+    size_ = size;
+    gl_.BindRenderbuffer(GL_RENDERBUFFER, pixels_);
+    gl_.RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
+    gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels_);
+    invalidate_all();
+}
+
+void Compositor::compare(const ImDrawData& data) {
+    std::map<std::size_t, ImRect> before = std::exchange(painted_, {});
+    for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+        const std::size_t hash =
+            (hash_of(list->VtxBuffer) * 31 + hash_of(list->IdxBuffer)) * 31 + hash_of(list->CmdBuffer);
+        if (!painted_.insert(before.extract(hash)).inserted) invalidate(painted_[hash] = extent_of(*list));
+    }
+    for (const auto& [hash, area] : before) invalidate(area);
+}
+
+void Compositor::repaint(ImDrawData& data, const ImRect& area) {
+    const ImVec4 behind = ImGui::ColorConvertU32ToFloat4(color::stage);
+    gl_.Enable(GL_SCISSOR_TEST);
+    gl_.Scissor(static_cast<int>(area.Min.x), size_.height - static_cast<int>(area.Max.y),
+                static_cast<int>(area.GetWidth()), static_cast<int>(area.GetHeight()));
+    gl_.ClearColor(behind.x, behind.y, behind.z, 1);
+    gl_.Clear(GL_COLOR_BUFFER_BIT);
+    gl_.Disable(GL_SCISSOR_TEST);
+
+    std::vector<std::pair<ImDrawCmd*, ImVec4>> clips;
+    for (ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+        for (ImDrawCmd& command : list->CmdBuffer) {
+            ImRect clip(command.ClipRect);
+            clip.ClipWithFull(area);
+            clips.emplace_back(&command, std::exchange(command.ClipRect, clip.ToVec4()));
+        }
+    }
+    ImGui_ImplOpenGL3_RenderDrawData(&data);
+    for (const auto& [command, clip] : clips) command->ClipRect = clip;
+}
+
+bool Compositor::paint(ImDrawData& data) {
+    const Size size{static_cast<int>(data.DisplaySize.x), static_cast<int>(data.DisplaySize.y)};
+    gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+    if (size != size_) resize(size);
+    compare(data);
+    for (const ImRect& area : spoiled_) repaint(data, area);
+    return !std::exchange(spoiled_, {}).empty();
+}
+
+void Compositor::copy_to_window() {
+    const auto [width, height] = size_;
+    gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    gl_.BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+}  // namespace gobo::studio

@@ -1,0 +1,59 @@
+#include "picture_decoder.hpp"
+
+#include <libexif/exif-data.h>
+#include <png.h>
+#include <turbojpeg.h>
+
+#include "fail.hpp"
+#include "orientation.hpp"
+
+namespace gobo {
+namespace {
+
+Frame decode_png(const Bytes& bytes) {
+    png_image image{.version = PNG_IMAGE_VERSION};
+    const std::unique_ptr<png_image, void (*)(png_imagep)> owner(&image, png_image_free);
+    if (png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()) == 0) fail("it is damaged");
+    check_frame_size(image.width, image.height);
+    Frame frame = FramePool().make({.size = {static_cast<int>(image.width), static_cast<int>(image.height)},
+                                    .alpha = (image.format & PNG_FORMAT_FLAG_ALPHA) != 0});
+    image.format = PNG_FORMAT_RGBA;
+    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+    if (png_image_finish_read(&image, nullptr, frame.planes[0].data, frame.planes[0].stride, nullptr) == 0)
+        fail("it is damaged");
+    return frame;
+}
+
+int exif_orientation(const Bytes& bytes) {
+    const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
+        exif_data_new_from_data(bytes.data(), bytes.size()), exif_data_unref);
+    const ExifEntry* entry =
+        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    return entry != nullptr && entry->size >= 2
+               ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get()))
+               : 1;
+}
+
+Frame decode_jpeg(const Bytes& bytes) {
+    const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
+    Size size;
+    int ignored = 0;
+    if (tjDecompressHeader3(decoder.get(), bytes.data(), bytes.size(), &size.width, &size.height, &ignored,
+                            &ignored) != 0)
+        fail("it is not a picture that Engine reads; give a PNG or JPEG");
+    check_frame_size(size.width, size.height);
+    const Frame frame = FramePool().make({.size = size});
+    if (tjDecompress2(decoder.get(), bytes.data(), bytes.size(), frame.planes[0].data, size.width,
+                      static_cast<int>(frame.planes[0].stride), size.height, TJPF_RGBA,
+                      TJFLAG_LIMITSCANS) != 0)
+        fail("it cannot be decoded: {}", tjGetErrorStr2(decoder.get()));
+    return make_upright(frame, exif_orientation(bytes));
+}
+
+}  // namespace
+
+Frame decode_png_or_jpeg(const Bytes& bytes) {
+    return png_sig_cmp(bytes.data(), 0, bytes.size()) == 0 ? decode_png(bytes) : decode_jpeg(bytes);
+}
+
+}  // namespace gobo

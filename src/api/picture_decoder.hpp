@@ -1,0 +1,10 @@
+#pragma once
+
+#include "host.hpp"
+
+namespace gobo {
+
+/// As Host::decode_picture() promises, without FFmpeg.
+Frame decode_png_or_jpeg(const Bytes& bytes);
+
+}  // namespace gobo

@@ -1,0 +1,11 @@
+find_package(hwy REQUIRED)
+
+set(simd_sources reformat.cpp rematrix.cpp unpack.cpp)
+if(WIN32)
+    list(APPEND simd_sources texel_formats.cpp)
+endif()
+gobo_layer(convert
+    SOURCES ${simd_sources} conformer.cpp conversion.cpp density_map.cpp nearest.cpp orientation.cpp
+    PUBLIC gobo_core
+    PRIVATE hwy::hwy)
+gobo_vectorise(${simd_sources})

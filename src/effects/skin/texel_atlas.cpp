@@ -1,0 +1,71 @@
+#include "texel_atlas.hpp"
+
+#include "fail.hpp"
+
+namespace gobo::skin {
+namespace {
+
+using namespace mesh;
+
+/// A corner holds its place, from 0 to 1, and the column and number of its block's first tile.
+gl::Geometry rectangles(std::span<const SeamRays::Block> blocks, int size) {
+    std::vector<vec4> corners;
+    std::vector<Triangle> triangles;
+    for (const SeamRays::Block& block : blocks) {
+        const auto first = static_cast<std::uint32_t>(corners.size());
+        triangles.insert(triangles.end(), {{first, first + 1, first + 2}, {first + 2, first + 1, first + 3}});
+        for (int i = 0; i < 4; ++i) {
+            const vec2 texel =
+                vec2(block.x + i % 2 * block.width, block.y + i / 2 * block.height) * float{Atlas::tile};
+            corners.emplace_back(texel / static_cast<float>(size), block.x, block.number);
+        }
+    }
+    return {std::span<const vec4>(corners), {4}, std::span<const Triangle>(triangles)};
+}
+
+}  // namespace
+
+TexelAtlas::TexelAtlas(std::shared_ptr<const Model> unwrapped, int side)
+    : model(std::move(unwrapped)),
+      atlas(
+          at_origin(fmt::format("the mesh '{}'", model->path), [&] { return Atlas(model->surface, side); })),
+      geometry(std::span<const Vertex>(inset_vertices(atlas)), {3, 3, 2, 4, 2},
+               std::span<const Triangle>(model->surface.mesh.triangles)),
+      positions(size(), GL_RGBA32F),
+      normals(size(), GL_RGBA16F),
+      tangents(size(), GL_RGBA16F),
+      steps(size(), GL_RGBA16F) {
+    // Row 0 is at the top, which mirrors the picture.
+    if (model->surface.solidity() > 0) geometry.show_only(GL_CW);
+    constexpr int batch = 16;
+    const std::array textures{&positions, &normals, &tangents, &steps};
+    std::array<std::vector<vec4>, 4> rows;
+    for (int top = 0; top < side; top += batch) {
+        const int count = std::min(batch, side - top);
+        for (std::vector<vec4>& texels : rows) texels.assign(side * count, vec4());
+        for (int i = 0; i < side * count; ++i) {
+            const Atlas::Sample sample = atlas.at(i % side, top + i / side);
+            if (sample.triangle < 0) continue;
+            const Vertex vertex = vertex_at(model->surface, sample);
+            const auto [first, second] = steps_at(atlas, sample, Axes::surface);
+            rows[0][i] = {vertex.position, sample.in_gutter ? 0.5 : 1};
+            rows[1][i] = {vertex.normal, atlas.is_beside_cut(i % side, top + i / side) ? 1 : 0};
+            rows[2][i] = vertex.tangent;
+            rows[3][i] = {first, second};
+        }
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            textures[i]->write_rows(top, count, rows[i].data(), GL_RGBA, GL_FLOAT);
+    }
+}
+
+SeamTiles::SeamTiles(const TexelAtlas& unwrapped, Key wanted, SeamRays traced)
+    : key(wanted),
+      plain(rectangles(traced.plain, unwrapped.atlas.size())),
+      crossing(rectangles(traced.crossing, unwrapped.atlas.size())),
+      rays({rays_a_row, std::max(ceil_div(static_cast<int>(traced.rays.size()), rays_a_row), 1)},
+           GL_RGBA32UI) {
+    traced.rays.resize(rays_a_row * rays.size().height);
+    rays.write_rows(0, rays.size().height, traced.rays.data(), GL_RGBA_INTEGER, GL_UNSIGNED_INT);
+}
+
+}  // namespace gobo::skin

@@ -1,0 +1,72 @@
+#include "chain_spec.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "chain_edit.hpp"
+#include "fail.hpp"
+
+namespace gobo {
+
+EffectSpec::EffectSpec(std::shared_ptr<const EffectType> found, std::string known_as)
+    : type(std::move(found)), name(std::move(known_as)), values(type->params.size()) {
+    static std::atomic<int> last_id = 0;
+    id = ++last_id;
+}
+
+EffectSpec::EffectSpec(const EffectRequest& request) : EffectSpec(find_effect(request.name), request.name) {
+    enabled = request.enabled;
+    for (const auto& [param, text] : request.params) {
+        edit::Set set = parse_edit(*this, param, text);
+        values[set.param] = std::move(set.value);
+    }
+}
+
+Value EffectSpec::value(std::size_t param) const {
+    return values.at(param) ? *values[param] : type->params[param].parse(type->params[param].initial);
+}
+
+std::vector<std::string> EffectSpec::files() const {
+    std::vector<std::string> paths;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const auto* text = values[i] ? std::get_if<std::string>(&*values[i]) : nullptr;
+        if (text != nullptr && type->params[i].names_file(*text)) paths.push_back(*text);
+    }
+    return paths;
+}
+
+ChainSpec make_chain(const std::vector<EffectRequest>& requests) {
+    check_chain_length(requests.size());
+    return ChainSpec(requests.begin(), requests.end());
+}
+
+void check_chain_length(std::size_t effects) {
+    if (effects > max_effects)
+        fail<UsageError>("a chain of {} effects is past the limit of {}", effects, max_effects);
+}
+
+bool is_same_type(const EffectType& a, const EffectType& b) {
+    return &a == &b || (a.source && b.source && *a.source == *b.source);
+}
+
+bool has_same_effects(const ChainSpec& a, const ChainSpec& b) {
+    return std::ranges::equal(a, b,
+                              [](const auto& x, const auto& y) { return is_same_type(*x.type, *y.type); });
+}
+
+bool needs_audio(const ChainSpec& chain) {
+    return std::ranges::any_of(chain, [](const EffectSpec& effect) { return effect.type->needs_audio; });
+}
+
+bool clear_events(ChainSpec& chain) {
+    bool any = false;
+    for (EffectSpec& effect : chain) {
+        for (std::size_t i = 0; i < effect.values.size(); ++i) {
+            if (effect.type->params[i].type == ParamType::event)
+                any |= std::exchange(effect.values[i], std::nullopt) == Value(true);
+        }
+    }
+    return any;
+}
+
+}  // namespace gobo

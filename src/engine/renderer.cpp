@@ -1,0 +1,279 @@
+#include "renderer.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "gl_transfer.hpp"
+#include "reformat.hpp"
+
+namespace gobo {
+namespace {
+
+/// A fault in what a file asks for is not a fault in how Gobo was called.
+template <class Work>
+void for_effect(const EffectSpec& effect, Work work) try {
+    work();
+} catch (const Error& error) {
+    if (effect.origin.empty()) throw;
+    fail("{}: {}", effect.origin, error.what());
+}
+
+void end_events(Stage& stage) {
+    bool fired = false;
+    for (std::size_t i = 0; i < stage.values.size(); ++i) {
+        if (stage.type->params[i].type == ParamType::event)
+            fired |= std::exchange(std::get<bool>(stage.values[i]), false);
+    }
+    if (fired) stage.effect->adjust(stage.values);
+}
+
+}  // namespace
+
+struct Renderer::Gpu {
+    explicit Gpu(gl::Context& current)
+        : context(current),
+          upload(context),
+          recolor(context),
+          timers(context.is_hardware() ? max_effects : 0) {}
+    ~Gpu() { context.release_attachments(); }
+
+    gl::Context& context;
+    gl::Uploader upload;
+    gl::Downloader download;
+    gl::Recolorer recolor;
+    /// None on a software renderer, whose work they miss.
+    std::vector<gl::Timer> timers;
+};
+
+Renderer::Renderer(const ChainSpec& chain, const RendererOptions& options, Host& host)
+    : options_(options), host_(host), threads_(options.threads) {
+    load(chain);
+}
+
+Renderer::~Renderer() = default;
+
+void Renderer::apply(std::span<const ChainEdit> edits) {
+    edited_ = chain_;
+    for (const ChainEdit& change : edits) apply_edit(edited_, change);
+    load(edited_);
+}
+
+void Renderer::load(const ChainSpec& chain) {
+    const bool same = has_same_effects(chain_, chain);
+    std::vector<Stage> made = same ? std::vector<Stage>() : make_stages(chain);
+    const auto is_kept = [&](std::size_t i) { return same || !made[i].effect; };
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+        try {
+            if (is_kept(i)) for_effect(chain[i], [&] { configure(i, chain[i]); });
+        } catch (...) {
+            while (i-- > 0) {
+                if (is_kept(i)) error_from([&] { configure(i, chain_[i]); });
+            }
+            throw;
+        }
+    }
+    if (!same) {
+        for (std::size_t i = 0; i < made.size(); ++i) {
+            if (gpu_ && !gpu_->timers.empty()) gpu_->timers[i] = {};
+            if (!is_kept(i)) continue;
+            made[i].effect = std::move(stages_[i].effect);
+            made[i].values = std::move(stages_[i].values);
+        }
+        stages_ = std::move(made);
+        planned_for_.reset();
+    }
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+        if (std::exchange(stages_[i].enabled, chain[i].enabled) != chain[i].enabled) planned_for_.reset();
+    }
+    chain_ = chain;
+    clear_events(chain_);
+}
+
+/// A stage has no effect where the one that is running can go on.
+std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
+    check_chain_length(chain.size());
+    std::vector<const EffectType*> types;
+    for (const EffectSpec& effect : chain) types.push_back(effect.type.get());
+    const std::vector<Device> devices =
+        assign_devices(types, options_.backend, [&] { return host_.gl().is_hardware(); }, options_.gpu_ends);
+    if (!gpu_ && std::ranges::count(devices, Device::gl) > 0) gpu_ = std::make_unique<Gpu>(host_.gl());
+
+    std::vector<Stage> stages;
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+        Stage& stage = stages.emplace_back(Stage{chain[i].type, devices[i]});
+        for (const ParamSpec& spec : stage.type->params) {
+            stage.defaults.push_back(
+                spec.parse(options_.text_only ? spec.initial_for_text.value_or(spec.initial) : spec.initial));
+            stage.values.push_back(chain[i].values[stage.values.size()].value_or(stage.defaults.back()));
+        }
+        stage.next = stage.values;
+        if (i >= stages_.size() || !is_same_type(*stages_[i].type, *stage.type) ||
+            stages_[i].device != stage.device)
+            for_effect(chain[i], [&] { stage.effect = make_effect(stage); });
+    }
+    return stages;
+}
+
+std::unique_ptr<Effect> Renderer::make_effect(const Stage& stage) {
+    auto effect =
+        (stage.device == Device::gl ? stage.type->make_gl : stage.type->make_cpu)({host_, threads_});
+    effect->configure(stage.values);
+    if (last_size_) effect->prepare(*last_size_);
+    return effect;
+}
+
+void Renderer::configure(std::size_t index, const EffectSpec& effect) {
+    Stage& stage = stages_[index];
+    bool structural = false;
+    for (std::size_t i = 0; i < stage.values.size(); ++i) {
+        const ParamSpec& spec = stage.type->params[i];
+        // Only a frame ends an event.
+        const bool fired = spec.type == ParamType::event && std::get<bool>(stage.values[i]);
+        stage.next[i] = fired ? stage.values[i] : effect.values[i] ? *effect.values[i] : stage.defaults[i];
+        structural |= !spec.is_continuous() && stage.next[i] != stage.values[i];
+    }
+    if (stage.next == stage.values) return;
+    if (structural) {
+        stage.effect->configure(stage.next);
+        try {
+            if (last_size_) stage.effect->prepare(*last_size_);
+        } catch (const Error&) {
+            stage.effect->configure(stage.values);
+            throw;
+        }
+    } else {
+        stage.effect->adjust(stage.next);
+    }
+    stage.values.swap(stage.next);
+    if (structural || !plan_holds(index)) planned_for_.reset();
+}
+
+/// A continuous value changes the plan only where a colour gives the frame alpha, or takes it away.
+bool Renderer::plan_holds(std::size_t index) const {
+    if (!planned_for_) return false;
+    FrameFormat input = *planned_for_;
+    for (const Step& step : steps_) {
+        if (step.kind == Step::Kind::render && step.stage == index)
+            return stages_[index].effect->output_format(input) == step.format;
+        input = step.format;
+    }
+    return true;
+}
+
+void Renderer::reset_memory() {
+    for (Stage& stage : stages_) {
+        // If its font or palette has gone since it was read, that is no reason to stop drawing.
+        if (stage.type->make_cpu) error_from([&] { stage.effect = make_effect(stage); });
+    }
+}
+
+const Stage* Renderer::last_stage() const {
+    const auto last =
+        std::find_if(stages_.rbegin(), stages_.rend(), [](const Stage& stage) { return stage.enabled; });
+    return last != stages_.rend() ? &*last : nullptr;
+}
+
+std::optional<Size> Renderer::cell_size() const {
+    return last_stage() != nullptr ? last_stage()->effect->cell_size() : std::nullopt;
+}
+
+std::vector<Step> Renderer::plan_for(const FrameFormat& input) const {
+    const bool on_gl = gpu_ && (options_.backend == Backend::gl || host_.gl().is_hardware());
+    return plan_steps(stages_, input, {.recolor_on_gl = on_gl, .yuv_out = options_.yuv_out});
+}
+
+Frame Renderer::convert(const Step& step, Frame frame) {
+    if (step.device == Device::cpu)
+        return reformat(frame, step.format, converted_[step.format.is_rgb() ? 0 : 1]);
+    if (frame.format.is_rgb() != step.format.is_rgb()) return gpu_->recolor(frame, step.format);
+    frame.format = step.format;
+    return frame;
+}
+
+FrameFormat Renderer::output_format(const FrameFormat& input) const {
+    return last_stage() != nullptr ? plan_for(input).back().format : input;
+}
+
+std::string Renderer::explain(const FrameFormat& input) const {
+    return describe(plan_for(input), stages_);
+}
+
+Frame Renderer::render(const Step& step, const Frame& frame, const FrameContext& frame_context, Needs needs) {
+    gl::Timer* timer =
+        step.device == Device::gl && !gpu_->timers.empty() ? &gpu_->timers[step.stage] : nullptr;
+    Stage& stage = stages_[step.stage];
+    ++stage.frames;
+    const auto draw = [&] {
+        Frame output = stage.effect->render(frame, frame_context, needs);
+        end_events(stage);
+        return output;
+    };
+    if (timer != nullptr) {
+        const gl::Timer::Span span(*timer);
+        return draw();
+    }
+    const auto began = std::chrono::steady_clock::now();
+    Frame output = draw();
+    if (step.device == Device::gl) glFinish();
+    stage.clocked += std::chrono::steady_clock::now() - began;
+    return output;
+}
+
+Renderer::Pending Renderer::start(Frame frame, const FrameContext& frame_context, Needs needs) {
+    if (planned_for_ != frame.format) steps_ = plan_for(frame.format);
+    planned_for_ = frame.format;
+    last_size_ = frame.format.size;
+    const std::shared_ptr<const AudioAnalysis> audio = frame.audio;
+    FrameContext now = frame_context;
+    now.audio = audio.get();
+    const Ticks pts = frame.pts;
+    const Ticks duration = frame.duration;
+    // If the first effect is on the CPU, a frame that comes as a texture must have its planes too.
+    if (frame.fetch)
+        frame = frame.fetched(!steps_.empty() && steps_.front().kind == Step::Kind::upload ? &host_.gl()
+                                                                                           : nullptr);
+    Needs drawn = needs;
+    drawn.pixels |= needs.texture;
+    Pending download;
+    for (const Step& step : steps_) {
+        switch (step.kind) {
+            case Step::Kind::convert: frame = convert(step, frame); break;
+            case Step::Kind::upload:
+                if (!frame.texture || &step != &steps_.front()) frame = gpu_->upload(frame);
+                break;
+            case Step::Kind::render:
+                frame = render(step, frame, now, &stages_[step.stage] == last_stage() ? drawn : Needs{});
+                break;
+            case Step::Kind::download:
+                if (&step != &steps_.back()) {
+                    frame = gpu_->download.start(frame)();
+                } else if (needs.pixels) {
+                    download = gpu_->download.start(frame);
+                }
+                if (!needs.texture) frame.texture.reset();
+                break;
+        }
+    }
+    return [frame = std::move(frame), download = std::move(download), pts, duration] {
+        Frame finished = download ? download() : frame;
+        finished.texture = frame.texture;
+        finished.cells = frame.cells;
+        finished.pts = pts;
+        finished.duration = duration;
+        return finished;
+    };
+}
+
+std::vector<EffectTime> Renderer::times() {
+    std::vector<EffectTime> times;
+    for (std::size_t i = 0; i < stages_.size(); ++i) {
+        std::chrono::duration<double, std::milli> total = stages_[i].clocked;
+        if (gpu_ && !gpu_->timers.empty()) total += gpu_->timers[i].total();
+        times.push_back({stages_[i].type->name, stages_[i].device,
+                         total.count() / std::max<double>(stages_[i].frames, 1), stages_[i].frames,
+                         chain_[i].id});
+    }
+    return times;
+}
+
+}  // namespace gobo

@@ -1,0 +1,159 @@
+#include "temporal_filter.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "temporal_filter.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+
+#include "signals-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace gobo::halftone::HWY_NAMESPACE {
+namespace {
+
+/// One channel's input less what is held, for the latest five rows, and their sums by column.
+struct Window {
+    Shades input;
+    Grid<std::uint8_t> held;
+    Grid<Signal> scratch;
+
+    Signal* differences(int y) const { return scratch.row((y + 5) % 5); }
+    Signal* sums() const { return scratch.row(5) + 32; }
+
+    /// Takes in row `y`, in place of the one five above it. Rows past the picture repeat its edge.
+    void advance(int y) const {
+        const int row = std::clamp(y, 0, input.height - 1);
+        const std::uint8_t* now = input.row(row);
+        const std::uint8_t* before = held.row(row);
+        const std::uint8_t* later = input.row(std::min(row + 2, input.height - 1));
+        const std::uint8_t* held_later = held.row(std::min(row + 2, input.height - 1));
+        Signal* const own = differences(y);
+        Signal* const total = sums();
+        const int width = input.width;
+        int x = 0;
+        for (; x + lanes <= width; x += lanes) {
+            hwy::Prefetch(later + x);
+            hwy::Prefetch(held_later + x);
+            const V difference = load_bytes(now + x) - load_bytes(before + x);
+            hn::StoreU(hn::LoadU(d, total + x) + difference - hn::LoadU(d, own + x), d, total + x);
+            hn::StoreU(difference, d, own + x);
+        }
+        for (; x < width; ++x) {
+            total[x] = static_cast<Signal>(total[x] + now[x] - before[x] - own[x]);
+            own[x] = static_cast<Signal>(now[x] - before[x]);
+        }
+        total[-2] = total[-1] = total[0];
+        total[width] = total[width + 1] = total[width - 1];
+    }
+};
+
+/// Gives the number of pixels that have moved.
+template <int Channels, class Index>
+int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<Index> outputs) {
+    Index* const last = outputs.row(y);
+    const Index* const later = outputs.row(std::min(y + 2, outputs.height - 1));
+    const int width = windows[0].input.width;
+    std::array<const Signal*, Channels> differences{};
+    std::array<const Signal*, Channels> sums{};
+    std::array<std::uint8_t*, Channels> held{};
+    for (int c = 0; c < Channels; ++c) {
+        differences[c] = windows[c].differences(y);
+        sums[c] = windows[c].sums();
+        held[c] = windows[c].held.row(y);
+    }
+    const hn::Rebind<Index, decltype(d)> di;
+    int count = 0;
+    for (int x = 0; x < width; x += lanes) {
+        hwy::Prefetch(later + x);
+        V difference[Channels];
+        V area[Channels];
+        auto moved = hn::FirstN(d, 0);
+        for (int c = 0; c < Channels; ++c) {
+            difference[c] = hn::LoadU(d, differences[c] + x);
+            area[c] = hn::LoadU(d, sums[c] + x - 2);
+            for (int dx = -1; dx <= 2; ++dx) area[c] = area[c] + hn::LoadU(d, sums[c] + x + dx);
+            moved = hn::Or(moved, hn::Or(hn::Abs(area[c]) > splat(25 * TemporalFilter::mean_limit - 1),
+                                         hn::Abs(difference[c]) > splat(TemporalFilter::pixel_limit - 1)));
+        }
+        for (int c = 0; c < Channels; ++c) {
+            const auto drifts = hn::Or(hn::Abs(area[c]) > splat(25 * TemporalFilter::mean_drift - 1),
+                                       hn::Abs(difference[c]) > splat(TemporalFilter::pixel_drift - 1));
+            const V drift = hn::IfThenElseZero(drifts, hn::Clamp(difference[c], splat(-1), splat(1)));
+            const V before = load_bytes(held[c] + x);
+            const V now = before + difference[c];
+            const auto pure = hn::Or(now<splat(ends[0] + 1), now> splat(ends[1] - 1));
+            const V next = hn::IfThenElse(hn::Or(moved, pure), now, before + drift);
+            hn::StoreU(hn::DemoteTo(d8, next), d8, held[c] + x);
+        }
+        if constexpr (sizeof(Index) == 1) {
+            hn::StoreU(hn::DemoteTo(di, hn::IfThenElse(moved, splat(255), load_bytes(last + x))), di,
+                       last + x);
+        } else {
+            hn::StoreU(hn::Or(hn::BitCast(di, hn::VecFromMask(d, moved)), hn::LoadU(di, last + x)), di,
+                       last + x);
+        }
+        if (x + lanes > width) moved = hn::And(moved, hn::FirstN(d, width - x));
+        count += static_cast<int>(hn::CountTrue(d, moved));
+    }
+    return count;
+}
+
+template <int Channels, class Index>
+std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
+                    std::array<int, 2> ends, Grid<Index> last) {
+    std::array<Window, Channels> windows{};
+    scratch.resize(last.width + 64, 6 * Channels);
+    for (int c = 0; c < Channels; ++c) {
+        windows[c] = {input[c], held[c].grid(), {scratch.row(6 * c), last.width, 6, scratch.grid().stride}};
+        std::fill_n(scratch.row(6 * c), 6 * scratch.grid().stride, 0);
+        for (int y = -2; y < 2; ++y) windows[c].advance(y);
+    }
+    std::int64_t moved = 0;
+    for (int y = 0; y < last.height; ++y) {
+        for (const Window& window : windows) window.advance(y + 2);
+        moved += follow_row<Channels>(windows.data(), y, ends, last);
+    }
+    return moved;
+}
+
+}  // namespace
+
+std::int64_t follow_grey(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
+                         std::array<int, 2> ends, Grid<std::uint8_t> last) {
+    return follow<1>(input, held, scratch, ends, last);
+}
+
+std::int64_t follow_color(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
+                          std::array<int, 2> ends, Grid<std::uint16_t> last) {
+    return follow<3>(input, held, scratch, ends, last);
+}
+
+}  // namespace gobo::halftone::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gobo::halftone {
+
+HWY_EXPORT(follow_grey);
+HWY_EXPORT(follow_color);
+
+bool TemporalFilter::update(const std::array<Shades, 1>& input, Plane<std::uint8_t>& last) {
+    if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
+    return carries_on(
+        input, HWY_DYNAMIC_DISPATCH(follow_grey)(input.data(), held_.data(), scratch_, ends_, last.grid()));
+}
+
+bool TemporalFilter::update(const std::array<Shades, 3>& input, Plane<std::uint16_t>& last) {
+    if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
+    return carries_on(
+        input, HWY_DYNAMIC_DISPATCH(follow_color)(input.data(), held_.data(), scratch_, ends_, last.grid()));
+}
+
+// After a cut, a pixel that has kept its shade has done so by chance.
+bool TemporalFilter::carries_on(std::span<const Shades> input, std::int64_t moved) {
+    if (moved * 3 < std::int64_t{input[0].width} * input[0].height * 2) return true;
+    for (std::size_t c = 0; c < input.size(); ++c) held_.at(c).assign(input[c]);
+    return false;
+}
+
+}  // namespace gobo::halftone
+#endif

@@ -1,0 +1,119 @@
+#include "diagnostics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "camera_choice.hpp"
+#include "expected.hpp"
+#include "fail.hpp"
+#include "headless_gl.hpp"
+#include "kernel/simd_target.hpp"
+#include "media.hpp"
+#include "screen.hpp"
+#include "sharing.hpp"
+#include "window.hpp"
+
+// Each check gives what it found, or throws what is lacking.
+
+namespace gobo {
+namespace {
+
+std::string check_simd() {
+    const std::string target = simd_target();
+    if (target == "SCALAR" || target == "EMU128") {
+        fail(
+            "this CPU has no vector instructions that Gobo can use; lower --size or, in a virtual machine, "
+            "pass the host's CPU through");
+    }
+    return target;
+}
+
+std::string check_gl() {
+    HeadlessGl gl;
+    return gl.context().renderer() +
+           (gl.context().is_hardware() ? "" : ", in software; effects will run on the CPU");
+}
+
+std::string check_all(const std::vector<const char*>& names, bool (*has)(const char*)) {
+    std::vector<const char*> lacking;
+    std::ranges::remove_copy_if(names, std::back_inserter(lacking), has);
+    if (!lacking.empty()) {
+        fail("FFmpeg {} lacks {}; install a full build of it, such as Debian's", media_version(),
+             fmt::join(lacking, ", "));
+    }
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::string check_encoders() {
+    return check_all(expected_here().encoders, has_encoder);
+}
+
+std::string check_streams() {
+    return check_all(expected_here().protocols, has_protocol);
+}
+
+std::vector<VideoDevice> usable_devices(bool is_virtual) {
+    std::vector<VideoDevice> devices = list_video_devices();
+    std::erase_if(devices, [&](const VideoDevice& device) { return device.is_virtual != is_virtual; });
+    for (const VideoDevice& device : devices) {
+        if (!device.problem.empty()) fail("{}", device.problem);
+    }
+    return devices;
+}
+
+std::string names_of(const std::vector<VideoDevice>& devices) {
+    std::vector<std::string> names;
+    std::ranges::transform(devices, std::back_inserter(names), label);
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::string check_cameras() {
+    const std::vector<VideoDevice> cameras = usable_devices(false);
+    if (cameras.empty()) fail("there is none; {}", expected_here().camera_remedy);
+    return names_of(cameras);
+}
+
+std::string check_vcam() {
+    const std::vector<VideoDevice> devices = usable_devices(true);
+    if (devices.empty()) fail("there is none; make one with: {}", vcam_commands());
+    if (std::ranges::all_of(devices, &VideoDevice::is_unlisted)) {
+        fail("browsers will not list {}, for lack of exclusive_caps; mend it with: {}", names_of(devices),
+             vcam_commands());
+    }
+    return names_of(devices);
+}
+
+std::string check_sharing() {
+    return fmt::format("running; {}: {}", sharing().members, list_shared_videos().size());
+}
+
+std::string check_display() {
+    if (!has_display()) fail("window and screen need one; run Gobo on the desktop, or set DISPLAY");
+    return fmt::format("{}; monitors: {}", expected_here().desktop, list_monitors().size());
+}
+
+}  // namespace
+
+std::vector<Finding> check_machine() {
+    const std::initializer_list<std::pair<const char*, std::string (*)()>> checks{
+        {"SIMD", check_simd},
+        {"OpenGL", check_gl},
+        {"Encoders", check_encoders},
+        {"Streams", check_streams},
+        {"Camera", check_cameras},
+        {"Virtual camera", check_vcam},
+        {sharing().title, check_sharing},
+        {"Display", check_display}};
+    std::vector<Finding> findings;
+    for (const auto& [topic, check] : checks) {
+        try {
+            findings.push_back({topic, true, check()});
+        } catch (const Error& error) {
+            findings.push_back({topic, false, error.what()});
+        }
+    }
+    return findings;
+}
+
+}  // namespace gobo

@@ -1,0 +1,140 @@
+#include "isf_patch.hpp"
+
+#include <map>
+#include <set>
+
+#include "isf_text.hpp"
+
+namespace gobo::isf {
+namespace {
+
+using Names = std::set<std::string, std::less<>>;
+
+Names isf_names() {
+    return {"TIME", "TIMEDELTA", "DATE", "FRAMEINDEX", "PASSINDEX", "RENDERSIZE"};
+}
+
+Names host_uniforms(const Document& document) {
+    Names names = isf_names();
+    if (document.is_shadertoy) {
+        names = {"iResolution", "iTime", "iGlobalTime",        "iTimeDelta",   "iFrameRate", "iFrame",
+                 "iMouse",      "iDate", "iChannelResolution", "iChannelTime", "iSampleRate"};
+    }
+    for (const Control& control : document.controls) names.insert(control.spec.name);
+    for (const Image& image : document.images) names.insert(image.name);
+    return names;
+}
+
+bool is_plain_type(std::string_view word) {
+    static const Names types{"float", "int",   "uint",  "bool",  "vec2",  "vec3",  "vec4",
+                             "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4", "bvec2",
+                             "bvec3", "bvec4", "mat2",  "mat3",  "mat4"};
+    return types.contains(word);
+}
+
+class GlslPatcher {
+public:
+    /// A piece is a word, or any other single character.
+    explicit GlslPatcher(const std::string& code) {
+        bool in_directive = false;
+        for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
+            for (end = at + 1; end < code.size() && is_word_letter(code[at]) && is_word_letter(code[end]);)
+                ++end;
+            if (code[at] == '#') in_directive = true;
+            if (code[at] == '\n' && (at == 0 || code[at - 1] != '\\')) in_directive = false;
+            if (!in_directive && code[at] > ' ') tokens_.push_back(pieces_.size());
+            pieces_.push_back(code.substr(at, end - at));
+        }
+    }
+
+    std::string patch(const Document& document, bool is_fragment) {
+        const Names uniforms = host_uniforms(document);
+        int depth = 0;
+        bool in_members = false;
+        for (std::size_t i = 0, statement = 0; i < tokens_.size(); ++i) {
+            const std::string word(token(i));
+            const bool is_precision = word == "highp" || word == "mediump" || word == "lowp";
+            if (word == "{") {
+                in_members =
+                    depth == 0 ? token(i - 1) != ")" : token(i - 1) == "struct" || token(i - 2) == "struct";
+                ++depth;
+            }
+            if (word == "}") {
+                --depth;
+                in_members = false;
+            }
+            if (word == "mainImage" && token(i + 2) == "out") edit(i + 2) = "inout";
+            if (word == "gl_FragData" && token(i + 2) == "0") {
+                erase(i + 1, i + 3);
+                edit(i) = "gl_FragColor";
+            }
+            if (word == ";" && depth == 0) patch_global(statement, i, uniforms, is_fragment);
+            if (is_plain_type(word) && i == statement && !in_members) initialise(i);
+            if (word == ";" || word == "{" || word == "}" || (word == "(" && token(i - 1) == "for") ||
+                (is_precision && i == statement))
+                statement = i + 1;
+        }
+        const Names taken = document.is_shadertoy ? isf_names() : Names{};
+        std::string code;
+        for (std::size_t i = 0; i < pieces_.size(); ++i) {
+            code += !output_.empty() && pieces_[i] == output_ ? "gl_FragColor" : pieces_[i];
+            if (taken.contains(pieces_[i])) code += '_';
+            if (zeroed_.contains(i)) code.append("=").append(zeroed_[i]).append("(0)");
+        }
+        return code;
+    }
+
+private:
+    /// Nothing, before the first or past the last.
+    std::string_view token(std::size_t i) const {
+        return i < tokens_.size() ? std::string_view(pieces_[tokens_[i]]) : "";
+    }
+    std::string& edit(std::size_t i) { return pieces_[tokens_[i]]; }
+
+    void erase(std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i <= last && i < tokens_.size(); ++i) edit(i).clear();
+    }
+
+    void patch_global(std::size_t first, std::size_t end, const Names& uniforms, bool is_fragment) {
+        const std::size_t name = end - (token(end - 1) == "]" ? 4 : 1);
+        bool is_one = name > first && name < end;
+        bool is_output = false;
+        for (std::size_t i = first; i < end; ++i) {
+            is_one &= token(i) != ",";
+            is_output |= token(i) == "out";
+        }
+        if (is_one && token(first) == "uniform" && uniforms.contains(token(name))) erase(first, end);
+        if (is_one && is_fragment && is_output && output_.empty() && token(name - 1) == "vec4" &&
+            token(name) != ")") {
+            output_ = token(name);
+            erase(first, end);
+        }
+    }
+
+    /// Goes through `a, b = f(c, d), e;` after a type.
+    void initialise(std::size_t type) {
+        for (std::size_t i = type + 1; is_identifier(token(i)) && token(i + 1) != "("; ++i) {
+            if (token(i + 1) == "," || token(i + 1) == ";") zeroed_[tokens_[i]] = token(type);
+            for (int depth = 0; i < tokens_.size() && (depth > 0 || token(i) != ","); ++i) {
+                if (token(i) == ";") return;
+                depth += token(i) == "(" ? 1 : (token(i) == ")" ? -1 : 0);
+            }
+        }
+    }
+
+    /// The pieces of directives and statements alike.
+    std::vector<std::string> pieces_;
+    /// The pieces that are code, outside directives.
+    std::vector<std::size_t> tokens_;
+    /// The type of each piece that names a variable with no first value.
+    std::map<std::size_t, std::string> zeroed_;
+    std::string output_;
+};
+
+}  // namespace
+
+std::string patch(const std::string& code, const Document& document, bool is_fragment) {
+    return GlslPatcher(code).patch(document, is_fragment);
+}
+
+}  // namespace gobo::isf

@@ -1,0 +1,99 @@
+#include "web_host.hpp"
+
+#include <algorithm>
+
+#include "fail.hpp"
+#include "scene.hpp"
+
+namespace gobo::web {
+
+WebHost::WebHost(const Pictures& pictures, std::vector<std::string>& warnings)
+    : pictures_(pictures), warnings_(warnings) {
+    rebuild({});
+}
+
+void WebHost::rebuild(const ChainSpec& chain) {
+    renderer_ = std::make_unique<Renderer>(chain, RendererOptions{.backend = Backend::cpu}, *this);
+}
+
+GLuint WebHost::receive(Size size, bool alpha) {
+    input_ = {};
+    input_ = inputs_.make({.size = size, .alpha = alpha});
+    return input_.texture->name();
+}
+
+void WebHost::receive_demo(Size size, Ticks time) {
+    receive(size, false);
+    if (backdrop_.format.size != size) {
+        backdrop_ = scenes_.make({.size = size});
+        demo::paint_backdrop(backdrop_, 0);
+    }
+    Frame scene = scenes_.make(backdrop_.format);
+    copy_plane(backdrop_, scene, 0);
+    demo::paint_foreground(scene, 0, time);
+    scene.texture = input_.texture;
+    scene.texture->write(scene.planes[0].data, GL_UNSIGNED_BYTE,
+                         static_cast<int>(scene.planes[0].stride / 4));
+    input_ = scene;
+}
+
+Frame WebHost::take() {
+    return gl::Downloader().start(std::exchange(input_, {}))();
+}
+
+void WebHost::read_from(const Frame& frame) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, read_.get());
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, frame.texture->name(),
+                           0);
+}
+
+Frame WebHost::scaled(const Frame& frame, const Fit& fit) {
+    const auto [size, nearest, mirror] = fit;
+    Frame result = context_.textures().make({.size = size, .alpha = frame.format.alpha});
+    read_from(frame);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_.get());
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, result.texture->name(),
+                           0);
+    glBlitFramebuffer(0, 0, frame.format.size.width, frame.format.size.height, mirror ? size.width : 0, 0,
+                      mirror ? 0 : size.width, size.height, GL_COLOR_BUFFER_BIT,
+                      nearest ? GL_NEAREST : GL_LINEAR);
+    return result;
+}
+
+Frame WebHost::on_both_devices(Frame frame) {
+    if (!frame.texture) frame.texture = upload_(frame).texture;
+    if (frame.storage) return frame;
+    Frame both = download_.start(frame)();
+    both.texture = frame.texture;
+    return both;
+}
+
+void WebHost::render(const Fit& fit, const FrameContext& frame_context) {
+    Frame frame = std::exchange(input_, {});
+    if (fit.mirror || fit.size != frame.format.size) frame = scaled(frame, fit);
+    const auto stages = renderer_->stages();
+    const auto first = std::ranges::find_if(stages, [](const Stage& stage) { return stage.enabled; });
+    if (first != stages.end() && first->device == Device::cpu) frame = on_both_devices(frame);
+    frame.pts = frame_context.pts;
+    // So that a chain of shaders never reads pixels.
+    result_ = renderer_->start(std::move(frame), frame_context, {.pixels = false, .texture = true})();
+    if (!result_.texture) result_ = on_both_devices(result_);
+}
+
+// A canvas has row 0 at the bottom.
+void WebHost::present() {
+    if (!result_.texture) fail<UsageError>("nothing has been rendered yet; call start() or render() first");
+    const auto [width, height] = result_.format.size;
+    read_from(result_);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    // Chromium puts off clearing a canvas that it has shown. After a blit alone, toBlob() finds it blank.
+    glClear(GL_COLOR_BUFFER_BIT);
+    glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+const Frame& WebHost::result() {
+    present();
+    return result_ = on_both_devices(result_);
+}
+
+}  // namespace gobo::web

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "basic_host.hpp"
+#include "gl_transfer.hpp"
+#include "pictures.hpp"
+#include "renderer.hpp"
+
+namespace gobo::web {
+
+/// A renderer on the page's WebGL2 context, and all else that is lost with that context.
+class WebHost final : public BasicHost {
+public:
+    /// What is done to a picture before the chain.
+    struct Fit {
+        Size size;
+        bool nearest = false;
+        bool mirror = false;
+    };
+
+    /// Both must outlive it.
+    WebHost(const Pictures& pictures, std::vector<std::string>& warnings);
+
+    Renderer& renderer() { return *renderer_; }
+
+    /// Builds the chain again, so that every effect reads its files again. If it throws, the old one holds.
+    void rebuild(const ChainSpec& chain);
+
+    /// The name of a texture, for the page to fill with the next picture.
+    GLuint receive(Size size, bool alpha);
+    /// Makes the demo scene the next picture.
+    void receive_demo(Size size, Ticks time);
+    /// Gives that picture in memory, instead of rendering it.
+    Frame take();
+
+    /// Scales the picture, and runs the chain on it.
+    void render(const Fit& fit, const FrameContext& frame_context);
+    /// Shows the last result on the canvas, which has its size.
+    void present();
+    /// The last result, in memory. It is valid until the next render.
+    const Frame& result();
+
+    gl::Context& gl() override { return context_; }
+    void warn(const std::string& message) override { warnings_.push_back(message); }
+    Frame decode_picture(const Bytes& bytes) override { return pictures_.find(bytes); }
+
+private:
+    Frame scaled(const Frame& frame, const Fit& fit);
+    void read_from(const Frame& frame);
+    Frame on_both_devices(Frame frame);
+
+    const Pictures& pictures_;
+    std::vector<std::string>& warnings_;
+    gl::Context context_{nullptr};
+    gl::Uploader upload_{context_};
+    gl::Downloader download_;
+    gl::Handle read_ = gl::new_framebuffer();
+    gl::Handle drawn_ = gl::new_framebuffer();
+    /// Apart from the context's, whose size is the chain's.
+    gl::TexturePool inputs_;
+    FramePool scenes_;
+    std::unique_ptr<Renderer> renderer_;
+    Frame backdrop_;
+    Frame input_;
+    Frame result_;
+};
+
+}  // namespace gobo::web
