@@ -7,9 +7,7 @@
 #include "fail.hpp"
 #include "grammar.hpp"
 #include "mistakes.hpp"
-#include "option_values.hpp"
-#include "run_arguments.hpp"
-#include "scatter_arguments.hpp"
+#include "options.hpp"
 #include "sharing.hpp"
 
 namespace gobo::cli {
@@ -51,25 +49,6 @@ std::vector<EffectRequest> extract_effects(std::vector<std::string>& arguments) 
     rest.insert(rest.end(), next, arguments.end());
     arguments = std::move(rest);
     return effects;
-}
-
-std::vector<OptionRow> studio_options(StudioCommand& command) {
-    using Text = const std::string&;
-    return {
-        {"INPUT", " ", "As for gobo run; by default, the last file or the demo scene",
-         [&](Text name) { command.input = parse_input(name).name; }},
-        {"-e,--effect", "NAME [key=value ...]", "Begin with this effect; may be repeated",
-         [](Text) { fail<UsageError>("write -e and the effect's name as two arguments of their own"); }},
-        {"--preset", "FILE|NAME", "Begin with a preset's effects", [&](Text name) { command.preset = name; }},
-        {"--osc", "[HOST:]PORT", "Take OSC messages that change the chain",
-         [&](Text text) {
-             const Address address = parse_address("--osc", text);
-             command.osc.emplace(address.host, address.port);
-         }},
-        {"--size", "WxH", "Scale the input; 1280x or x720 keeps its shape",
-         [&](Text text) { command.size = parse_size("--size", text); }},
-        {"--mirror", "", "Flip the input left to right, before the effects",
-         [&](Text) { command.mirror = true; }}};
 }
 
 /// The name of each option that is typed is added to `given`.
@@ -134,11 +113,11 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
 
     RunCommand run;
     CLI::App& run_app = *app.add_subcommand("run", "Render an input through effects to one or more outputs");
-    RunOptionsParser run_options(run_app, run);
-
-    StudioCommand studio{.threads = default_threads()};
-    CLI::App& studio_app = *app.add_subcommand("studio", "Open the window in which to try looks and go live");
     std::set<std::string> given;
+    add_options(run_app, run_options(run), given);
+
+    StudioCommand studio;
+    CLI::App& studio_app = *app.add_subcommand("studio", "Open the window in which to try looks and go live");
     add_options(studio_app, studio_options(studio), given);
 
     ScatterCommand scatter;
@@ -209,7 +188,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     if (vcam_app.parsed())
         return VcamCommand{parse_choice("vcam", vcam_action, {"install", "uninstall"}) == 0};
     if (!run_app.parsed()) fail<UsageError>("give a command; try gobo run demo -e ascii, or gobo --help");
-    run_options.finish();
+    finish_run_options(run);
     return run;
 }
 

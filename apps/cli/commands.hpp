@@ -23,6 +23,8 @@ struct RunCommand {
     Endpoint input{Endpoint::Kind::blank};
     std::vector<EffectRequest> effects;
     std::vector<OutputRequest> outputs;
+    /// While parsing: what the next -o is to get.
+    EncodeOptions next_encoding;
     SourceOptions source;
     TermOptions term;
     Backend backend = Backend::automatic;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frame.hpp"
+#include "udp_socket.hpp"
 
 // Each throws a UsageError that names `option` and shows what it takes.
 
@@ -22,11 +23,6 @@ Ticks parse_time(std::string_view option, std::string_view text);
 
 /// Bits a second: 6M, 2500k or 800000.
 std::int64_t parse_bitrate(std::string_view option, std::string_view text);
-
-struct Address {
-    std::string host;
-    int port = 0;
-};
 
 /// PORT, which is on loopback, or HOST:PORT, with brackets around an IPv6 address.
 Address parse_address(std::string_view option, std::string_view text);

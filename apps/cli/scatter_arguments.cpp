@@ -1,9 +1,8 @@
-#include "scatter_arguments.hpp"
-
 #include <limits>
 
 #include "dither/dither_settings.hpp"
 #include "fail.hpp"
+#include "options.hpp"
 
 namespace gobo::cli {
 namespace {

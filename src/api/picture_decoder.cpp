@@ -4,8 +4,8 @@
 #include <png.h>
 #include <turbojpeg.h>
 
+#include "convert.hpp"
 #include "fail.hpp"
-#include "orientation.hpp"
 
 namespace gobo {
 namespace {

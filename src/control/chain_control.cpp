@@ -24,8 +24,7 @@ void ChainControl::listen(const std::string& host, int port, const Warn& warn) {
 void ChainControl::poll(const Load& load, const Warn& warn, const Warn& inform) {
     clear_events(chain_);
     const auto apply = [&](std::span<const ChainEdit> edits) {
-        ChainSpec next = chain_;
-        for (const ChainEdit& change : edits) apply_edit(next, change);
+        ChainSpec next = edited(chain_, edits);
         load(next);
         clear_events(next);
         chain_ = std::move(next);

@@ -9,6 +9,11 @@
 
 namespace gobo {
 
+struct Address {
+    std::string host;
+    int port = 0;
+};
+
 /// Receives datagrams on one address alone, which liblo's own server cannot do.
 class UdpSocket {
 public:

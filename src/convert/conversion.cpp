@@ -1,8 +1,6 @@
-#include "conversion.hpp"
-
 #include <algorithm>
 
-#include "rematrix.hpp"
+#include "convert.hpp"
 
 namespace gobo {
 namespace {

@@ -1,6 +1,6 @@
-#include "nearest.hpp"
-
 #include <cstring>
+
+#include "convert.hpp"
 
 namespace gobo {
 namespace {

@@ -1,6 +1,6 @@
-#include "orientation.hpp"
-
 #include <cstring>
+
+#include "convert.hpp"
 
 namespace gobo {
 

@@ -1,7 +1,7 @@
-#include "reformat.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "convert.hpp"
 
 namespace gobo {
 namespace {

@@ -1,8 +1,8 @@
-#include "rematrix.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
+
+#include "convert.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "rematrix.cpp"

@@ -1,4 +1,4 @@
-#include "unpack.hpp"
+#include "convert.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "unpack.cpp"

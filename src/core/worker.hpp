@@ -55,7 +55,7 @@ public:
         notified_.notify_one();
     }
 
-    void wait_for(std::chrono::milliseconds longest) {
+    void wait_for(std::chrono::nanoseconds longest) {
         std::unique_lock lock(mutex_);
         notified_.wait_for(lock, longest, [&] { return pending_; });
         pending_ = false;

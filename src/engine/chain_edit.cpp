@@ -71,6 +71,11 @@ void apply_edit(ChainSpec& chain, const ChainEdit& change) {
     std::visit(EditVisitor{chain}, change);
 }
 
+ChainSpec edited(ChainSpec chain, std::span<const ChainEdit> edits) {
+    for (const ChainEdit& change : edits) apply_edit(chain, change);
+    return chain;
+}
+
 edit::Set parse_edit(const EffectSpec& effect, std::string_view param, std::string_view text) {
     const std::size_t index = find_param(*effect.type, param);
     return {effect.id, index,

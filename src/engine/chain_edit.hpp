@@ -59,6 +59,7 @@ using ApplyEdits = std::function<void(std::span<const ChainEdit>)>;
 
 /// If it throws, the chain is as it was.
 void apply_edit(ChainSpec& chain, const ChainEdit& change);
+ChainSpec edited(ChainSpec chain, std::span<const ChainEdit> edits);
 
 /// From a name and a value as a user types them. Throws a UsageError.
 edit::Set parse_edit(const EffectSpec& effect, std::string_view param, std::string_view text);

@@ -207,6 +207,20 @@ std::string format_preset(const ChainSpec& chain, const fs::path& path) {
     return text;
 }
 
+// A file wins, so that a preset added to a later release cannot change what a command means.
+const BuiltinPreset* find_builtin_preset(const std::string& name) {
+    std::error_code missing;
+    if (name.find_first_of("./\\") != std::string::npos || std::filesystem::is_regular_file(name, missing))
+        return nullptr;
+    std::vector<std::string> names;
+    for (const BuiltinPreset& preset : builtin_presets()) {
+        if (preset.name == lower_case(name)) return &preset;
+        names.push_back(preset.name);
+    }
+    if (std::filesystem::exists(name + ".toml", missing)) names.insert(names.begin(), name + ".toml");
+    fail<UsageError>("there is no preset or file '{}'; {}", name, suggest(name, names));
+}
+
 ChainSpec load_preset(const std::string& name) {
     const BuiltinPreset* builtin = find_builtin_preset(name);
     return parse_preset(builtin != nullptr ? std::string(builtin->text) : read_preset_file(name), name);

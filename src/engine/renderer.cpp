@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "convert.hpp"
 #include "fail.hpp"
 #include "gl_transfer.hpp"
-#include "reformat.hpp"
 
 namespace gobo {
 namespace {

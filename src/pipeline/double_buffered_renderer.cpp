@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sink_needs.hpp"
+#include "run_options.hpp"
 
 namespace gobo {
 namespace {

@@ -1,7 +1,5 @@
 #include "live_run.hpp"
 
-#include "sink_needs.hpp"
-
 namespace gobo {
 
 LiveRun::LiveRun(ChainControl& control, const HostMaker& make_host, const RendererOptions& options)
@@ -42,7 +40,7 @@ RunStats LiveRun::run(const Input& input, Sinks sinks, Host& host, StopFlag& sto
     std::atomic<bool> ended = false;
     const auto sink_ended = [&](const OutputState& last) {
         if (!sink_failure) sink_failure = last.error;
-        if (!ended && (last.error || last.left))
+        if (!ended && (last.error || last.reported.left))
             live.warn((last.error ? message_of(last.error) : "the window is closed") +
                       "; the other outputs go on");
     };

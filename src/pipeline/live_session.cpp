@@ -1,7 +1,5 @@
 #include "live_session.hpp"
 
-#include "sink_needs.hpp"
-
 namespace gobo {
 namespace {
 
@@ -37,14 +35,14 @@ void LiveSession::load(ChainSpec chain, Done done, LoadOptions options) {
         std::move(chain), options.rebuild,
         [this, done = std::move(done), options](const std::exception_ptr& error, std::optional<Frame> first) {
             if (!error)
-                post(
+                commands_.post(
                     [this, first = std::move(first), options] { chain_changed(first, options.reset_still); });
             done(error);
         });
 }
 
 void LiveSession::start(FixedRun run) {
-    post([this, run = std::move(run)] {
+    commands_.post([this, run = std::move(run)] {
         run_ = run;
         rate_ = run.info.rate;
         time_ = run.info.offset;
@@ -52,16 +50,16 @@ void LiveSession::start(FixedRun run) {
         threading_.emplace(rate_, threads_);
         sources_.adopt(run.reader, run.timing, [this](const std::exception_ptr& error) { end(error); });
         for (const auto& sink : run.sinks)
-            outputs_.adopt({sink.get(), [](Sink*) {}}, run.info.format, run.sink_ended);
+            outputs_.adopt({sink.get(), [](Sink*) {}}, run.info, run.sink_ended);
     });
 }
 
 void LiveSession::switch_source(SourceRequest request) {
-    post([this, request = std::move(request)] { sources_.request(request); });
+    commands_.post([this, request = std::move(request)] { sources_.request(request); });
 }
 
 void LiveSession::pause(bool paused) {
-    post([this, paused] {
+    commands_.post([this, paused] {
         sources_.pause(paused);
         paused_ = paused;
         last_slot_.reset();
@@ -76,17 +74,17 @@ void LiveSession::point(std::optional<Pointer> pointer) {
         const std::scoped_lock lock(mutex_);
         pointer_ = pointer;
     }
-    post([this] { stale_ = true; });
+    commands_.post([this] { stale_ = true; });
 }
 
 void LiveSession::start_output(const std::string& name, SinkMaker make, OutputManager::Ended ended) {
-    post([this, name, make = std::move(make), ended = std::move(ended)] {
+    commands_.post([this, name, make = std::move(make), ended = std::move(ended)] {
         outputs_.start(name, make, ended);
     });
 }
 
 void LiveSession::stop_output(const std::string& name) {
-    post([this, name] { outputs_.stop(name); });
+    commands_.post([this, name] { outputs_.stop(name); });
 }
 
 SessionStatus LiveSession::status() {
@@ -95,19 +93,13 @@ SessionStatus LiveSession::status() {
 }
 
 RunStats LiveSession::finish() {
-    post([this] { end(); });
+    commands_.post([this] { end(); });
     if (thread_.joinable()) thread_.join();
     outputs_.close();
     RunStats stats = stats_;
-    stats.dropped += outputs_.totals().dropped;
-    stats.latency = outputs_.totals().latency;
+    stats.dropped += outputs_.dropped();
+    stats.latency = outputs_.latency();
     return stats;
-}
-
-void LiveSession::post(std::function<void()> command) {
-    const std::scoped_lock lock(mutex_);
-    commands_.push_back(std::move(command));
-    posted_.notify_one();
 }
 
 void LiveSession::run() {
@@ -117,7 +109,7 @@ void LiveSession::run() {
         end(std::current_exception());
     }
     if (pacer_) stats_.seconds = std::chrono::duration<double>(Clock::now() - pacer_->epoch()).count();
-    sources_.set_wanted(false);
+    if (run_) run_->reader->set_wanted(false);
     if (run_) run_->ended();
 }
 
@@ -127,16 +119,12 @@ void LiveSession::end(const std::exception_ptr& error) {
 
 /// Sleeps first, unless the source will do the waiting.
 void LiveSession::run_commands() {
-    std::optional<Clock::time_point> wake = next_slot_time();
+    const Clock::time_point now = Clock::now();
+    Clock::time_point wake = next_slot_time().value_or(now + std::chrono::hours(1));
     if (sources_.is_opening() || (!pacer_ && !outputs_.empty()))
-        wake = std::min(wake.value_or(Clock::time_point::max()), Clock::now() + poll_interval / 5);
-    std::unique_lock lock(mutex_);
-    const auto has_commands = [&] { return !commands_.empty(); };
-    if (!sources_.is_playing() && !ended_)
-        wake ? void(posted_.wait_until(lock, *wake, has_commands)) : posted_.wait(lock, has_commands);
-    const std::vector<std::function<void()>> commands = std::exchange(commands_, {});
-    lock.unlock();
-    for (const auto& command : commands) command();
+        wake = std::min(wake, now + poll_interval / 5);
+    if (!sources_.is_playing() && !ended_) posted_.wait_for(wake - now);
+    commands_.run_pending();
 }
 
 void LiveSession::chain_changed(const std::optional<Frame>& first, bool reset_still) {
@@ -190,7 +178,13 @@ void LiveSession::update_outputs() {
                 .audio_is_spliced = true};
     }
     stale_ |= outputs_.update(info);
-    if (run_ && (*run_->stop || !outputs_.any_on())) end();
+    const std::optional<SinkStatus> reported = outputs_.reported();
+    if (run_ && (*run_->stop || !reported)) end();
+    if (reported && *reported->reading) wanted_until_ = Clock::now() + linger;
+    if (reported && reported->pointer) {
+        const std::scoped_lock lock(mutex_);
+        pointer_ = reported->pointer;
+    }
     // A length that has only grown comes with the next picture, or else once a second.
     auto states = outputs_.states();
     for (auto& [name, state] : states) state.length = std::chrono::floor<std::chrono::seconds>(state.length);
@@ -201,9 +195,8 @@ void LiveSession::update_outputs() {
 
 void LiveSession::follow_demand() {
     const Clock::time_point now = Clock::now();
-    if (!run_->live.on_demand || outputs_.is_read()) wanted_until_ = now + linger;
-    const bool was_idle = std::exchange(idle_, now >= wanted_until_);
-    sources_.set_wanted(!idle_);
+    const bool was_idle = std::exchange(idle_, run_->live.on_demand && now >= wanted_until_);
+    run_->reader->set_wanted(!idle_);
     if (was_idle || !idle_) return;
     // Whoever comes next must not see what the last reader saw.
     input_ = black(sources_.info().format);
@@ -274,8 +267,10 @@ bool LiveSession::await_first_picture() {
     const auto late =
         static_cast<std::int64_t>(to_seconds(from_clock(Clock::now() - pacer_->epoch())) * rate_.fps());
     const Clock::duration delay = to_clock(rate_.time_of(late));
-    const Clock::duration postponed = sources_.postpone(delay);
-    for (SourceReader::TimedAudio& audio : unsent_audio_) audio.origin += postponed;
+    if (run_->timing == Timing::recorded) {
+        run_->reader->postpone(delay);
+        for (SourceReader::TimedAudio& audio : unsent_audio_) audio.origin += delay;
+    }
     const Clock::time_point epoch = pacer_->epoch() + delay;
     last_slot_ = pacer_.emplace(rate_, epoch).place(epoch);
     return picture_.has_value();
@@ -285,15 +280,14 @@ void LiveSession::begin_render(std::int64_t slot) {
     if (!has_chain_) return;
     // Held until the job is queued: see point().
     const std::scoped_lock lock(mutex_);
-    auto result =
-        renderer_.render({.input = input_,
-                          .context = clock_.next(time_, outputs_.pointer() ? outputs_.pointer() : pointer_),
-                          .sinks = outputs_.begin_render(),
-                          .pts = rate_.time_of(slot),
-                          .fit_to_sink = run_ && fitted_sink(run_->sinks, run_->options) != nullptr,
-                          .for_preview = !run_,
-                          .share_threads = threading_->is_shared(),
-                          .reset_memory = std::exchange(reset_memory_, false)});
+    auto result = renderer_.render({.input = input_,
+                                    .context = clock_.next(time_, pointer_),
+                                    .sinks = outputs_.begin_render(),
+                                    .pts = rate_.time_of(slot),
+                                    .fit_to_sink = run_ && fitted_sink(run_->sinks, run_->options) != nullptr,
+                                    .for_preview = !run_,
+                                    .share_threads = threading_->is_shared(),
+                                    .reset_memory = std::exchange(reset_memory_, false)});
     rendering_ = {std::move(result), input_, time_, scene_, std::exchange(unrendered_since_, std::nullopt)};
     stale_ = false;
 }

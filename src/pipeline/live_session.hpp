@@ -6,6 +6,7 @@
 #include "run_options.hpp"
 #include "source_switcher.hpp"
 #include "stats_meter.hpp"
+#include "task_queue.hpp"
 
 namespace gobo {
 
@@ -102,8 +103,6 @@ private:
         std::optional<Clock::time_point> due;
     };
 
-    void post(std::function<void()> command);
-
     // These, and all below `pointer_`, belong to the thread that keeps the time.
     void run();
     void run_commands();
@@ -124,9 +123,9 @@ private:
     void publish();
 
     std::function<void()> changed_;
+    Wakeup posted_;
+    TaskQueue commands_{[this] { posted_.notify(); }};
     std::mutex mutex_;
-    std::condition_variable posted_;
-    std::vector<std::function<void()>> commands_;
     SessionStatus published_;
     std::optional<Pointer> pointer_;
 

@@ -5,35 +5,13 @@
 #include <limits>
 #include <thread>
 
-#include "bounded_queue.hpp"
-#include "clock.hpp"
 #include "conformer.hpp"
 #include "fail.hpp"
 #include "frame_clock.hpp"
-#include "sink_needs.hpp"
+#include "item_queue.hpp"
 
 namespace gobo {
 namespace {
-
-struct QueuedItem {
-    Item item;
-    Clock::time_point arrived;
-};
-
-/// Holds two frames, which is enough for neighbouring threads to overlap and few enough to stay in cache,
-/// along with the sound that comes between them.
-class ItemQueue : public BoundedQueue<QueuedItem> {
-public:
-    ItemQueue() : BoundedQueue(3 * frame_weight - 1) {}
-
-    bool send(QueuedItem queued) {
-        const int weight = std::holds_alternative<Frame>(queued.item) ? frame_weight : 1;
-        return push(std::move(queued), weight);
-    }
-
-private:
-    static constexpr int frame_weight = 64;
-};
 
 struct SinkQueue {
     explicit SinkQueue(Sink& to)
@@ -171,7 +149,7 @@ private:
             const FrameContext frame_context = advance(source_.info(), *frame);
             if (started == 0) stats_.start = frame_context.pts;
             pending.emplace_back(renderer_.start(std::move(*frame), frame_context, needs(started++)),
-                                 queued->arrived);
+                                 *queued->arrived);
             deliver_down_to(in_flight);
         }
         deliver_down_to(0);
@@ -192,7 +170,7 @@ private:
         while (const std::optional<QueuedItem> queued = output.queue.pop()) {
             if (const Frame* frame = std::get_if<Frame>(&queued->item)) {
                 output.sink.write(*frame);
-                output.latency.add(Clock::now() - queued->arrived);
+                output.latency.add(Clock::now() - *queued->arrived);
             } else {
                 output.sink.write_audio(std::get<AudioChunk>(queued->item));
             }

@@ -1,60 +1,59 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <mutex>
 #include <thread>
 
-#include "clock.hpp"
 #include "conformer.hpp"
+#include "item_queue.hpp"
 #include "run_stats.hpp"
 #include "sink.hpp"
 
 namespace gobo {
 
-/// One sink's side of a live run: a thread that feeds it, so that it can be slow or fail without
-/// troubling anything else. It finishes and commits the sink by itself.
+struct OutputState {
+    enum class Phase { off, starting, on, finishing };
+
+    Phase phase = Phase::off;
+    /// What has ended it, or kept it from starting.
+    std::exception_ptr error;
+    SinkStatus reported;
+    /// How much it has been given, and how many frames of that it has skipped.
+    Ticks length{};
+    std::int64_t dropped = 0;
+
+    bool operator==(const OutputState&) const = default;
+};
+
+using SinkMaker = std::function<std::unique_ptr<Sink>(const StopFlag&)>;
+
+/// One sink's side of a live run: a thread that opens, feeds, finishes and destroys it, so that it can be
+/// slow or fail without troubling anything else. Only the destructor waits.
 class SinkWorker {
 public:
-    struct Status {
-        SinkStatus reported;
-        /// It takes no more: it is full, has been left, or has failed.
-        bool ended = false;
-        std::exception_ptr error;
-        /// Frames that found its backlog full.
-        std::int64_t dropped = 0;
-    };
+    SinkWorker(SinkMaker make, const StreamInfo& info, Host& host);
+    /// For a sink that is open already.
+    SinkWorker(std::shared_ptr<Sink> sink, const StreamInfo& info, Host& host);
+    ~SinkWorker() { close(); }
 
-    /// The sink is open for frames of `format`, and is given no others.
-    SinkWorker(Sink& sink, const FrameFormat& format, Host& host);
-    ~SinkWorker() { join(); }
+    OutputState state();
+    std::weak_ptr<Sink> sink();
+    /// Once it is off.
+    const Histogram& latency() const { return latency_; }
 
-    Status status();
-
-    /// Never waits. If the sink's backlog is full, the oldest frame is dropped. Latency is counted from
-    /// `arrived`, if there is such a time.
-    void send(const Item& item, std::optional<Clock::time_point> arrived = {});
+    /// The sink sees time begin at 0 with its first frame. If its backlog is full, the oldest frame is
+    /// dropped. Latency is counted from `arrived`, if there is such a time.
+    void send(Item item, std::optional<Clock::time_point> arrived = {});
 
     /// Says that nothing more will be sent.
     void close();
-    void join();
-
-    /// Once joined.
-    void add_to(RunStats& stats) const;
 
 private:
-    struct QueuedItem {
-        Item item;
-        std::optional<Clock::time_point> arrived;
-    };
+    void switch_on(const std::shared_ptr<Sink>& sink);
+    void run(std::shared_ptr<Sink> sink, const SinkMaker& make);
+    void feed(Sink& sink);
+    void write(Sink& sink, const QueuedItem& queued);
 
-    void run();
-    void feed();
-    void write(const QueuedItem& queued);
-
-    Sink& sink_;
-    const FrameFormat format_;
-    const int backlog_;
+    const StreamInfo info_;
+    StopFlag closed_ = false;
 
     // The thread's own.
     Conformer conform_;
@@ -63,12 +62,13 @@ private:
 
     std::mutex mutex_;
     std::condition_variable changed_;
+    std::weak_ptr<Sink> sink_;
     std::deque<QueuedItem> queue_;
-    int frames_ = 0;
-    bool closed_ = false;
-    Status status_;
+    int room_ = 0;
+    std::optional<Ticks> began_;
+    OutputState state_{.phase = OutputState::Phase::starting};
 
-    std::thread thread_;
+    std::jthread thread_;
 };
 
 }  // namespace gobo

@@ -59,6 +59,8 @@ void SourceReader::set_wanted(bool wanted) {
 void SourceReader::postpone(Clock::duration delay) {
     const std::scoped_lock lock(mutex_);
     postponed_ += delay;
+    last_end_ += delay;
+    if (end_ && !info_.still) *end_ += delay;
     for (Arrival& arrival : waiting_) arrival.due += delay;
     for (TimedAudio& timed : audio_) timed.origin += delay;
 }

@@ -80,7 +80,6 @@ private:
     // The thread's own.
     std::unique_ptr<Source> source_;
     Conformer conform_;
-    Clock::time_point last_end_;
 
     std::atomic<bool> lost_ = false;
     StopFlag interrupt_ = false;
@@ -93,6 +92,7 @@ private:
     bool closing_ = false;
     std::deque<Arrival> waiting_;
     std::vector<TimedAudio> audio_;
+    Clock::time_point last_end_;
     std::optional<Clock::time_point> end_;
     Clock::duration postponed_{};
     std::exception_ptr error_;

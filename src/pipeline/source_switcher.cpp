@@ -39,16 +39,6 @@ void SourceSwitcher::adopt(std::shared_ptr<SourceReader> reader, Timing timing, 
     lost_ = std::move(lost);
 }
 
-void SourceSwitcher::set_wanted(bool wanted) {
-    if (current_.reader) current_.reader->set_wanted(wanted);
-}
-
-Clock::duration SourceSwitcher::postpone(Clock::duration delay) {
-    if (!current_.reader || current_.timing != Timing::recorded) return {};
-    current_.reader->postpone(delay);
-    return delay;
-}
-
 SourceSwitcher::OpenSource SourceSwitcher::open(Opening& opening) {
     const Input input = opening.request.make();
     OpenSource source{std::make_shared<SourceReader>(input, host_, opening.stop, opening.request.warn),
@@ -94,7 +84,7 @@ void SourceSwitcher::suspend() {
 void SourceSwitcher::pause(bool paused) {
     if (std::exchange(paused_, paused) == paused || !current_.reader) return;
     if (paused) return suspend();
-    postpone(Clock::now() - paused_since_);
+    if (current_.timing == Timing::recorded) current_.reader->postpone(Clock::now() - paused_since_);
     current_.reader->set_wanted(true);
 }
 

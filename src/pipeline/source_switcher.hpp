@@ -37,10 +37,6 @@ public:
     /// Plays one that is open already, as the first source.
     void adopt(std::shared_ptr<SourceReader> reader, Timing timing, Done lost);
 
-    /// As SourceReader's. Only a recording can be postponed, and it says by how much that was.
-    void set_wanted(bool wanted);
-    Clock::duration postpone(Clock::duration delay);
-
     /// A file waits where it is, and a device is closed. A new source still gives its first frame.
     void pause(bool paused);
 

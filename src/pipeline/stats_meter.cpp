@@ -24,7 +24,8 @@ void StatsMeter::rendered(Clock::time_point due, Clock::time_point now,
         const EffectTime before = goes_on ? *old : EffectTime{};
         if (time.frames == before.frames) continue;
         stats_.effects[time.id] = {
-            time.device, (total(time) - total(before)) / static_cast<double>(time.frames - before.frames)};
+            time.name, time.device,
+            (total(time) - total(before)) / static_cast<double>(time.frames - before.frames)};
     }
     times_before_ = times;
     since_ = now;

@@ -9,17 +9,12 @@ namespace gobo {
 
 /// How a run has done lately.
 struct LiveStats {
-    struct EffectCost {
-        Device device = Device::cpu;
-        double milliseconds = 0;
-    };
-
     /// Pictures rendered in a second.
     double fps = 0;
     /// From a frame's being due until it has been rendered.
     double latency_ms = 0;
     /// By EffectSpec::id, for those that have drawn.
-    std::map<int, EffectCost> effects;
+    std::map<int, EffectTime> effects;
 };
 
 /// Makes figures that are steady enough to be read, from means over spans of half a second or more.

@@ -58,11 +58,15 @@ void compare(const EffectRequest& request, FrameFormat format, Backend backend, 
         const Frame input = random_scene(dice, format, shift);
         const Frame actual = rig(input);
         if (request.name == "sobel") {
-            ASSERT_EQ(max_difference(actual, scalar_sobel({SobelSettings::from(values), format}, input)), 0);
+            ASSERT_EQ(
+                max_difference(actual, scalar_sobel({SobelSettings::table().read(values), format}, input)),
+                0);
             return;
         }
         if (request.name == "edges") {
-            ASSERT_EQ(max_difference(actual, scalar_edges({EdgesSettings::from(values), format}, input)), 0);
+            ASSERT_EQ(
+                max_difference(actual, scalar_edges({EdgesSettings::table().read(values), format}, input)),
+                0);
             return;
         }
         const AsciiSettings settings = AsciiSettings::table().read(values);

@@ -158,7 +158,7 @@ TEST_F(Session, ThePointerAndEventsReachTheEffects) {
 TEST_F(Session, OscChangesThePictureAsOneStepToUndo) {
     const std::string port = free_port(SOCK_DGRAM);
     StudioRig rig(folder,
-                  {.input = grey(), .effects = {{"invert"}}, .osc = std::pair("127.0.0.1", std::stoi(port))});
+                  {.input = grey(), .effects = {{"invert"}}, .osc = Address{"127.0.0.1", std::stoi(port)}});
     ASSERT_TRUE(rig.shows({191, 191, 191}));
     output_of({"oscsend", "127.0.0.1", port, "/gobo/invert/amount", "f", "0.5"});
     ASSERT_TRUE(rig.shows({128, 128, 128}));

@@ -50,8 +50,7 @@ Json region(const void* start, std::size_t bytes) {
 
 /// While there is no context, names and values are only checked.
 Json edit_chain(State& state, const std::vector<ChainEdit>& edits) {
-    ChainSpec next = state.chain;
-    for (const ChainEdit& change : edits) apply_edit(next, change);
+    ChainSpec next = edited(state.chain, edits);
     if (state.host) state.host->renderer().load(next);
     clear_events(next);
     state.chain = std::move(next);

@@ -18,9 +18,7 @@ void ChainEditor::start_with(ChainSpec spec) {
 
 void ChainEditor::apply(std::span<const ChainEdit> edits, Gesture gesture) {
     constexpr std::size_t most_steps = 200;
-    ChainSpec next = spec();
-    for (const ChainEdit& change : edits) apply_edit(next, change);
-    next = normalized(std::move(next));
+    const ChainSpec next = normalized(edited(spec(), edits));
     ChainSpec kept = next;
     const bool fires = clear_events(kept);
     if (kept == spec() && !fires) return;

@@ -19,8 +19,8 @@ public:
     void restore(const std::vector<std::string>& kernels, const std::string& params);
 
     /// Each is a name, or weights. One that is being edited may not be valid.
-    const std::vector<std::string>& kernels() const { return kernels_; }
-    std::size_t selected() const { return selected_; }
+    const std::vector<std::string>& kernels() const { return now_.kernels; }
+    std::size_t selected() const { return now_.selected; }
     void select(std::size_t index);
     /// A copy of the selected one.
     void add();
@@ -30,11 +30,11 @@ public:
     void start_from(const std::string& kernel);
 
     /// Of the selected one, if it has weights.
-    const std::optional<KernelGrid>& grid() const { return grid_; }
+    const std::optional<KernelGrid>& grid() const { return now_.grid; }
     void edit(const KernelGrid& grid);
 
     /// A dither effect that holds what the kernels share, such as the palette.
-    const EffectSpec& settings() const { return settings_[0]; }
+    const EffectSpec& settings() const { return now_.settings[0]; }
     std::string params() const;
     void set(const std::string& parameter, const Value& value);
     /// The parameters of settings() that are set here.
@@ -62,21 +62,16 @@ public:
 
 private:
     struct Step {
-        std::vector<std::string> kernels;
+        std::vector<std::string> kernels{"floyd-steinberg", "atkinson", "blue-noise", "maze"};
         std::size_t selected = 0;
         std::optional<KernelGrid> grid;
-        ChainSpec settings;
+        ChainSpec settings = make_chain({{"dither"}});
     };
 
-    void go_to(std::size_t step);
-
+    Step now_;
     std::vector<Step> steps_;
     std::size_t at_ = 0;
     bool works_ = true;
-    std::vector<std::string> kernels_{"floyd-steinberg", "atkinson", "blue-noise", "maze"};
-    std::size_t selected_ = 0;
-    std::optional<KernelGrid> grid_;
-    ChainSpec settings_ = make_chain({{"dither"}});
     halftone::Palette colors_;
     PreviewCache previews_;
 };

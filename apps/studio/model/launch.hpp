@@ -5,6 +5,7 @@
 
 #include "frame.hpp"
 #include "gobo/engine.hpp"
+#include "udp_socket.hpp"
 
 namespace gobo::studio {
 
@@ -13,8 +14,7 @@ struct Launch {
     std::optional<std::string> input;
     std::optional<std::string> preset;
     std::vector<EffectRequest> effects;
-    /// The host and port on which to take OSC.
-    std::optional<std::pair<std::string, int>> osc;
+    std::optional<Address> osc;
     std::optional<Size> size;
     bool mirror = false;
     int threads = 1;

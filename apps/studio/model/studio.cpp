@@ -46,7 +46,7 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
             apply_edit(*asked, edit::Append{EffectSpec(effect)});
     }
     if (launch.osc) {
-        osc_.emplace(launch.osc->first, launch.osc->second, tasks_.deferred([this](const std::string& line) {
+        osc_.emplace(launch.osc->host, launch.osc->port, tasks_.deferred([this](const std::string& line) {
             notices.add(Notice::Kind::warning, line);
         }),
                      [this] { tasks_.post([] {}); });

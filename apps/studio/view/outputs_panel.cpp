@@ -16,7 +16,7 @@ std::string state_text(SinkQueue kind, const OutputControls::Output& output) {
     if (state.phase == Phase::finishing) return kind == SinkQueue::recording ? "saving" : "stopping";
     if (state.phase == Phase::off) return output.fault.empty() ? "off" : "failed";
     if (kind == SinkQueue::recording) return clock_text(state.length);
-    return !state.reading ? "on" : *state.reading ? "being watched" : "on, no viewer";
+    return !state.reported.reading ? "on" : *state.reported.reading ? "being watched" : "on, no viewer";
 }
 
 void draw_output(Ui& ui, SinkQueue kind, const char* picture, const char* name, const std::string& help) {

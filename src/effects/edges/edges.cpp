@@ -4,13 +4,12 @@
 #include <cmath>
 
 namespace gobo {
-namespace {
 
 constexpr double max_sigma = 4;
 constexpr double max_k = 2;
 static_assert(max_sigma * max_k <= Gaussian::max_sigma);
 
-const ParamTable<EdgesSettings>& edges_table() {
+const ParamTable<EdgesSettings>& EdgesSettings::table() {
     using S = EdgesSettings;
     using enum ParamType;
     // clang-format off
@@ -36,18 +35,12 @@ const ParamTable<EdgesSettings>& edges_table() {
     return params;
 }
 
-}  // namespace
-
 EffectType edges_effect() {
     return {.name = "edges",
             .description = "Pen-and-ink line art, by extended difference of Gaussians (XDoG)",
-            .params = edges_table().specs(),
+            .params = EdgesSettings::table().specs(),
             .make_cpu = make_edges_cpu,
             .make_gl = has_compute_shaders ? make_edges_gl : nullptr};
-}
-
-EdgesSettings EdgesSettings::from(const Values& values) {
-    return edges_table().read(values);
 }
 
 EdgesPlan::EdgesPlan(const EdgesSettings& settings, const FrameFormat& format)

@@ -17,7 +17,7 @@ struct EdgesSettings {
     double threshold;
     bool invert;
 
-    static EdgesSettings from(const Values& values);
+    static const ParamTable<EdgesSettings>& table();
 };
 
 /// XDoG (Winnemöller, Kyprianidis and Olsen, 2012) as integers for one format. With the two blurs in

@@ -11,7 +11,7 @@ class EdgesGl final : public Effect {
 public:
     explicit EdgesGl(gl::Context& context) : context_(context) {}
 
-    void configure(const Values& values) override { settings_ = EdgesSettings::from(values); }
+    void configure(const Values& values) override { settings_ = EdgesSettings::table().read(values); }
 
     Frame render(const Frame& input, const FrameContext& /*moment*/, Needs /*needs*/) override {
         // With the widest blur, this is as much as fits the 32 KiB of shared memory that GL promises.

@@ -74,7 +74,7 @@ class EdgesCpu final : public Effect {
 public:
     explicit EdgesCpu(ThreadPool& threads) : threads_(threads), scratch_(threads.size()) {}
 
-    void configure(const Values& values) override { settings_ = EdgesSettings::from(values); }
+    void configure(const Values& values) override { settings_ = EdgesSettings::table().read(values); }
 
     Frame render(const Frame& input, const FrameContext& /*moment*/, Needs /*needs*/) override {
         const EdgesPlan plan(settings_, input.format);

@@ -3,9 +3,8 @@
 #include <cmath>
 
 namespace gobo {
-namespace {
 
-const ParamTable<SobelSettings>& sobel_table() {
+const ParamTable<SobelSettings>& SobelSettings::table() {
     using S = SobelSettings;
     using enum ParamType;
     // clang-format off
@@ -21,18 +20,12 @@ const ParamTable<SobelSettings>& sobel_table() {
     return params;
 }
 
-}  // namespace
-
 EffectType sobel_effect() {
     return {.name = "sobel",
             .description = "Light outlines on black, from the Sobel gradient",
-            .params = sobel_table().specs(),
+            .params = SobelSettings::table().specs(),
             .make_cpu = make_sobel_cpu,
             .make_gl = has_compute_shaders ? make_sobel_gl : nullptr};
-}
-
-SobelSettings SobelSettings::from(const Values& values) {
-    return sobel_table().read(values);
 }
 
 SobelPlan::SobelPlan(const SobelSettings& settings, const FrameFormat& format)

@@ -14,7 +14,7 @@ struct SobelSettings {
     double threshold;
     Color color;
 
-    static SobelSettings from(const Values& values);
+    static const ParamTable<SobelSettings>& table();
 };
 
 /// The settings as integers for one format. With `high` and `low` the larger and smaller of |gx| and |gy|:
@@ -36,7 +36,7 @@ struct SobelPlan {
 /// What the CPU and GL forms share.
 class Sobel : public Effect {
 public:
-    void configure(const Values& values) final { settings_ = SobelSettings::from(values); }
+    void configure(const Values& values) final { settings_ = SobelSettings::table().read(values); }
     bool takes(Layout layout) const final;
 
 protected:

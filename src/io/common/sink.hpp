@@ -16,6 +16,8 @@ struct SinkStatus {
     /// They have closed it for good.
     bool left = false;
     std::optional<Pointer> pointer;
+
+    bool operator==(const SinkStatus&) const = default;
 };
 
 /// The life of a sink: construction checks what it can without touching anything; then come open(),

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compat.hpp"
-#include "nearest.hpp"
+#include "convert.hpp"
 #include "pixels.hpp"
 
 namespace gobo::media {

@@ -8,11 +8,11 @@ extern "C" {
 #include <algorithm>
 
 #include "conformer.hpp"
+#include "convert.hpp"
 #include "fail.hpp"
 #include "media.hpp"
 #include "normalizer.hpp"
 #include "pixels.hpp"
-#include "unpack.hpp"
 
 namespace gobo {
 namespace media {

@@ -2,7 +2,7 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
-#include "conversion.hpp"
+#include "convert.hpp"
 #include "media.hpp"
 #include "pixels.hpp"
 

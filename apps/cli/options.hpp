@@ -15,10 +15,15 @@ struct OptionRow {
     std::function<void(const std::string&)> take;
 };
 
-/// The options of `gobo scatter`, which write into `command`.
+// The options of each command, which write into it in the order typed.
+
+std::vector<OptionRow> run_options(RunCommand& command);
+std::vector<OptionRow> studio_options(StudioCommand& command);
 std::vector<OptionRow> scatter_options(ScatterCommand& command);
 
-/// Throws a UsageError for options that are missing, or mean nothing together. `given` holds their names.
+/// After parsing. They throw a UsageError for options that are missing, or mean nothing together. `given`
+/// holds their names.
+void finish_run_options(RunCommand& command);
 void check_scatter_options(const ScatterCommand& command, const std::set<std::string>& given);
 
 }  // namespace gobo::cli

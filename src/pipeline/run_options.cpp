@@ -1,4 +1,4 @@
-#include "sink_needs.hpp"
+#include "run_options.hpp"
 
 #include "text.hpp"
 

@@ -7,9 +7,9 @@
 
 #include "fail.hpp"
 
-namespace gobo::studio {
+namespace gobo {
 
-/// How other threads reach the studio's state, which belongs to one.
+/// How other threads reach state that belongs to one. `wake` is called when a task comes to an empty queue.
 class TaskQueue {
 public:
     explicit TaskQueue(std::function<void()> wake) : wake_(std::move(wake)) {}
@@ -33,7 +33,7 @@ public:
         return [call = deferred(work)](const std::exception_ptr& error) { call(message_of(error)); };
     }
 
-    /// On the studio's thread. Says whether there was anything.
+    /// On the owner's thread. Says whether there was anything.
     bool run_pending() {
         std::unique_lock lock(mutex_);
         const std::vector<std::function<void()>> tasks = std::exchange(tasks_, {});
@@ -48,4 +48,4 @@ private:
     std::vector<std::function<void()>> tasks_;
 };
 
-}  // namespace gobo::studio
+}  // namespace gobo
