@@ -143,7 +143,8 @@ public:
     /// The shade, from 0 to 255, of each level.
     std::span<const std::uint8_t> shades() const;
 
-    /// Changes these two options between frames. It allocates nothing, and keeps what `stable` remembers.
+    /// Changes these two options between frames. It allocates nothing. With `stable`, cells are chosen anew
+    /// in proportion to the change, and all for one of 0.05.
     void adjust(double strength, double noise);
 
     /// The grids have one size, and may be the same one.

@@ -14,19 +14,19 @@ public:
     /// An idle object as it was left, or else a new one built from `args`.
     template <class... Args>
     std::shared_ptr<T> lend(Args&&... args) {
-        std::unique_ptr<T> item = shelf_->take();
+        std::unique_ptr<T> item = free_->take();
         if (!item) item = std::make_unique<T>(std::forward<Args>(args)...);
-        return {item.release(), [home = std::weak_ptr(shelf_)](T* returned) {
+        return {item.release(), [home = std::weak_ptr(free_)](T* returned) {
                     std::unique_ptr<T> owned(returned);
-                    if (const auto shelf = home.lock()) shelf->put(std::move(owned));
+                    if (const auto list = home.lock()) list->put(std::move(owned));
                 }};
     }
 
     /// Forgets every object, lent or idle: for when later ones must be built differently.
-    void clear() { shelf_ = std::make_shared<Shelf>(); }
+    void clear() { free_ = std::make_shared<FreeList>(); }
 
 private:
-    class Shelf {
+    class FreeList {
     public:
         /// The latest one back is the likeliest to be in cache.
         std::unique_ptr<T> take() {
@@ -47,7 +47,7 @@ private:
         std::vector<std::unique_ptr<T>> idle_;
     };
 
-    std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>();
+    std::shared_ptr<FreeList> free_ = std::make_shared<FreeList>();
 };
 
 }  // namespace gobo

@@ -8,7 +8,7 @@ Canvas::Canvas()
       read_(new_framebuffer()),
       vertices_(generate(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }) {}
 
-void Canvas::aim(const Texture& target, const Texture* depth) {
+void Canvas::draw_to(const Texture& target, const Texture* depth) {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_.get());
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.name(), 0);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
@@ -18,20 +18,25 @@ void Canvas::aim(const Texture& target, const Texture* depth) {
 }
 
 void Canvas::clear(const Texture& target, const Vec4& color) {
-    aim(target);
+    draw_to(target);
     glClearBufferfv(GL_COLOR, 0, color.data());
 }
 
-void Canvas::copy(const Texture& from, const Texture& to) {
-    aim(to);
+void Canvas::read_from(const Texture& texture) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, read_.get());
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, from.name(), 0);
-    glBlitFramebuffer(0, 0, from.size().width, from.size().height, 0, 0, to.size().width, to.size().height,
-                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.name(), 0);
+}
+
+void Canvas::copy(const Texture& from, const Texture& to, bool nearest, bool mirror) {
+    draw_to(to);
+    read_from(from);
+    const auto [width, height] = to.size();
+    glBlitFramebuffer(0, 0, from.size().width, from.size().height, mirror ? width : 0, 0, mirror ? 0 : width,
+                      height, GL_COLOR_BUFFER_BIT, nearest ? GL_NEAREST : GL_LINEAR);
 }
 
 void Canvas::draw_quad(const Texture& target) {
-    aim(target);
+    draw_to(target);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
@@ -43,7 +48,7 @@ void Canvas::draw_mesh(const Texture& target, int vertices) {
         depth_.emplace(target.size(), GL_DEPTH_COMPONENT24);
         glBindTexture(GL_TEXTURE_2D, bound);
     }
-    aim(target, &*depth_);
+    draw_to(target, &*depth_);
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
     glDrawArrays(GL_TRIANGLES, 0, vertices);
@@ -51,7 +56,7 @@ void Canvas::draw_mesh(const Texture& target, int vertices) {
 }
 
 void Canvas::draw(const Texture& target, const Geometry& geometry) {
-    aim(target);
+    draw_to(target);
     geometry.draw();
 }
 

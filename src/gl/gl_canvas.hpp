@@ -18,7 +18,9 @@ public:
     void clear(const Texture& target, const Vec4& color);
 
     /// Scales `from` over the whole of `to`.
-    void copy(const Texture& from, const Texture& to);
+    void copy(const Texture& from, const Texture& to, bool nearest = false, bool mirror = false);
+    /// Makes it the source of glBlitFramebuffer().
+    void read_from(const Texture& texture);
 
     /// Four vertices, as a strip.
     void draw_quad(const Texture& target);
@@ -33,7 +35,7 @@ public:
     void draw_depth(const Texture& depths, const Geometry& geometry);
 
 private:
-    void aim(const Texture& target, const Texture* depth = nullptr);
+    void draw_to(const Texture& target, const Texture* depth = nullptr);
 
     Handle drawn_;
     Handle depth_only_;

@@ -39,7 +39,10 @@ public:
 
     void adjust(double strength, double noise) {
         const bool diffused = method_.diffuses();
+        const double change =
+            std::abs(strength - method_.options().strength) + std::abs(noise - method_.options().noise);
         method_.adjust(strength, noise);
+        to_release_ += change / full_release;
         // Only diffusion keeps `last_` up to date.
         if (!diffused && method_.diffuses()) filter_ = {method_.options().black, method_.options().white};
     }
@@ -58,7 +61,10 @@ public:
         }
         if (options.stable && filter_.update(input, last_)) {
             for (int c = 0; c < Quantizer::channels; ++c) pass.input[c] = filter_.held(c);
+            release(pass.width(), pass.height());
             pass.last = last_.view();
+        } else {
+            to_release_ = 0;
         }
         if (options.stable && method_.diffuses()) {
             pass.emit = [&](int y, std::span<const Index> row) {
@@ -70,11 +76,32 @@ public:
     }
 
 private:
+    /// The change in strength or noise over which every pixel is chosen anew.
+    static constexpr double full_release = 0.05;
+
+    /// Pixels lean toward their last level, so a still picture would not follow adjust(). A share of them in
+    /// proportion to the change is freed of that, in the order of the scan, from where the last share ended.
+    void release(int width, int height) {
+        const int pixels = width * height;
+        if (to_release_ >= 1) released_ = 0;
+        int count = static_cast<int>(std::min(to_release_, 1.0) * pixels);
+        to_release_ = to_release_ >= 1 ? 0 : to_release_ - static_cast<double>(count) / pixels;
+        while (count > 0) {
+            released_ %= pixels;
+            const int run = std::min(count, width - released_ % width);
+            std::fill_n(last_.row(released_ / width) + released_ % width, run, static_cast<Index>(-1));
+            released_ += run;
+            count -= run;
+        }
+    }
+
     Method method_;
     Tone tone_;
     Quantizer quantizer_;
     TemporalFilter filter_;
     Plane<Index> last_;
+    double to_release_ = 0;
+    int released_ = 0;
 };
 
 std::vector<std::uint8_t> even_shades(int levels) {

@@ -10,9 +10,11 @@ LiveRun::LiveRun(ChainControl& control, const HostMaker& make_host, const Render
 void LiveRun::load(const ChainSpec& chain) {
     const auto loaded = std::make_shared<std::promise<void>>();
     std::future<void> answer = loaded->get_future();
-    session_.load(chain, [loaded](const std::exception_ptr& error) {
-        error ? loaded->set_exception(error) : loaded->set_value();
-    });
+    session_.load(chain,
+                  [loaded](const std::exception_ptr& error) {
+                      error ? loaded->set_exception(error) : loaded->set_value();
+                  },
+                  {.hold_if_slow = true});
     answer.get();
 }
 
@@ -38,9 +40,10 @@ RunStats LiveRun::run(const Input& input, Sinks sinks, Host& host, StopFlag& sto
 
     std::exception_ptr sink_failure;
     std::atomic<bool> ended = false;
+    std::size_t running = sinks.size();
     const auto sink_ended = [&](const OutputState& last) {
         if (!sink_failure) sink_failure = last.error;
-        if (!ended && (last.error || last.reported.left))
+        if (--running > 0 && !ended && (last.error || last.reported.left))
             live.warn((last.error ? message_of(last.error) : "the window is closed") +
                       "; the other outputs go on");
     };

@@ -31,12 +31,14 @@ LiveSession::LiveSession(const HostMaker& make_host, const RendererOptions& opti
       thread_([this] { run(); }) {}
 
 void LiveSession::load(ChainSpec chain, Done done, LoadOptions options) {
+    if (options.hold_if_slow) hold_from_ = Clock::now() + std::chrono::milliseconds(250);
     renderer_.load(
         std::move(chain), options.rebuild,
         [this, done = std::move(done), options](const std::exception_ptr& error, std::optional<Frame> first) {
             if (!error)
                 commands_.post(
                     [this, first = std::move(first), options] { chain_changed(first, options.reset_still); });
+            hold_from_ = Clock::time_point::max();
             done(error);
         });
 }
@@ -236,7 +238,8 @@ bool LiveSession::is_past_end(std::int64_t slot, std::optional<Clock::time_point
     if (!run_ || !picture_) return false;
     const Ticks middle = (rate_.time_of(slot) + rate_.time_of(slot + 1)) / 2;
     return (run_->live.duration && middle > *run_->live.duration) ||
-           (!unrendered_since_ && source_end && pacer_->epoch() + to_clock(middle) > *source_end);
+           ((!unrendered_since_ || rendering_) && source_end &&
+            pacer_->epoch() + to_clock(middle) > *source_end);
 }
 
 /// If the render is not done in time, the last picture is sent again.
@@ -248,7 +251,8 @@ void LiveSession::fill(std::int64_t slot) {
         stale_ |= !idle_;
     }
     if (rendering_ && is_ready(rendering_->result)) collect();
-    if (stale_ && !rendering_) begin_render(slot);
+    const bool holds = picture_ && Clock::now() > hold_from_.load();
+    if (stale_ && !rendering_ && !holds) begin_render(slot);
     if (run_ && !picture_ && rendering_) {
         if (await_first_picture()) send(0);
         return;
@@ -271,6 +275,7 @@ bool LiveSession::await_first_picture() {
         run_->reader->postpone(delay);
         for (SourceReader::TimedAudio& audio : unsent_audio_) audio.origin += delay;
     }
+    if (unsent_since_) *unsent_since_ += delay;
     const Clock::time_point epoch = pacer_->epoch() + delay;
     last_slot_ = pacer_.emplace(rate_, epoch).place(epoch);
     return picture_.has_value();

@@ -70,6 +70,9 @@ public:
         bool rebuild;
         /// A still or paused picture is drawn as an export would draw it, whatever values were tried before.
         bool reset_still;
+        /// After a quarter of a second, the old chain shows no new input while this one is being built, since
+        /// the user may be waiting to be covered.
+        bool hold_if_slow;
     };
 
     /// `changed` is called when status() has news.
@@ -127,6 +130,7 @@ private:
     TaskQueue commands_{[this] { posted_.notify(); }};
     std::mutex mutex_;
     SessionStatus published_;
+    std::atomic<Clock::time_point> hold_from_ = Clock::time_point::max();
     std::optional<Pointer> pointer_;
 
     std::optional<FixedRun> run_;

@@ -52,6 +52,7 @@ public:
         if (error_) std::rethrow_exception(error_);
 
         for (SinkQueue& output : outputs_) output.sink.finish();
+        if (offline_.cancel != nullptr && *offline_.cancel) fail("cancelled");
         for (SinkQueue& output : outputs_) {
             output.sink.commit();
             stats_.dropped += output.sink.dropped();
@@ -87,6 +88,7 @@ private:
         for (const SinkQueue& output : outputs_) wanted = std::max(wanted, output.limit);
         while (!stop_ && stats_.frames_in < wanted) {
             std::optional<Item> item = source_.read();
+            if (offline_.cancel != nullptr && *offline_.cancel) fail("cancelled");
             if (!item) break;
             const Clock::time_point arrived = Clock::now();
             if (Frame* frame = std::get_if<Frame>(&*item)) {

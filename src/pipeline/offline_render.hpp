@@ -10,6 +10,8 @@ struct OfflineOptions {
     /// The frames that lead up to the first, without audio. They are rendered only for the effects to
     /// remember.
     Source* preroll = nullptr;
+    /// Once it is set, the run fails, and so keeps no file.
+    const StopFlag* cancel = nullptr;
 };
 
 /// Runs every frame of the source through the renderer into each sink, and loses none. The caller is the

@@ -117,5 +117,30 @@ TEST(Continuous, NudgingDithersStrengthLeavesTheDotsOfAStillPicture) {
     }
 }
 
+TEST(Continuous, AStillPictureFollowsDithersStrengthInAJumpOrASweep) {
+    BasicHost host;
+    const Frame input = painted({.size = {160, 90}}, [](int x, int /*y*/) {
+        return Rgba{static_cast<std::uint8_t>(40 + x), 80, 80};
+    });
+    const auto tone = [](const Frame& frame) {
+        int sum = 0;
+        for (int i = 0; i < 40 * 90; ++i) sum += color_at(frame, 40 + i % 40, i / 40).r;
+        return sum / (40 * 90);
+    };
+    const auto fresh = [&](const char* strength) {
+        return Renderer(make_chain({{"dither", {{"strength", strength}}}}), {}, host).start(input, {})();
+    };
+    ASSERT_GT(tone(fresh("1")), tone(fresh("0.5")) + 30);
+    Renderer renderer(make_chain({{"dither"}}), {}, host);
+    renderer.start(input, {})();
+    set(renderer, 0, "strength", "0.2");
+    EXPECT_EQ(max_difference(renderer.start(input, {})(), fresh("0.2")), 0);
+    for (int step = 1; step <= 200; ++step) {
+        set(renderer, 0, "strength", std::to_string(0.2 + 0.004 * step));
+        renderer.start(input, {})();
+    }
+    EXPECT_NEAR(tone(renderer.start(input, {})()), tone(fresh("1")), 6);
+}
+
 }  // namespace
 }  // namespace gobo::test

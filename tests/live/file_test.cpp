@@ -124,5 +124,12 @@ TEST_F(LiveFile, WhatMakesNoSenseLiveIsRefusedAsWrongUsage) {
     EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 
+TEST_F(LiveFile, ASlowEffectDoesNotMakeAClipLonger) {
+    ok("run demo --size 320x180 --frames 3 -o short.y4m");
+    const std::string stats =
+        ok("run short.y4m -e skin light_orbit=40 -o null --stats - --osc " + free_port(SOCK_DGRAM));
+    EXPECT_LE(nlohmann::json::parse(stats)["frames_out"], 3);
+}
+
 }  // namespace
 }  // namespace gobo::test

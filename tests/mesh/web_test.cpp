@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "apply_maps_glsl.hpp"
 #include "bake_glsl.hpp"
 #include "blur_glsl.hpp"
 #include "compose_glsl.hpp"
-#include "dress_glsl.hpp"
 #include "map_glsl.hpp"
 #include "process.hpp"
 #include "shadow_glsl.hpp"
@@ -22,7 +22,7 @@ TEST(Web, EveryShaderOfSkinCompilesAndLinksAsGlslEs) {
                                  "BACKDROP", "POSITION"})
             constants.emplace_back(name, on);
         for (const std::string_view text :
-             {shadow_glsl, dress_glsl, bake_glsl, blur_glsl, surface_glsl, compose_glsl, map_glsl}) {
+             {shadow_glsl, apply_maps_glsl, bake_glsl, blur_glsl, surface_glsl, compose_glsl, map_glsl}) {
             write_file(folder / "a.vert", skin::Shader::source(text, constants, true, "300 es"));
             write_file(folder / "a.frag", skin::Shader::source(text, constants, false, "300 es"));
             const Outcome outcome = run({"glslangValidator", "-l", folder / "a.vert", folder / "a.frag"});

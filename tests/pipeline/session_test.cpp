@@ -159,6 +159,21 @@ TEST_F(Switching, TheOldChainPlaysOnUntilTheNewOneHasDrawn) {
     EXPECT_THAT(levels, testing::ElementsAre(150, 151, 152, 72));
 }
 
+TEST_F(Switching, IfAskedItHoldsThePictureWhileASlowChainIsBuilt) {
+    second.making.shut = true;
+    session.load(second.by(20), outcome("chain"), {.hold_if_slow = true});
+    const auto is_held = [&] {
+        const int renders = first.rendering.arrivals;
+        return goes_on(0) && goes_on(0) && first.rendering.arrivals == renders;
+    };
+    ASSERT_EVENTUALLY(is_held());
+    camera.level = 51;
+    ASSERT_TRUE(goes_on(0) && goes_on(0));
+    EXPECT_EQ(sinks[0].level, 150);
+    second.making.shut = false;
+    ASSERT_EVENTUALLY(sinks[0].level == 71);
+}
+
 TEST_F(Switching, AValueChangesWithoutTheEffectBeingMadeAgain) {
     const int made = first.making.arrivals;
     load(first.by(110));

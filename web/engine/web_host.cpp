@@ -41,25 +41,6 @@ Frame WebHost::take() {
     return gl::Downloader().start(std::exchange(input_, {}))();
 }
 
-void WebHost::read_from(const Frame& frame) {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, read_.get());
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, frame.texture->name(),
-                           0);
-}
-
-Frame WebHost::scaled(const Frame& frame, const Fit& fit) {
-    const auto [size, nearest, mirror] = fit;
-    Frame result = context_.textures().make({.size = size, .alpha = frame.format.alpha});
-    read_from(frame);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_.get());
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, result.texture->name(),
-                           0);
-    glBlitFramebuffer(0, 0, frame.format.size.width, frame.format.size.height, mirror ? size.width : 0, 0,
-                      mirror ? 0 : size.width, size.height, GL_COLOR_BUFFER_BIT,
-                      nearest ? GL_NEAREST : GL_LINEAR);
-    return result;
-}
-
 Frame WebHost::on_both_devices(Frame frame) {
     if (!frame.texture) frame.texture = upload_(frame).texture;
     if (frame.storage) return frame;
@@ -70,7 +51,11 @@ Frame WebHost::on_both_devices(Frame frame) {
 
 void WebHost::render(const Fit& fit, const FrameContext& frame_context) {
     Frame frame = std::exchange(input_, {});
-    if (fit.mirror || fit.size != frame.format.size) frame = scaled(frame, fit);
+    if (fit.mirror || fit.size != frame.format.size) {
+        Frame scaled = context_.textures().make({.size = fit.size, .alpha = frame.format.alpha});
+        canvas_.copy(*frame.texture, *scaled.texture, fit.nearest, fit.mirror);
+        frame = std::move(scaled);
+    }
     const auto stages = renderer_->stages();
     const auto first = std::ranges::find_if(stages, [](const Stage& stage) { return stage.enabled; });
     if (first != stages.end() && first->device == Device::cpu) frame = on_both_devices(frame);
@@ -84,7 +69,7 @@ void WebHost::render(const Fit& fit, const FrameContext& frame_context) {
 void WebHost::present() {
     if (!result_.texture) fail<UsageError>("nothing has been rendered yet; call start() or render() first");
     const auto [width, height] = result_.format.size;
-    read_from(result_);
+    canvas_.read_from(*result_.texture);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     // Chromium puts off clearing a canvas that it has shown. After a blit alone, toBlob() finds it blank.
     glClear(GL_COLOR_BUFFER_BIT);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "basic_host.hpp"
+#include "gl_canvas.hpp"
 #include "gl_transfer.hpp"
 #include "pictures.hpp"
 #include "renderer.hpp"
@@ -44,8 +45,6 @@ public:
     Frame decode_picture(const Bytes& bytes) override { return pictures_.find(bytes); }
 
 private:
-    Frame scaled(const Frame& frame, const Fit& fit);
-    void read_from(const Frame& frame);
     Frame on_both_devices(Frame frame);
 
     const Pictures& pictures_;
@@ -53,8 +52,7 @@ private:
     gl::Context context_{nullptr};
     gl::Uploader upload_{context_};
     gl::Downloader download_;
-    gl::Handle read_ = gl::new_framebuffer();
-    gl::Handle drawn_ = gl::new_framebuffer();
+    gl::Canvas canvas_;
     /// Apart from the context's, whose size is the chain's.
     gl::TexturePool inputs_;
     FramePool scenes_;

@@ -9,7 +9,19 @@ import { useRig } from "./support/rig.js";
 const rig = useRig();
 const effects = JSON.parse(gobo("effects", "--json"));
 // Those with a SIMD form, which must match to the bit.
-const plan = gobo("run", "--size", "16x16", "--frames", "1", "--backend", "cpu", "--explain", "-o", "null", ...effects.flatMap(({ name }) => ["-e", name]));
+const plan = gobo(
+  "run",
+  "--size",
+  "16x16",
+  "--frames",
+  "1",
+  "--backend",
+  "cpu",
+  "--explain",
+  "-o",
+  "null",
+  ...effects.flatMap(({ name }) => ["-e", name]),
+);
 const kernels = [...String(plan).matchAll(/^effect +(\S+) on cpu/gm)].map(([, name]) => name);
 assert.ok(kernels.includes("ascii"));
 const data = process.env.GOBO_TEST_DATA;

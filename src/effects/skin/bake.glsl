@@ -1,9 +1,4 @@
-// The diffuse light at each texel of the sheet.
-#if VERTEX
-void main() {
-    gl_Position = vec4(quad_corner() * 2.0 - 1.0, 0.0, 1.0);
-}
-#else
+// The diffuse light at each texel of the atlas.
 uniform sampler2D positions, normals, bumps, roots, depths, slide;
 uniform mat4 to_lamp;
 uniform vec3 direction, lamp, ambient, depth;
@@ -54,4 +49,3 @@ void main() {
     vec4 baked = vec4(light * sqrt(color), visible * dot(tint, vec3(0.2126, 0.7152, 0.0722)));
     result = position.a > least_cover ? baked : vec4(0.0);
 }
-#endif

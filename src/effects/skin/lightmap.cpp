@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "apply_maps_glsl.hpp"
 #include "bake_glsl.hpp"
 #include "blur_glsl.hpp"
-#include "dress_glsl.hpp"
 #include "profile.hpp"
 #include "shadow_glsl.hpp"
 
@@ -28,7 +28,7 @@ Scattering Scattering::of(const Settings& settings) {
 Lightmap::Lightmap(gl::Context& context, std::shared_ptr<const TexelAtlas> unwrapped)
     : unwrapped_(std::move(unwrapped)),
       shadow_(context, embedded::shadow_glsl),
-      dress_(context, embedded::dress_glsl),
+      maps_shader_(context, embedded::apply_maps_glsl),
       bake_(context, embedded::bake_glsl),
       blur_(context, embedded::blur_glsl),
       depths_(unwrapped_->size(), GL_DEPTH_COMPONENT32F),
@@ -38,17 +38,17 @@ Lightmap::Lightmap(gl::Context& context, std::shared_ptr<const TexelAtlas> unwra
 void Lightmap::apply_maps(const Pictures& pictures) {
     if (pictures.albedo != nullptr) {
         if (!roots_) roots_.emplace(unwrapped_->size());
-        dress_.use({{"ALBEDO", 1}, {"NORMAL", 0}});
-        dress_.set("normals", unwrapped_->normals);
-        dress_.set("albedo_map", *pictures.albedo);
+        maps_shader_.use({{"ALBEDO", 1}, {"NORMAL", 0}});
+        maps_shader_.set("normals", unwrapped_->normals);
+        maps_shader_.set("albedo_map", *pictures.albedo);
         canvas_.draw_quad(*roots_);
     }
     if (pictures.normal != nullptr) {
         if (!bumps_) bumps_.emplace(unwrapped_->size(), GL_RGBA16F);
-        dress_.use({{"ALBEDO", 0}, {"NORMAL", 1}});
-        dress_.set("normals", unwrapped_->normals);
-        dress_.set("tangents", unwrapped_->tangents);
-        dress_.set("normal_map", *pictures.normal);
+        maps_shader_.use({{"ALBEDO", 0}, {"NORMAL", 1}});
+        maps_shader_.set("normals", unwrapped_->normals);
+        maps_shader_.set("tangents", unwrapped_->tangents);
+        maps_shader_.set("normal_map", *pictures.normal);
         canvas_.draw_quad(*bumps_);
     }
 }

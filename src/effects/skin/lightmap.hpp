@@ -6,7 +6,7 @@
 
 namespace gobo::skin {
 
-/// With the sheet and the pictures, all that the unblurred lightmap depends on. Colours are linear.
+/// With the atlas and the pictures, all that the unblurred lightmap depends on. Colours are linear.
 struct Lighting {
     /// Toward the lamp.
     mesh::vec3 direction;
@@ -49,7 +49,7 @@ struct Scattering {
     bool operator==(const Scattering&) const = default;
 };
 
-/// The light on a sheet, times the root of the albedo, in linear half floats. Alpha, which is never
+/// The light on an atlas, times the root of the albedo, in linear half floats. Alpha, which is never
 /// blurred, is how much of the lamp a texel sees.
 class Lightmap {
 public:
@@ -82,7 +82,7 @@ private:
     std::shared_ptr<const TexelAtlas> unwrapped_;
     gl::Canvas canvas_;
     Shader shadow_;
-    Shader dress_;
+    Shader maps_shader_;
     Shader bake_;
     Shader blur_;
     gl::Texture depths_;

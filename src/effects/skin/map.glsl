@@ -1,9 +1,4 @@
-// A map of the sheet, in sRGB and with no tone mapping.
-#if VERTEX
-void main() {
-    gl_Position = vec4(quad_corner() * 2.0 - 1.0, 0.0, 1.0);
-}
-#else
+// A map of the atlas, in sRGB and with no tone mapping.
 uniform sampler2D map, positions;
 uniform vec4 background;
 uniform vec2 frame;
@@ -21,4 +16,3 @@ void main() {
 #endif
     if (position.a == 0.0 || max(abs(uv.x - 0.5), abs(uv.y - 0.5)) > 0.5) result = background;
 }
-#endif

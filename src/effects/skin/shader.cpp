@@ -9,6 +9,9 @@ namespace gobo::skin {
 
 std::string Shader::source(std::string_view text, const gl::Constants& constants, bool vertex,
                            std::string_view version) {
+    // A file with no vertex shader of its own covers its whole target.
+    if (vertex && text.find("#if VERTEX") == std::string_view::npos)
+        text = "void main() { gl_Position = vec4(quad_corner() * 2.0 - 1.0, 0.0, 1.0); }";
     std::string whole = fmt::format("#version {}\n#define VERTEX {:d}\n", version, vertex);
     for (const auto& [name, value] : constants) whole += fmt::format("#define {} {}\n", name, value);
     return whole.append(embedded::skin_glsl).append("#line 1\n").append(text);

@@ -23,7 +23,7 @@ struct TexelAtlas {
     gl::Texture steps;
 };
 
-/// Where on a sheet a blur has work to do, and how it gets across the seams.
+/// Where on an atlas a blur has work to do, and how it gets across the seams.
 struct SeamTiles {
     struct Key {
         mesh::Axes axes;

@@ -1,9 +1,4 @@
-// What the pictures give each texel of the sheet: its normal, or the root of its albedo.
-#if VERTEX
-void main() {
-    gl_Position = vec4(quad_corner() * 2.0 - 1.0, 0.0, 1.0);
-}
-#else
+// What the pictures give each texel of the atlas: its normal, or the root of its albedo.
 uniform sampler2D normals, tangents, normal_map;
 
 void main() {
@@ -15,4 +10,3 @@ void main() {
     result = vec4(sqrt(to_light(texture(albedo_map, uv).rgb)), 1.0);
 #endif
 }
-#endif
