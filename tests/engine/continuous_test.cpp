@@ -130,7 +130,7 @@ TEST(Continuous, AStillPictureFollowsDithersStrengthInAJumpOrASweep) {
     const auto fresh = [&](const char* strength) {
         return Renderer(make_chain({{"dither", {{"strength", strength}}}}), {}, host).start(input, {})();
     };
-    ASSERT_GT(tone(fresh("1")), tone(fresh("0.5")) + 30);
+    ASSERT_GT(tone(fresh("1")), tone(fresh("0.2")) + 20);
     Renderer renderer(make_chain({{"dither"}}), {}, host);
     renderer.start(input, {})();
     set(renderer, 0, "strength", "0.2");

@@ -48,9 +48,9 @@ TEST_F(Installed, TheManualsCommandsRun) {
     const std::vector<std::string> commands = lines_of(sh(R"(cd "$PREFIX/share/doc/gobo"
         sed -n '/^```sh/,/^```$/p' README.md docs/*.md | grep -E '^gobo(-parallel)? ' | grep -v '^gobo doctor')"));
     ASSERT_GT(commands.size(), 35);
-    const std::string port = "port=" + free_port(SOCK_DGRAM);
+    const std::string preamble = "port=" + free_port(SOCK_DGRAM) + without_devices;
     for (const std::string& command : commands) {
-        const Outcome outcome = attempt(port + without_devices + command);
+        const Outcome outcome = attempt(preamble + command);
         EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
     }
 }
