@@ -54,13 +54,13 @@ struct BinaryChooser : LevelChooser {
     static constexpr bool limits = false;
     using LevelChooser::LevelChooser;
 
-    HWY_INLINE void pull(const LevelQuantizer& /*ladder*/, int step, Step& wanted) const {
+    HWY_INLINE void pull(const LevelQuantizer& /*quantizer*/, int step, Step& wanted) const {
         for (int v = 0; v < vectors; ++v)
             wanted[0][v] =
                 hn::SaturatedAdd(wanted[0][v], binary_pull_of(&before.steps[step % tile_steps][v * lanes]));
     }
 
-    HWY_INLINE void choose(const LevelQuantizer& /*ladder*/, int step, const Step& wanted, Step& value) {
+    HWY_INLINE void choose(const LevelQuantizer& /*quantizer*/, int step, const Step& wanted, Step& value) {
         for (int v = 0; v < vectors; ++v) {
             const auto white = wanted[0][v] > splat(full / 2);
             value[0][v] = hn::IfThenElse(white, hn::SaturatedSub(value[0][v], splat(full)), value[0][v]);

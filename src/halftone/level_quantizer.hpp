@@ -14,7 +14,7 @@ public:
     using Index = std::uint8_t;
     using Value = std::array<int, channels>;
 
-    /// The rungs on each side of a signal, and its way from the one to the other, from 0 to 1.
+    /// The levels on each side of a signal, and its way from the one to the other, from 0 to 1.
     struct Bracket {
         Index below;
         Index above;

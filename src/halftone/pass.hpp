@@ -131,7 +131,7 @@ void diffuse_serpentine(const Pass<Quantizer>& pass, std::span<const FixedTap> t
 template <class Quantizer>
 void diffuse_ostromoukhov(const Pass<Quantizer>& pass, double strength);
 
-/// For a ladder of two levels.
+/// For two levels.
 void diffuse_sub_blocks(const Pass<LevelQuantizer>& pass, std::span<const Tap> taps, double strength,
                         std::span<const std::uint8_t> tiles, bool serpentine);
 

@@ -30,7 +30,7 @@ struct Adder {
             amount_ = std::get<int>(values[0]);
         }
 
-        Frame render(const Frame& input, const FrameContext& /*moment*/, Needs /*needs*/) override {
+        Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
             adder_.rendering.pass();
             if (adder_.broken) fail("the effect broke");
             const auto level = static_cast<std::uint8_t>(color_at(input, 8, 8).r + amount_);

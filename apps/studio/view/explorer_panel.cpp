@@ -46,7 +46,7 @@ void draw_preview(Ui& ui, std::size_t index, ImRect area) {
 }
 
 void draw_previews(Ui& ui, const ImRect& area) {
-    const Region sheet("proofs", area, color::clear, {12, 0});
+    const Region panel("previews", area, color::clear, {12, 0});
     const ImRect room = free_area();
     const auto count = static_cast<int>(ui.studio.explorer.kernels().size());
     const int columns = count <= 2 ? count : count <= 4 ? 2 : 3;

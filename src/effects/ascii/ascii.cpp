@@ -45,7 +45,7 @@ std::optional<Size> Ascii::cell_size() const {
     return settings_.cell_size();
 }
 
-Frame Ascii::render(const Frame& input, const FrameContext& /*moment*/, Needs needs) {
+Frame Ascii::render(const Frame& input, const FrameContext& /*context*/, Needs needs) {
     const FrameFormat format = output_format(input.format);
     const bool forget = !plan_ || plan_->format != input.format || plan_->cell != settings_.cell_size();
     if (std::exchange(settings_changed_, false) || forget) {

@@ -13,7 +13,7 @@ public:
 
     void configure(const Values& values) override { settings_ = EdgesSettings::table().read(values); }
 
-    Frame render(const Frame& input, const FrameContext& /*moment*/, Needs /*needs*/) override {
+    Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         // With the widest blur, this is as much as fits the 32 KiB of shared memory that GL promises.
         constexpr int tile = 32;
         const EdgesPlan plan(settings_, input.format);

@@ -76,7 +76,7 @@ public:
 
     void configure(const Values& values) override { settings_ = EdgesSettings::table().read(values); }
 
-    Frame render(const Frame& input, const FrameContext& /*moment*/, Needs /*needs*/) override {
+    Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         const EdgesPlan plan(settings_, input.format);
         const Size size = input.format.size;
         Frame output = frames_.make(input.format);

@@ -10,7 +10,7 @@ class SobelGl final : public Sobel {
 public:
     explicit SobelGl(gl::Context& context) : context_(context) {}
 
-    Frame render(const Frame& input, const FrameContext& /*moment*/, Needs /*needs*/) override {
+    Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         constexpr int tile = 32;
         const SobelPlan plan(settings_, input.format);
         Frame output = bind_images(context_, input, input.format);

@@ -79,7 +79,7 @@ class SobelCpu final : public Sobel {
 public:
     explicit SobelCpu(ThreadPool& threads) : threads_(threads), scratch_(threads.size()) {}
 
-    Frame render(const Frame& input, const FrameContext& /*moment*/, Needs /*needs*/) override {
+    Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         const SobelPlan plan(settings_, input.format);
         const Size size = input.format.size;
         Frame output = frames_.make(input.format);

@@ -9,8 +9,8 @@
 // the filter only copies.
 //
 //   feeder      Gobo's. It exists while Gobo feeds the camera, and holds a FeedFormat.
-//   signal N    Reader N's event, named "bell". Making it claims the number, and Gobo sets it after each
-//   frame. slot N      Reader N's memory, named "hatch": a FrameSlot, and then the picture.
+//   signal N    Reader N's event, named "bell". Making it claims the number. Gobo sets it after each frame.
+//   slot N      Reader N's memory, named "hatch": a FrameSlot, and then the picture.
 //
 // Only the user who made them can open them. Even so, neither side trusts a byte: the reader takes no size
 // from them, and Gobo checks its own copy of the request.

@@ -67,7 +67,7 @@ public:
         return {.reading = reading};
     }
 
-    /// A bell is never kept, since it would hold the place of a reader that has gone.
+    /// A signal is never kept, since it would hold the place of a reader that has gone.
     void write(const Frame& frame) override {
         for (int number = 0; number < most_readers; ++number) {
             std::optional<Reader>& reader = readers_.at(number);
