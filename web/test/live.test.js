@@ -16,9 +16,11 @@ test("every effect renders the webcam", async () => {
   const [plain, ...results] = await rig.run(async (kit) => {
     const gobo = await kit.create();
     const shots = [];
+    // At its own speed, shatter is whole for a moment every few seconds.
+    const chosen = { adjust: { saturation: 0 }, shatter: { speed: 0 }, skin: { lightmap: 256 } };
     await gobo.start(await kit.camera());
     for (const name of [undefined, ...gobo.effects.map((effect) => effect.name)]) {
-      gobo.setChain(name ? [{ name, params: { adjust: { saturation: 0 }, skin: { lightmap: 256 } }[name] }] : []);
+      gobo.setChain(name ? [{ name, params: chosen[name] }] : []);
       await kit.frames(gobo, 2);
       const image = kit.seen(await createImageBitmap(await gobo.snapshot()));
       shots.push({ name, pixels: kit.packed(image), colors: new Set(new Uint32Array(image.data.buffer)).size });
