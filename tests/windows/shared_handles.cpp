@@ -175,3 +175,13 @@ extern "C" HRESULT WINAPI D3D11CreateDevice(IDXGIAdapter* adapter, D3D_DRIVER_TY
     }
     return result;
 }
+
+namespace {
+
+/// The textures that are never released keep their devices, and so Wine's Direct3D threads, until the exit.
+/// Those are killed just before this runs, and must let go of their GL contexts before libglvnd is unloaded.
+const struct ExitDelay {
+    ~ExitDelay() { Sleep(500); }
+} exit_delay;
+
+}  // namespace
