@@ -50,7 +50,8 @@ TEST_F(Installed, AGameFindsHalftoneAlone) {
 
 TEST_F(Installed, AGameBuildsHalftoneAloneFromSource) {
     const std::string options =
-        R"( -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC -DGOBO_REPOSITORY=unused -DFETCHCONTENT_SOURCE_DIR_GOBO="$SOURCE")";
+        " -DCMAKE_BUILD_TYPE=Debug -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC"
+        R"( -DGOBO_REPOSITORY=unused -DFETCHCONTENT_SOURCE_DIR_GOBO="$SOURCE")";
     EXPECT_THAT(sh(build_example("forest", only_highway + options) + "build/forest"),
                 HasSubstr("\n120 trees"));
 }

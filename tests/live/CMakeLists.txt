@@ -30,8 +30,10 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     set(tools ${PROJECT_SOURCE_DIR}/tests/support)
     add_test(NAME Kernel.Build COMMAND ${tools}/vm-build.sh ${GOBO_VM_DIR})
     set_tests_properties(Kernel.Build PROPERTIES FIXTURES_SETUP kernel LABELS kernel TIMEOUT 900)
+    # Debian 13's v4l2loopback is for `ctest -C Distributions`, which scripts/check-release runs.
+    set(only_Loopback15 CONFIGURATIONS Distributions)
     foreach(part Camera Loopback12 Loopback15)
-        add_test(NAME Kernel.${part}
+        add_test(NAME Kernel.${part} ${only_${part}}
             COMMAND ${tools}/vm-run.sh ${GOBO_VM_DIR} $<TARGET_FILE:test_guest> --gtest_filter=${part}*)
         set_tests_properties(Kernel.${part} PROPERTIES FIXTURES_REQUIRED kernel LABELS kernel TIMEOUT 900 COST 100
             FAIL_REGULAR_EXPRESSION "PASSED  \\] 0 tests")

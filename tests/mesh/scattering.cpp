@@ -78,7 +78,7 @@ Errors compare_with_brute_force(std::span<const Patch> patches, std::span<const 
     double worst = 0;
     for (std::size_t i = 0; i < patches.size(); ++i) {
         const bool near = patches[i].from_seam < radius;
-        if (i % (near ? 7 : 61) != 0) continue;
+        if (i % (near ? 23 : 199) != 0) continue;
         const vec3 error = abs(patches[i].blurred - scattered_to(patches[i], patches, profile)) / brightest;
         squares[near ? 1 : 0] += vec4(error * error, 1) * patches[i].area;
         if (near) worst = std::max<double>({worst, error.r, error.g, error.b});

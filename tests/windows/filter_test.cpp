@@ -32,7 +32,7 @@ bool comes_through(Sink& sink, const Viewer& viewer) {
     });
 }
 
-TEST(GoboCamera, ShowsThePlacardBeforeAndAfterGoboInEveryFormat) {
+TEST(GoboCamera, ShowsTheStandbyScreenBeforeAndAfterGoboInEveryFormat) {
     GUID i420 = MEDIASUBTYPE_YUY2;
     i420.Data1 = MAKEFOURCC('I', '4', '2', '0');
     for (const GUID& subtype :
