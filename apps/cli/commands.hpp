@@ -14,6 +14,12 @@
 
 namespace gobo::cli {
 
+/// A render has ended with what could be decoded.
+class DamagedInput : public Error {
+public:
+    using Error::Error;
+};
+
 struct OutputRequest {
     Endpoint endpoint;
     EncodeOptions encoding;

@@ -11,6 +11,9 @@ int main(int argc, char** argv) {
     } catch (const gobo::UsageError& error) {
         print_message(error.what());
         return 2;
+    } catch (const DamagedInput& error) {
+        print_message(error.what());
+        return 3;
     } catch (const std::bad_alloc&) {
         print_message("out of memory; try a smaller --size or fewer outputs");
     } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "chain_inputs.hpp"
 #include "commands.hpp"
 #include "fail.hpp"
 #include "inputs.hpp"
@@ -7,7 +8,7 @@
 #include "native_host.hpp"
 #include "offline_render.hpp"
 #include "output_file.hpp"
-#include "preset.hpp"
+#include "preset_saver.hpp"
 #include "run_report.hpp"
 #include "sharing.hpp"
 #include "system.hpp"
@@ -19,7 +20,8 @@ using Kind = Endpoint::Kind;
 
 void abandon_run() {
     restore_terminal();
-    OutputFile::abandon_all();
+    if (const std::exception_ptr error = error_from(PresetSaver::save)) print_message(message_of(error));
+    StagingFolder::abandon_all();
     print_message("interrupted again; unfinished files were removed");
 }
 
@@ -33,13 +35,6 @@ struct MediaLogRoute {
     MediaLogRoute(const MediaLogRoute&) = delete;
     MediaLogRoute& operator=(const MediaLogRoute&) = delete;
 };
-
-void save_preset(const RunCommand& command, const ChainSpec& chain) {
-    if (!command.save_preset) return;
-    OutputFile file(*command.save_preset, command.overwrite);
-    file.write(format_preset(chain, *command.save_preset));
-    file.commit();
-}
 
 class Run {
 public:
@@ -57,7 +52,8 @@ public:
         const MediaLogRoute log_route(console);
 
         // Everything is checked before the input is opened or an output touched.
-        NativeHost host(console.warner());
+        ChainInputs chain_inputs(written());
+        NativeHost host(console.warner(), &chain_inputs);
         std::vector<std::unique_ptr<Sink>> sinks;
         sinks.reserve(requests_.size());
         for (const auto& [output, encoding] : requests_) {
@@ -65,22 +61,26 @@ public:
                                       command_.spout_interop));
         }
         ChainControl control(command_.preset, make_chain(command_.effects));
+        chain_inputs.add(control.chain());
+        live_ = live_ && !is_preview(sinks, stop);
         std::optional<LiveRun> live;
         std::optional<Renderer> renderer;
         if (live_) {
             live.emplace(
-                control, [&console] { return std::make_unique<NativeHost>(console.warner()); },
+                control, [&] { return std::make_unique<NativeHost>(console.warner(), &chain_inputs); },
                 renderer_options(sinks));
         } else {
             renderer.emplace(control.chain(), renderer_options(sinks), host);
         }
         if (command_.save_preset) check_output_path(*command_.save_preset, command_.overwrite);
-        check_no_clash(control.chain(), outputs_);
+        chain_inputs.check();
         std::optional<OutputFile> stats_file;
         if (command_.stats && command_.stats != "-") stats_file.emplace(*command_.stats, command_.overwrite);
         // A render to a file depends on nothing that happens while it is made.
         const bool watched = live_ || count(Kind::term) == std::ssize(outputs_);
         SourceOptions source = source_options(sinks);
+        if (!source.size) source.size = natural_size(control.chain());
+        source.warns_of_damage = live_;
         source.needs_audio = watched || needs_audio(control.chain());
         const Input input =
             make_input(command_.input, source, command_.loop, console.warner(), command_.spout_interop);
@@ -94,30 +94,79 @@ public:
                 control.poll(std::bind_front(&Renderer::load, &*renderer), live_options.warn,
                              live_options.inform);
         };
+        const PresetSaver saver([&] {
+            if (command_.save_preset) control.save(*command_.save_preset, command_.overwrite);
+        });
         const RunStats stats = live ? live->run(input, sinks, host, stop, options, live_options)
                                     : render_offline(*input.open(stop), *renderer, sinks, host, stop, options,
                                                      {follow_files, preroll.get()});
 
-        save_preset(command_, control.chain());
-        if (stats_file) {
-            stats_file->write(stats_json(stats, control.osc_counts()));
-            stats_file->commit();
-        } else if (command_.stats) {
-            print(stats_json(stats, control.osc_counts()));
-        }
-        if (stats.failure) std::rethrow_exception(stats.failure);
-        for (const Endpoint& output : outputs_) warn_of_leftovers(output, stats.frames_out, console.warner());
-        const bool cut_short = stop && !watched;
-        if (cut_short) {
-            console.say(Verbosity::normal,
-                        fmt::format("interrupted; the output holds the first {} frames", stats.frames_out));
-        }
-        tell_times(stats, console);
+        ChainReport report{control.osc_counts()};
+        if (renderer) report = {.memories = renderer->memories(), .hash = chain_inputs.hash()};
+        const bool cut_short = stats.interrupted && !watched;
+        FirstError error;
+        error.attempt(PresetSaver::save);
+        error.attempt([&] { write_stats(stats_json(stats, report), stats_file, cut_short); });
+        conclude(stats, cut_short, error.get(), console);
         return !cut_short;
     }
 
 private:
     std::ptrdiff_t count(Kind kind) const { return std::ranges::count(outputs_, kind, &Endpoint::kind); }
+
+    void write_stats(const std::string& json, std::optional<OutputFile>& file, bool cut_short) const {
+        if (!file) return command_.stats ? print(json) : void();
+        file->write(json);
+        cut_short ? void(file->commit_partial()) : file->commit();
+    }
+
+    /// Says all that has gone wrong. It throws the last of that, unless a signal is to end the process.
+    void conclude(const RunStats& stats, bool cut_short, const std::exception_ptr& late_error,
+                  Console& console) const {
+        if (cut_short) {
+            console.say(Verbosity::normal,
+                        fmt::format("interrupted; the output holds the first {} frames", stats.frames_out));
+        }
+        tell_losses(stats, outputs_, console);
+        tell_times(stats, console);
+        std::vector<std::exception_ptr> errors{stats.failure, late_error};
+        if (!stats.damage.empty()) {
+            errors.insert(errors.begin(), std::make_exception_ptr(DamagedInput(fmt::format(
+                                              "{}; the output holds the {} frames that could be decoded",
+                                              stats.damage, stats.frames_out))));
+        }
+        std::erase(errors, nullptr);
+        for (const std::exception_ptr& error : errors) {
+            if (&error == &errors.back() && !cut_short) std::rethrow_exception(error);
+            console.say(Verbosity::quiet, message_of(error));
+        }
+    }
+
+    /// Whether a window is all that would make the run live, beside a file that is to get a recording from
+    /// end to end.
+    bool is_preview(Sinks sinks, const StopFlag& stop) const {
+        const auto is_recorded = [&](const auto& sink) {
+            return outputs_[&sink - sinks.data()].kind == Kind::file && !sink->frame_limit();
+        };
+        if (command_.osc || command_.loop ||
+            std::ranges::count_if(outputs_, &Endpoint::is_live) != count(Kind::window) ||
+            std::ranges::none_of(sinks, is_recorded))
+            return false;
+        if (command_.input.is_generated()) return command_.source.duration || command_.source.frames;
+        return can_seek(command_.input) &&
+               !make_input(command_.input, command_.source, false, [](const std::string&) {})
+                    .open(stop)
+                    ->info()
+                    .still;
+    }
+
+    std::vector<Endpoint> written() const {
+        std::vector<Endpoint> all = outputs_;
+        if (command_.stats)
+            all.push_back(command_.stats == "-" ? parse_output("-") : Endpoint::of_file(*command_.stats));
+        if (command_.save_preset) all.push_back(Endpoint::of_file(*command_.save_preset));
+        return all;
+    }
 
     void check_places() const {
         if (count(Kind::standard) > 0 && terminal_columns(stdout)) {
@@ -143,11 +192,10 @@ private:
             (live_ || !(command_.input.is_generated() || can_seek(command_.input))))
             fail<UsageError>(
                 "--preroll is for rendering part of a file, not a pipe or a live run; leave it out");
-        std::vector<Endpoint> written = outputs_;
-        if (command_.stats)
-            written.push_back(command_.stats == "-" ? parse_output("-") : Endpoint::of_file(*command_.stats));
-        if (command_.save_preset) written.push_back(Endpoint::of_file(*command_.save_preset));
-        check_no_clash(command_.input, written);
+        std::vector<Endpoint> all = written();
+        check_no_clash(command_.input, all);
+        if (command_.save_preset) all.pop_back();
+        if (command_.preset) check_not_written(*command_.preset, all);
     }
 
     RendererOptions renderer_options(Sinks sinks) const {
@@ -221,11 +269,15 @@ private:
 void execute(const RunCommand& command) {
     if (command.input.kind == Kind::blank && command.outputs.empty()) {
         if (command.save_preset && !command.osc) {
-            NativeHost host;
+            ChainInputs chain_inputs({Endpoint::of_file(*command.save_preset)});
+            NativeHost host({}, &chain_inputs);
             const ChainControl control(command.preset, make_chain(command.effects));
             // Which shows that its files can be read.
             const Renderer renderer(control.chain(), {.backend = command.backend}, host);
-            return save_preset(command, control.chain());
+            chain_inputs.add(control.chain());
+            chain_inputs.check();
+            check_output_path(*command.save_preset, command.overwrite);
+            return control.save(*command.save_preset, command.overwrite);
         }
         if (command.effects.empty() && !command.preset) {
             fail<UsageError>("give an input; try gobo run demo -e ascii, or gobo run --help");

@@ -8,7 +8,7 @@
 
 namespace gobo::cli {
 
-std::string stats_json(const RunStats& stats, const std::optional<OscServer::Counts>& osc) {
+std::string stats_json(const RunStats& stats, const ChainReport& chain) {
     nlohmann::ordered_json json{
         {"frames_in", stats.frames_in},
         {"frames_out", stats.frames_out},
@@ -25,8 +25,33 @@ std::string stats_json(const RunStats& stats, const std::optional<OscServer::Cou
                                    {"backend", backend_name(effect.device)},
                                    {"ms", effect.milliseconds}});
     }
-    if (osc) json["osc"] = {{"received", osc->received}, {"dropped", osc->dropped}};
+    constexpr std::array memory_names{"none", "fades", "lasts", "unknown"};
+    for (std::size_t i = 0; i < chain.memories.size(); ++i)
+        json["effects"][i]["memory"] = memory_names.at(static_cast<int>(chain.memories[i]));
+    if (chain.hash) json["chain_hash"] = *chain.hash;
+    if (!stats.damage.empty()) json["damaged"] = true;
+    if (chain.osc) json["osc"] = {{"received", chain.osc->received}, {"dropped", chain.osc->dropped}};
     return json.dump(2) + "\n";
+}
+
+void tell_losses(const RunStats& stats, std::span<const Endpoint> outputs, Console& console) {
+    for (std::size_t i = 0; i < stats.partial_files.size(); ++i) {
+        const std::string& kept = stats.partial_files[i];
+        if (!kept.empty() && kept != outputs[i].name) {
+            console.say(Verbosity::quiet,
+                        fmt::format("'{}' is left as it was; the unfinished render is in '{}'",
+                                    outputs[i].name, kept));
+        }
+    }
+    for (std::size_t i = 0; i < stats.dropped_by_sink.size(); ++i) {
+        const std::int64_t count = stats.dropped_by_sink[i];
+        if (count > 0 && outputs[i].kind == Endpoint::Kind::file) {
+            console.say(Verbosity::quiet,
+                        fmt::format("{} dropped from '{}', to keep up with the clock",
+                                    count == 1 ? "1 frame was" : fmt::format("{} frames were", count),
+                                    outputs[i].name));
+        }
+    }
 }
 
 void tell_times(const RunStats& stats, Console& console) {

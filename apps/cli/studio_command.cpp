@@ -1,5 +1,5 @@
 #include "commands.hpp"
-#include "output_file.hpp"
+#include "staging_folder.hpp"
 #include "studio_window.hpp"
 #include "system.hpp"
 
@@ -7,7 +7,7 @@ namespace gobo::cli {
 
 void execute(const StudioCommand& command) {
     route_media_log({});
-    studio::run_studio(command, catch_interrupts(OutputFile::abandon_all));
+    studio::run_studio(command, catch_interrupts(StagingFolder::abandon_all));
 }
 
 }  // namespace gobo::cli

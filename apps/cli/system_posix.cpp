@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "pipe_writer.hpp"
 #include "system.hpp"
 
 namespace gobo::cli {
@@ -47,6 +48,7 @@ StopFlag& catch_interrupts(void (*abandon)()) {
         sigwait(&signals, &number);
         first_signal = number;
         stop = true;
+        PipeWriter::limit_waits();
         // One Ctrl-C can arrive twice, from the terminal and from a wrapper such as timeout or sudo.
         const auto echoes_until = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
         do {

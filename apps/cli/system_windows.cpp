@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "fail.hpp"
+#include "pipe_writer.hpp"
 #include "system.hpp"
 #include "win32.hpp"
 
@@ -63,6 +64,7 @@ BOOL WINAPI hear_interrupt(DWORD event) {
     if (abandon_work == nullptr) pass_interrupt_on();
     static const auto first = std::chrono::steady_clock::now();
     stop_flag = true;
+    PipeWriter::limit_waits();
     if (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) {
         if (std::chrono::steady_clock::now() - first < std::chrono::milliseconds(500)) return TRUE;
     } else {

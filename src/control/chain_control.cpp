@@ -1,20 +1,31 @@
 #include "chain_control.hpp"
 
+#include "output_file.hpp"
 #include "preset.hpp"
+#include "preset_merge.hpp"
 
 namespace gobo {
+namespace {
 
-ChainControl::ChainControl(const std::optional<std::string>& preset, const ChainSpec& effects)
-    : tail_(std::ssize(effects)), preset_path_(preset.value_or("")) {
+bool is_all_off(const ChainSpec& chain) {
+    return !chain.empty() && std::ranges::none_of(chain, &EffectSpec::enabled);
+}
+
+}  // namespace
+
+ChainControl::ChainControl(const std::optional<std::string>& preset, const ChainSpec& effects) {
     if (preset && find_builtin_preset(*preset) == nullptr) {
-        const std::string text = read_preset_file(*preset);
-        chain_ = parse_preset(text, *preset);
-        preset_.emplace(text, [this] { return read_preset_file(preset_path_); });
+        preset_path_ = *preset;
+        preset_text_ = read_preset_file(preset_path_);
+        chain_ = preset_chain_ = parse_preset(preset_text_, preset_path_);
+        preset_.emplace(std::vector<std::filesystem::path>{preset_path_}, preset_text_,
+                        [this] { return read_preset_file(preset_path_); });
     } else if (preset) {
         chain_ = load_preset(*preset);
     }
     chain_.insert(chain_.end(), effects.begin(), effects.end());
     check_chain_length(chain_.size());
+    shaders_.follow(chain_);
 }
 
 void ChainControl::listen(const std::string& host, int port, const Warn& warn) {
@@ -22,32 +33,67 @@ void ChainControl::listen(const std::string& host, int port, const Warn& warn) {
 }
 
 void ChainControl::poll(const Load& load, const Warn& warn, const Warn& inform) {
-    clear_events(chain_);
+    const auto keep = [this](ChainSpec& chain) {
+        const std::scoped_lock lock(mutex_);
+        clear_events(chain);
+        chain_.swap(chain);
+    };
     const auto apply = [&](std::span<const ChainEdit> edits) {
         ChainSpec next = edited(chain_, edits);
         load(next);
-        clear_events(next);
-        chain_ = std::move(next);
+        keep(next);
     };
-    const auto apply_saved = [&](const ChainEdit& change, const std::string& path) {
-        apply({&change, 1});
-        inform("applied " + path);
-    };
-    const auto apply_preset = [&](const std::string& text) {
-        ChainSpec saved = parse_preset(text, preset_path_);
-        saved.insert(saved.end(), chain_.end() - tail_, chain_.end());
-        apply_saved(edit::Replace{std::move(saved)}, preset_path_);
-    };
-
+    keep(chain_);
     if (osc_) osc_->apply(chain_, apply);
     if (Clock::now() < next_watch_) return;
     next_watch_ = Clock::now() + watch_interval;
+
+    const auto use_preset = [&](const std::string& text) {
+        apply_preset(text, apply);
+        inform("applied " + preset_path_);
+    };
+    const auto use_shader = [&](const edit::Reload& reload) {
+        apply(std::array<ChainEdit, 1>{reload});
+        inform("applied " + reload.shader->source->path);
+        if (preset_) preset_->retry();
+    };
     if (preset_)
-        preset_->poll(apply_preset,
+        preset_->poll(use_preset,
                       [&](const std::string& cause) { warn(cause + "; the last good chain goes on"); });
-    shaders_.poll(
-        chain_, [&](const edit::Reload& reload) { apply_saved(reload, reload.shader->source->path); },
-        [&](const std::string& cause) { warn(cause + "; the last good shader goes on"); });
+    shaders_.follow(chain_);
+    shaders_.poll(use_shader,
+                  [&](const std::string& cause) { warn(cause + "; the last good shader goes on"); });
+}
+
+void ChainControl::apply_preset(const std::string& text, const ApplyEdits& apply) {
+    ChainSpec saved = parse_preset(text, preset_path_);
+    ChainSpec next = merge_preset(preset_chain_, chain_, saved);
+    next.insert(next.end(), chain_.begin() + std::ssize(preset_chain_), chain_.end());
+    if (is_all_off(saved) || (is_all_off(next) && !is_all_off(chain_)))
+        fail("{}: every effect would be off; to show the bare picture, write effect = []", preset_path_);
+    if (!has_same_settings(next, chain_)) apply(std::array<ChainEdit, 1>{edit::Replace{std::move(next)}});
+    preset_chain_ = std::move(saved);
+    const std::scoped_lock lock(mutex_);
+    preset_text_ = text;
+}
+
+bool ChainControl::has_urgent_change() {
+    return (preset_ && preset_->has_save()) || shaders_.has_save() || (osc_ && osc_->has_switch());
+}
+
+void ChainControl::save(const std::string& path, bool overwrite) const {
+    const std::scoped_lock lock(mutex_);
+    std::error_code missing;
+    const bool is_own = std::filesystem::equivalent(path, preset_path_, missing);
+    const auto updated = is_own ? update_preset(preset_text_, chain_, path) : std::nullopt;
+    // A name that has been taken since it was checked is for commit() to deal with.
+    OutputFile file(path, overwrite, OutputFile::Check::at_commit);
+    file.write(updated.value_or(format_preset(chain_, path)));
+    std::string on_disk;
+    error_from([&] { on_disk = read_preset_file(preset_path_); });
+    if (is_own && on_disk != preset_text_) file.commit_beside("has edits that were not applied");
+    if (is_own && !updated) file.commit_beside("cannot be changed without losing its layout and comments");
+    file.commit();
 }
 
 }  // namespace gobo

@@ -27,14 +27,28 @@ public:
     /// `inform` is told of each file that is applied.
     void poll(const Load& load, const Warn& warn, const Warn& inform);
 
+    /// Whether a change has come for which one that is slow to load should be given up. For within a Load.
+    bool has_urgent_change();
+
+    /// Writes the chain as it is now, and may be called from any thread. The preset's own file keeps its
+    /// comments. If that holds edits that are not in the chain, it is left alone, and this throws once it has
+    /// written another beside it.
+    void save(const std::string& path, bool overwrite) const;
+
     /// Notified when an OSC message has come.
     Wakeup wakeup;
 
 private:
+    void apply_preset(const std::string& text, const ApplyEdits& apply);
+
+    /// Held to change `chain_` and `preset_text_`, and to read them from other threads.
+    mutable std::mutex mutex_;
+    /// The preset's effects, and then those that stay when it is saved.
     ChainSpec chain_;
-    /// So many effects follow the preset's, and stay when it is saved.
-    std::ptrdiff_t tail_;
     std::string preset_path_;
+    /// The last save that was applied, and its effects.
+    std::string preset_text_;
+    ChainSpec preset_chain_;
     std::optional<FileWatcher<std::string>> preset_;
     ShaderWatcher shaders_;
     Clock::time_point next_watch_;

@@ -39,6 +39,12 @@ OscServer::Counts OscServer::counts() {
     return {counts_.received, counts_.dropped + socket_.overflowed()};
 }
 
+bool OscServer::has_switch() {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(
+        pending_, [](const OscMessage& message) { return message.address.ends_with("/enabled"); });
+}
+
 void OscServer::listen(const std::stop_token& stop) {
     Clock::time_point round_began = Clock::now();
     std::size_t bytes = 0;

@@ -27,6 +27,9 @@ public:
     int port() const { return socket_.port(); }
     Counts counts();
 
+    /// Whether a message is waiting that would switch an effect on or off.
+    bool has_switch();
+
     /// Turns the messages that have come into edits of this chain. A bundle's are applied together.
     void apply(const ChainSpec& chain, const ApplyEdits& apply_edits);
 

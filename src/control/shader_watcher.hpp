@@ -10,8 +10,12 @@ namespace gobo {
 /// Follows the files of the user's shaders in a chain.
 class ShaderWatcher {
 public:
-    /// As FileWatcher::poll(), for each of them.
-    void poll(const ChainSpec& chain, const std::function<void(const edit::Reload&)>& use, const Warn& warn);
+    /// Watches the shaders of this chain from now on.
+    void follow(const ChainSpec& chain);
+
+    /// As FileWatcher's, for each of them.
+    void poll(const std::function<void(const edit::Reload&)>& use, const Warn& warn);
+    bool has_save();
 
 private:
     std::map<std::string, FileWatcher<ShaderText>> files_;

@@ -50,6 +50,16 @@ struct Needs {
     bool texture = false;
 };
 
+/// How long earlier frames go on showing in an effect's output.
+enum class Memory {
+    none,
+    /// Within about two seconds.
+    fades,
+    lasts,
+    /// Only trying it can tell, as with a shader's persistent buffers.
+    unknown
+};
+
 /// What an effect may use for as long as it lives.
 struct Services {
     Host& host;
@@ -80,7 +90,10 @@ public:
     /// The size of a character cell, if the output carries cells.
     virtual std::optional<Size> cell_size() const { return std::nullopt; }
 
-    /// The input and the result are both in this effect's place. The chain sets the result's timestamps.
+    virtual Memory memory() const { return Memory::none; }
+
+    /// The input and the result are both in this effect's place. The chain sets the result's timestamps. A
+    /// pixel that the effect makes clear must not keep the input's colour, since readers may drop the alpha.
     virtual Frame render(const Frame& input, const FrameContext& frame_context, Needs needs) = 0;
 };
 
@@ -113,6 +126,9 @@ struct EffectType {
     /// Empty where the effect cannot run.
     Factory make_cpu;
     Factory make_gl;
+
+    /// For an effect whose result, with these values, has a size of its own.
+    std::optional<Size> (*natural_size)(const Values&) = nullptr;
 
     /// Whether it reads FrameContext::audio.
     bool needs_audio = false;

@@ -41,6 +41,24 @@ std::exception_ptr error_from(Work&& work) try {
     return std::current_exception();
 }
 
+/// For steps that must all be tried, whichever of them fail.
+class FirstError {
+public:
+    template <class Work>
+    void attempt(Work&& work) {
+        const std::exception_ptr error = error_from(work);
+        if (!first_) first_ = error;
+    }
+
+    const std::exception_ptr& get() const { return first_; }
+    void rethrow() const {
+        if (first_) std::rethrow_exception(first_);
+    }
+
+private:
+    std::exception_ptr first_;
+};
+
 /// Empty for null.
 inline std::string message_of(const std::exception_ptr& error) try {
     if (error) std::rethrow_exception(error);

@@ -35,6 +35,10 @@ public:
     /// A GL context, made on first use and current on the calling thread, which must be the render thread.
     virtual gl::Context& gl() = 0;
 
+    /// May be called from any thread. Asks OpenGL to leave out the rest of what it is drawing, and of all
+    /// that it draws later, so the host is of no more use.
+    virtual void cancel_drawing() {}
+
     /// Tells the user of something that is wrong but does not stop the run.
     virtual void warn(const std::string& /*message*/) {}
 

@@ -1,8 +1,10 @@
 #include "chain_edit.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "fail.hpp"
+#include "text.hpp"
 
 namespace gobo {
 namespace {
@@ -42,19 +44,16 @@ struct EditVisitor {
     }
 
     void operator()(const edit::Reload& reload) const {
-        for (EffectSpec& effect : chain) {
+        ChainSpec next = chain;
+        for (EffectSpec& effect : next) {
             if (!effect.type->source || effect.type->source->path != reload.shader->source->path) continue;
             const EffectSpec old = effect;
             effect.type = reload.shader;
             effect.values.assign(effect.type->params.size(), std::nullopt);
             effect.origin.clear();
-            for (std::size_t i = 0; i < old.values.size(); ++i) {
-                const ParamSpec& spec = old.type->params[i];
-                // By way of text, since a choice's number or the parameter's type may have changed.
-                if (old.values[i])
-                    error_from([&] { (*this)(parse_edit(effect, spec.name, spec.format(*old.values[i]))); });
-            }
+            for (std::size_t i = 0; i < old.values.size(); ++i) carry_value(old, i, effect);
         }
+        chain = std::move(next);
     }
 
     void operator()(const edit::Replace& replace) const {
@@ -80,6 +79,30 @@ edit::Set parse_edit(const EffectSpec& effect, std::string_view param, std::stri
     const std::size_t index = find_param(*effect.type, param);
     return {effect.id, index,
             at_origin(effect.type->name, [&] { return effect.type->params[index].parse(text); })};
+}
+
+void carry_value(const EffectSpec& from, std::size_t param, EffectSpec& to) {
+    const ParamSpec& old = from.type->params[param];
+    if (!from.values[param] || old.type == ParamType::event) return;
+    // By way of text, since a choice's number or the parameter's type may have changed.
+    const std::string text = old.format(*from.values[param]);
+    try {
+        const std::size_t index = find_param(*to.type, old.name);
+        const ParamSpec& spec = to.type->params[index];
+        const std::optional<double> number =
+            old.is_number() && spec.is_number() ? parse_number(text) : std::nullopt;
+        if (!number) {
+            to.values[index] = spec.parse(text);
+        } else if (const double held = std::clamp(*number, spec.min, spec.max);
+                   spec.type == ParamType::real) {
+            to.values[index] = held;
+        } else {
+            to.values[index] = static_cast<int>(std::lround(held));
+        }
+    } catch (const Error& error) {
+        if (*from.values[param] == old.parse(old.initial)) return;
+        fail("{}: {}={} cannot be carried over: {}", to.name, old.name, text, error.what());
+    }
 }
 
 const EffectSpec& effect_at(const ChainSpec& chain, std::size_t index) {

@@ -38,8 +38,7 @@ struct Move {
     std::size_t index;
 };
 
-/// Puts a shader's new text in the place of its old. Values that it no longer accepts go back to their
-/// defaults.
+/// Puts a shader's new text in the place of its old. The values that were set are carried over.
 struct Reload {
     std::shared_ptr<const EffectType> shader;
 };
@@ -63,6 +62,10 @@ ChainSpec edited(ChainSpec chain, std::span<const ChainEdit> edits);
 
 /// From a name and a value as a user types them. Throws a UsageError.
 edit::Set parse_edit(const EffectSpec& effect, std::string_view param, std::string_view text);
+
+/// Gives `to` the value that `from`, an earlier form of the same effect, has for its parameter `param`. A
+/// number is clamped to the new range. Throws if it has no place there, since the default may hide less.
+void carry_value(const EffectSpec& from, std::size_t param, EffectSpec& to);
 
 /// Throws a UsageError if there is none.
 const EffectSpec& effect_at(const ChainSpec& chain, std::size_t index);

@@ -58,6 +58,17 @@ bool needs_audio(const ChainSpec& chain) {
     return std::ranges::any_of(chain, [](const EffectSpec& effect) { return effect.type->needs_audio; });
 }
 
+std::optional<Size> natural_size(const ChainSpec& chain) {
+    std::optional<Size> size;
+    for (const EffectSpec& effect : chain) {
+        if (!effect.enabled || effect.type->natural_size == nullptr) continue;
+        Values values;
+        while (values.size() < effect.values.size()) values.push_back(effect.value(values.size()));
+        if (const std::optional<Size> own = effect.type->natural_size(values)) size = own;
+    }
+    return size;
+}
+
 bool clear_events(ChainSpec& chain) {
     bool any = false;
     for (EffectSpec& effect : chain) {

@@ -58,6 +58,9 @@ bool has_same_effects(const ChainSpec& a, const ChainSpec& b);
 
 bool needs_audio(const ChainSpec& chain);
 
+/// The size to render at where none is asked for, if an effect has one of its own.
+std::optional<Size> natural_size(const ChainSpec& chain);
+
 /// For whoever keeps a chain that has been loaded. Says whether any event was set.
 bool clear_events(ChainSpec& chain);
 

@@ -159,52 +159,10 @@ private:
     const fs::path& path_;
 };
 
-std::string in_quotes(const std::string& text) {
-    if (!decode_utf8(text)) fail("'{}' is not UTF-8, so a preset cannot hold it", text);
-    std::ostringstream out;
-    out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-    return out.str();
-}
-
-/// A file beside the preset moves with it. One that was named from the root stays where it is.
-std::string path_from(const fs::path& folder, const std::string& file) {
-    const fs::path relative = fs::proximate(fs::absolute(file), folder);
-    return fs::path(file).is_absolute() && *relative.begin() == ".." ? file : relative.generic_string();
-}
-
-std::string toml_of(const ParamSpec& spec, const Value& value, const fs::path& folder) {
-    std::string text = spec.format(value);
-    if (spec.is_number() || std::holds_alternative<bool>(value)) return text;
-    if (const auto* point = std::get_if<Point>(&value)) return fmt::format("[{}, {}]", point->x, point->y);
-    if (!spec.names_file(text)) return in_quotes(text);
-    const std::string path = path_from(folder, text);
-    return in_quotes(spec.names_file(path) ? path : "./" + path);
-}
-
 }  // namespace
 
 ChainSpec parse_preset(std::string_view text, const fs::path& path) {
     return Reader(path).read(text);
-}
-
-std::string format_preset(const ChainSpec& chain, const fs::path& path) {
-    std::string text = fmt::format("version = {}\n{}", preset_version, chain.empty() ? "effect = []\n" : "");
-    const fs::path folder = fs::absolute(path).parent_path();
-    for (const EffectSpec& effect : chain) {
-        std::string name = effect.name;
-        if (is_shader_path(name)) name = path_from(folder, effect.type->source->path);
-        if (is_shader_path(effect.name) && !is_shader_path(name)) name.insert(0, "./");
-        text += fmt::format("\n[[effect]]\nname = {}\n{}", in_quotes(name),
-                            effect.enabled ? "" : "enabled = false\n");
-        const char* heading = "\n[effect.params]\n";
-        for (std::size_t i = 0; i < effect.values.size(); ++i) {
-            const ParamSpec& spec = effect.type->params[i];
-            if (!effect.values[i]) continue;
-            text += fmt::format("{}{} = {}\n", std::exchange(heading, ""), spec.name,
-                                toml_of(spec, *effect.values[i], folder));
-        }
-    }
-    return text;
 }
 
 // A file wins, so that a preset added to a later release cannot change what a command means.

@@ -22,6 +22,11 @@ ChainSpec parse_preset(std::string_view text, const std::filesystem::path& path)
 /// The text of a preset that is to be kept at `path`. It holds only the parameters that were set.
 std::string format_preset(const ChainSpec& chain, const std::filesystem::path& path);
 
+/// `text`, the preset at `path`, with its comments and layout, but with the values of `chain` and any effects
+/// that follow its own. Nothing if it is broken, or has other effects.
+std::optional<std::string> update_preset(const std::string& text, const ChainSpec& chain,
+                                         const std::filesystem::path& path);
+
 struct BuiltinPreset {
     std::string name;
     std::string_view text;

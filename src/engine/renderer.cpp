@@ -177,6 +177,14 @@ std::optional<Size> Renderer::cell_size() const {
     return last_stage() != nullptr ? last_stage()->effect->cell_size() : std::nullopt;
 }
 
+std::vector<Memory> Renderer::memories() const {
+    std::vector<Memory> all(stages_.size());
+    std::ranges::transform(stages_, all.begin(), [](const Stage& stage) {
+        return stage.enabled ? stage.effect->memory() : Memory::none;
+    });
+    return all;
+}
+
 std::vector<Step> Renderer::plan_for(const FrameFormat& input) const {
     const bool on_gl = gpu_ && (options_.backend == Backend::gl || host_.gl().is_hardware());
     return plan_steps(stages_, input, {.recolor_on_gl = on_gl, .yuv_out = options_.yuv_out});

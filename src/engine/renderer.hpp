@@ -62,6 +62,9 @@ public:
     /// The size of a character cell, if the last effect gives cells.
     std::optional<Size> cell_size() const;
 
+    /// That of each effect, in order.
+    std::vector<Memory> memories() const;
+
     /// Whether frames come back from the GPU, so that it pays to start the next before waiting for this one.
     bool ends_on_gpu() const { return last_stage() != nullptr && last_stage()->device == Device::gl; }
 

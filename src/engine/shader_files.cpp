@@ -49,10 +49,14 @@ std::map<std::string, std::string> installed_shaders() {
     return shaders;
 }
 
+std::vector<fs::path> vertex_paths(const std::string& path) {
+    const auto beside = [&](const char* extension) { return fs::path(path).replace_extension(extension); };
+    return {beside(".vs"), beside(".VS"), beside(".vert")};
+}
+
 ShaderText read_shader(const std::string& path) {
     ShaderText text{path, read_text(path)};
-    for (const char* extension : {".vs", ".VS", ".vert"}) {
-        const fs::path vertex = fs::path(path).replace_extension(extension);
+    for (const fs::path& vertex : vertex_paths(path)) {
         if (std::error_code missing; vertex == path || !fs::exists(vertex, missing)) continue;
         text.vertex_path = vertex.string();
         text.vertex = read_text(text.vertex_path);

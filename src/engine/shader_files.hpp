@@ -20,6 +20,9 @@ std::vector<std::filesystem::path> shader_folders();
 /// The path of each shader in those folders and below them, by its name. The first of a name wins.
 std::map<std::string, std::string> installed_shaders();
 
+/// Where its vertex shader may be. The first that exists is used.
+std::vector<std::filesystem::path> vertex_paths(const std::string& path);
+
 /// The file, and the vertex shader beside it if there is one.
 ShaderText read_shader(const std::string& path);
 

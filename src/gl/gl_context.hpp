@@ -21,6 +21,15 @@ public:
     /// False for a renderer that runs on the CPU.
     bool is_hardware() const;
 
+    /// A GPU's driver ends a draw that takes seconds. A software renderer does not, and keeps every other
+    /// context waiting too. So there, a shader that has loops reads a flag at each pixel, and skips it once
+    /// that is set.
+    bool has_cancel_flag() const { return cancel_flag_.has_value(); }
+    /// To the active texture unit, as a samplerBuffer whose first red is 0 until cancel().
+    void bind_cancel_flag() const;
+    /// May be called from any thread.
+    void cancel();
+
     /// Shared by all stages, so that a chain of any length needs two or three textures.
     TexturePool& textures() { return textures_; }
 
@@ -38,7 +47,14 @@ public:
     void release_attachments() { attachments_.clear(); }
 
 private:
+    struct CancelFlag {
+        Handle buffer;
+        Handle texture;
+        unsigned* memory = nullptr;
+    };
+
     std::string renderer_;
+    std::optional<CancelFlag> cancel_flag_;
     TexturePool textures_;
     ProgramCache programs_;
     std::map<const void*, std::shared_ptr<void>> attachments_;

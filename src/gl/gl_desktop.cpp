@@ -1,5 +1,6 @@
 // What OpenGL 4.3 has and WebGL2 lacks. gl_webgl.cpp is its counterpart.
 #include <array>
+#include <atomic>
 
 #include "fail.hpp"
 #include "gl_context.hpp"
@@ -11,6 +12,28 @@ Context::Context(GLADloadfunc find) {
     if (gladLoadGL(find) < GLAD_MAKE_VERSION(4, 3))
         fail("the GL back end needs OpenGL 4.3; use --backend cpu");
     renderer_ = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    if (is_hardware() || GLAD_GL_ARB_buffer_storage == 0) return;
+
+    // A uniform would be copied when the draw is queued. A buffer texture is read where it lies.
+    cancel_flag_ = {{generate(glGenBuffers), [](GLuint name) { glDeleteBuffers(1, &name); }},
+                    {generate(glGenTextures), [](GLuint name) { glDeleteTextures(1, &name); }}};
+    constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    constexpr unsigned unset = 0;
+    glBindBuffer(GL_TEXTURE_BUFFER, cancel_flag_->buffer.get());
+    glBufferStorage(GL_TEXTURE_BUFFER, sizeof unset, &unset, access);
+    cancel_flag_->memory =
+        static_cast<unsigned*>(glMapBufferRange(GL_TEXTURE_BUFFER, 0, sizeof unset, access));
+    bind_cancel_flag();
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, cancel_flag_->buffer.get());
+    check_errors("starting OpenGL");
+}
+
+void Context::bind_cancel_flag() const {
+    glBindTexture(GL_TEXTURE_BUFFER, cancel_flag_->texture.get());
+}
+
+void Context::cancel() {
+    if (cancel_flag_) std::atomic_ref(*cancel_flag_->memory) = ~0U;
 }
 
 // Each version refuses some real shaders: 4.30 has more keywords, and 3.30 fewer conversions.

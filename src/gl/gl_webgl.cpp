@@ -19,6 +19,8 @@ bool has_extension(const char* name) {
 Context::Context(GLADloadfunc /*find*/)
     : renderer_(reinterpret_cast<const char*>(glGetString(GL_RENDERER))) {}
 
+void Context::bind_cancel_flag() const {}
+
 std::span<const char* const> glsl_versions() {
     static constexpr std::array versions{"300 es"};
     return versions;

@@ -58,6 +58,16 @@ public:
         return output;
     }
 
+    Memory memory() const override {
+        const std::string code = document_->code.fragment + document_->code.vertex;
+        const auto is_read = [&](const char* name) { return has_word(code, name); };
+        constexpr std::array counters{"FRAMEINDEX", "TIMEDELTA", "iFrame", "iTimeDelta", "iFrameRate"};
+        return std::ranges::any_of(document_->images, &Image::persistent) ||
+                       std::ranges::any_of(counters, is_read)
+                   ? Memory::unknown
+                   : Memory::none;
+    }
+
     Frame render(const Frame& input, const FrameContext& frame_context, Needs /*needs*/) override {
         const FrameFormat format = output_format(input.format);
         prepare(format.size);
@@ -68,11 +78,14 @@ public:
             result = draw(pass, pass + 1 == programs_.size() && !format.alpha);
         }
         images_.end_frame();
-        if (result->size() == format.size && result->format() == GL_RGBA8)
-            return {.format = format, .texture = result};
-        Frame output = context_.textures().make(format);
-        canvas_.copy(*result, *output.texture);
-        return output;
+        if (result->size() != format.size || result->format() != GL_RGBA8) {
+            const Texture scaled = context_.textures().make(format).texture;
+            canvas_.copy(*result, *scaled);
+            result = scaled;
+        }
+        // Any other last pass does this itself, but a buffer must keep what the shader has put in it.
+        if (format.alpha && document_->keeps_result()) result = images_.black_where_clear(*result, canvas_);
+        return {.format = format, .texture = result};
     }
 
 private:
@@ -90,6 +103,11 @@ private:
             glActiveTexture(GL_TEXTURE0 + unit);
             glBindTexture(GL_TEXTURE_2D, texture.name());
             glUniform1i(location, unit++);
+        }
+        if (const GLint location = glGetUniformLocation(program, "isf_cancelled"); location >= 0) {
+            glActiveTexture(GL_TEXTURE0 + unit);
+            context_.bind_cancel_flag();
+            glUniform1i(location, unit);
         }
     }
 

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "isf_loops.hpp"
 #include "isf_text.hpp"
 #include "prelude_glsl.hpp"
 #include "shadertoy_glsl.hpp"
@@ -82,21 +83,35 @@ std::string assemble(const std::string& code, std::string_view version, const st
 
 }  // namespace
 
-Glsl translate(const Document& document, std::size_t pass, std::string_view version) {
-    const std::string prelude =
+Glsl translate(const Document& document, std::size_t pass, std::string_view version, bool cancellable) {
+    std::string prelude =
         fmt::format("{}const int PASSINDEX = {};\n{}", embedded::prelude_glsl, pass, declarations(document));
-    const ShaderText& code = document.code;
-    const bool divides = document.premultiplied && pass + 1 == document.passes.size();
+    ShaderText code = document.code;
+    if (cancellable) {
+        prelude += loop_limit_glsl;
+        code.fragment = with_limited_loops(code.fragment);
+        code.vertex = with_limited_loops(code.vertex);
+    }
     const bool has_main = has_word(code.fragment, "main") && !document.is_shadertoy;
     const bool calls_image = !has_main && has_word(code.fragment, "mainImage");
+    const bool guarded = cancellable && (has_word(code.fragment, "for") || has_word(code.fragment, "while"));
+
+    std::string body = "isf_FragColor = vec4(0.0);";
+    if (guarded) body += "if (isf_is_wanted())";
+    body += calls_image ? " mainImage(isf_FragColor, isf_place().xy);" : " isf_main();";
+    body += "if (isf_opaque) isf_FragColor.w = 1.0;";
+    if (pass + 1 == document.passes.size()) {
+        if (document.premultiplied) body += "isf_FragColor.xyz /= max(isf_FragColor.w, 1e-6);";
+        if (!document.keeps_result()) body += "if (!(isf_FragColor.w > 0.002)) isf_FragColor = vec4(0.0);";
+    }
+    const std::string guard = guarded
+                                  ? "uniform samplerBuffer isf_cancelled;\n"
+                                    "bool isf_is_wanted() { return texelFetch(isf_cancelled, 0).r == 0.0; }\n"
+                                  : "";
     return {assemble(code.vertex_path.empty() ? "void main() {}" : code.vertex, version,
                      "#define ISF_VERTEX\n" + prelude,
                      "void main() { isf_vertShaderInit(); isf_main(); gl_Position.y = -gl_Position.y; }\n"),
-            assemble(code.fragment, version, prelude,
-                     fmt::format("void main() {{ isf_FragColor = vec4(0.0); {}; if (isf_opaque) "
-                                 "isf_FragColor.w = 1.0; {} }}\n",
-                                 calls_image ? "mainImage(isf_FragColor, isf_place().xy)" : "isf_main()",
-                                 divides ? "isf_FragColor.xyz /= max(isf_FragColor.w, 1e-6);" : ""))};
+            assemble(code.fragment, version, guard + prelude, "void main() { " + body + " }\n")};
 }
 
 }  // namespace gobo::isf

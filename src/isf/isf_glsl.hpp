@@ -16,7 +16,8 @@ struct Glsl {
 };
 
 /// Whole shaders for one pass, in a version such as "330" or "300 es". PASSINDEX is a constant in them,
-/// because a software renderer runs both sides of every branch that it cannot remove.
-Glsl translate(const Document& document, std::size_t pass, std::string_view version);
+/// because a software renderer runs both sides of every branch that it cannot remove. With `cancellable`,
+/// they read the context's cancel flag as isf_cancelled, if they have a loop, and no loop is endless.
+Glsl translate(const Document& document, std::size_t pass, std::string_view version, bool cancellable);
 
 }  // namespace gobo::isf

@@ -125,6 +125,18 @@ void Images::hear(const Image& image, Slot& slot, const AudioAnalysis& audio) {
 Texture Images::premultiplied(const gl::Texture& video, gl::Canvas& canvas) {
     if (!premultiplied_ || premultiplied_->size() != video.size())
         premultiplied_ = std::make_shared<gl::Texture>(video.size(), GL_RGBA32F);
+    premultiply(video, *premultiplied_, false, canvas);
+    return premultiplied_;
+}
+
+Texture Images::black_where_clear(const gl::Texture& picture, gl::Canvas& canvas) {
+    Texture result = context_.textures().make({.size = picture.size()}).texture;
+    premultiply(picture, *result, true, canvas);
+    return result;
+}
+
+void Images::premultiply(const gl::Texture& from, const gl::Texture& to, bool only_clear,
+                         gl::Canvas& canvas) {
     if (!premultiply_) {
         const auto whole = [](std::string_view text) {
             return fmt::format("#version {}\n{}", gl::glsl_versions().front(), text);
@@ -133,10 +145,10 @@ Texture Images::premultiplied(const gl::Texture& video, gl::Canvas& canvas) {
             context_.programs().build(whole(embedded::premultiply_vert), whole(embedded::premultiply_frag));
     }
     glUseProgram(premultiply_->get());
+    glUniform1i(glGetUniformLocation(premultiply_->get(), "only_clear"), only_clear ? 1 : 0);
     glActiveTexture(GL_TEXTURE0);
-    glBindTexture(GL_TEXTURE_2D, video.name());
-    canvas.draw_quad(*premultiplied_);
-    return premultiplied_;
+    glBindTexture(GL_TEXTURE_2D, from.name());
+    canvas.draw_quad(to);
 }
 
 void Images::begin_frame(const Frame& video, const AudioAnalysis* audio, gl::Canvas& canvas) {

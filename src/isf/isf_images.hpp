@@ -40,6 +40,8 @@ public:
     Texture fresh(std::size_t buffer);
     void keep(std::size_t buffer, Texture texture) { slots_[buffer].texture = std::move(texture); }
 
+    Texture black_where_clear(const gl::Texture& picture, gl::Canvas& canvas);
+
 private:
     struct Slot {
         Texture texture;
@@ -50,6 +52,7 @@ private:
 
     Texture load(const Image& image, const std::string& path) const;
     Texture premultiplied(const gl::Texture& video, gl::Canvas& canvas);
+    void premultiply(const gl::Texture& from, const gl::Texture& to, bool only_clear, gl::Canvas& canvas);
     void hear(const Image& image, Slot& slot, const AudioAnalysis& audio);
 
     const Document& document_;

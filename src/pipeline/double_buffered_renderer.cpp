@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "file_watcher.hpp"
 #include "run_options.hpp"
 
 namespace gobo {
@@ -13,48 +14,116 @@ bool is_adjustment(const ChainSpec& from, const ChainSpec& to) {
            std::ranges::equal(from, to, {}, &EffectSpec::files, &EffectSpec::files);
 }
 
+template <class Result>
+bool becomes_ready(const std::future<Result>& future, Clock::duration within) {
+    return future.wait_for(within) == std::future_status::ready;
+}
+
 }  // namespace
 
 DoubleBufferedRenderer::~DoubleBufferedRenderer() {
-    ++newest_;
+    closing_ = true;
     loader_.post([] {}).wait();
-    for (Buffer& buffer : buffers_) {
-        buffer.worker.post([&buffer] {
-            buffer.renderer.reset();
-            buffer.host.reset();
-        });
-    }
+    if (active_) active_->abandon();
 }
 
-void DoubleBufferedRenderer::load(ChainSpec chain, bool rebuild, Loaded loaded) {
+void DoubleBufferedRenderer::load(std::int64_t number, ChainSpec chain, bool rebuild, Loaded loaded) {
     if (rebuild) rebuild_ = true;
-    loader_.post([this, chain = std::move(chain), loaded = std::move(loaded), number = ++newest_] {
+    const std::scoped_lock lock(mutex_);
+    if (!is_adjustment(requested_, chain)) newest_effects_ = number;
+    requested_ = chain;
+    newest_ = number;
+    loader_.post([this, chain = std::move(chain), loaded = std::move(loaded), number] {
         ChainSpec kept = chain;
-        if (!clear_events(kept) && number != newest_) return;
-        std::optional<Frame> first;
-        const std::exception_ptr error = error_from([&] {
-            if (!rebuild_.exchange(false) && loaded_ && is_adjustment(*loaded_, chain)) return adjust(chain);
-            first = build(chain);
+        if (closing_ || (!clear_events(kept) && number != newest_)) return;
+        // A build that ends soon is cheaper than a new OpenGL context.
+        const auto is_overtaken = [&, patient_until = Clock::now() + 5 * poll_interval] {
+            return closing_ || (newest_effects_ > number && Clock::now() > patient_until);
+        };
+        const auto check = [&] {
+            if (is_overtaken() || cancelled_ == number) throw Superseded();
+        };
+        apply(number, chain, check, [&](const std::exception_ptr& error, std::optional<Frame> first) {
+            if (!error) {
+                loaded_ = std::move(kept);
+                loaded_number_ = number;
+            }
+            if (!error || !is_overtaken()) loaded(error, std::move(first));
         });
-        if (!error) loaded_ = std::move(kept);
-        loaded(error, std::move(first));
+        tidy_up();
+        if (!active_ || !active_->abandoned) return;
+        // What was to replace it has been refused.
+        error_from([&] {
+            build(loaded_number_, *loaded_, [&] {
+                if (closing_ || newest_ != number) throw Superseded();
+            });
+        });
+        tidy_up();
     });
 }
 
-void DoubleBufferedRenderer::adjust(const ChainSpec& chain) {
-    std::this_thread::sleep_until(next_adjustment_);
-    const auto load = [&] {
-        const Clock::time_point began = Clock::now();
-        active_->renderer->load(chain);
-        // So that a flood of changes leaves the render thread four fifths of its time.
-        next_adjustment_ =
-            Clock::now() + std::min<Clock::duration>(4 * (Clock::now() - began), 5 * poll_interval);
-    };
-    active_->worker.post(load).get();
+void DoubleBufferedRenderer::apply(std::int64_t number, const ChainSpec& chain, const Check& check,
+                                   const Loaded& loaded) {
+    std::optional<Frame> first;
+    const std::exception_ptr error = error_from([&] {
+        if (!rebuild_.exchange(false) && loaded_ && is_adjustment(*loaded_, chain) && adjust(number, chain))
+            return;
+        first = build(number, chain, check);
+    });
+    loaded(error, std::move(first));
 }
 
-std::optional<Frame> DoubleBufferedRenderer::build(const ChainSpec& chain) {
-    Buffer& idle = active_ == &buffers_[0] ? buffers_[1] : buffers_[0];
+/// False if the active renderer has been abandoned.
+bool DoubleBufferedRenderer::adjust(std::int64_t number, const ChainSpec& chain) {
+    if (active_->abandoned) return false;
+    std::this_thread::sleep_until(next_adjustment_);
+    std::future<Clock::duration> took = active_->worker.post([buffer = active_.get(), chain, number] {
+        const Clock::time_point began = Clock::now();
+        buffer->renderer->load(chain);
+        buffer->load = number;
+        return Clock::now() - began;
+    });
+    while (!becomes_ready(took, poll_interval)) {
+        if (!active_->is_hung() && !closing_) continue;
+        active_->abandon();
+        return false;
+    }
+    // So that a flood of changes leaves the render thread four fifths of its time.
+    next_adjustment_ = Clock::now() + std::min<Clock::duration>(4 * took.get(), 5 * poll_interval);
+    return true;
+}
+
+std::optional<Frame> DoubleBufferedRenderer::build(std::int64_t number, const ChainSpec& chain,
+                                                   const Check& check) {
+    check();
+    if (!idle_) idle_ = std::make_unique<Buffer>(make_host_());
+    const Clock::time_point began = Clock::now();
+    auto first = idle_->worker.post([this, buffer = idle_.get(), chain, number] {
+        buffer->load = number;
+        return prepare(*buffer, chain);
+    });
+    while (!becomes_ready(first, poll_interval)) {
+        // On a software renderer, either one's hung shader holds up the other. The one that began first is at
+        // fault.
+        if (active_ && active_->busy_since.load() < began && active_->is_hung()) active_->abandon();
+        try {
+            check();
+            if (idle_->busy_for() > longest_first_frame)
+                fail<TooSlow>("one frame takes more than {} s; look for an endless loop",
+                              longest_first_frame.count());
+        } catch (const Error&) {
+            idle_->abandon();
+            throw;
+        }
+    }
+    std::optional<Frame> frame = first.get();
+    const std::scoped_lock lock(mutex_);
+    active_.swap(idle_);
+    return frame;
+}
+
+/// On the buffer's thread.
+std::optional<Frame> DoubleBufferedRenderer::prepare(Buffer& buffer, const ChainSpec& chain) {
     const auto warm_up = [&]() -> std::optional<Frame> {
         std::unique_lock lock(mutex_);
         std::optional<Job> job = last_job_;
@@ -64,42 +133,64 @@ std::optional<Frame> DoubleBufferedRenderer::build(const ChainSpec& chain) {
         job->context.pointer.reset();
         job->share_threads = job->reset_memory = false;
         job->pts = Ticks::min();
-        return idle.render(*job).output;
+        return buffer.render(*job).output;
     };
-    const auto prepare = [&] {
-        if (!idle.host) idle.scale.emplace(*(idle.host = make_host_()), Conformer::Fit::stretch);
-        // Bypassed effects draw once too, so that switching them on is as smooth.
-        ChainSpec all_on = chain;
-        for (EffectSpec& effect : all_on) effect.enabled = true;
-        idle.renderer.emplace(all_on, options_, *idle.host);
-        std::optional<Frame> first = warm_up();
-        if (all_on == chain) return first;
-        idle.renderer->load(chain);
-        return warm_up();
-    };
-    const auto clear = [](Buffer& unused) { unused.worker.post([&unused] { unused.renderer.reset(); }); };
+    buffer.last_took = Clock::duration();
+    if (!buffer.scale) buffer.scale.emplace(*buffer.host, Conformer::Fit::stretch);
+    // Bypassed effects draw once too, so that switching them on is as smooth.
+    ChainSpec all_on = chain;
+    for (EffectSpec& effect : all_on) effect.enabled = true;
+    buffer.renderer.emplace(all_on, options_, *buffer.host);
+    std::optional<Frame> first = warm_up();
+    if (all_on == chain) return first;
+    buffer.renderer->load(chain);
+    return warm_up();
+}
 
-    std::optional<Frame> first;
-    try {
-        first = idle.worker.post(prepare).get();
-    } catch (...) {
-        clear(idle);
-        throw;
+/// Empties the idle buffer, or gives it up if its last render goes on.
+void DoubleBufferedRenderer::tidy_up() {
+    if (idle_) {
+        idle_->cleared = idle_->worker.post([buffer = idle_.get()] { buffer->renderer.reset(); });
+        while (!idle_->abandoned && !becomes_ready(idle_->cleared, poll_interval)) {
+            if (idle_->busy_for() > 5 * poll_interval) idle_->abandon();
+        }
+        if (idle_->abandoned) abandoned_.push_back(std::move(idle_));
     }
-    const std::scoped_lock lock(mutex_);
-    if (Buffer* old = std::exchange(active_, &idle)) clear(*old);
-    return first;
+    abandoned_.remove_if([](const auto& buffer) { return is_ready(buffer->cleared); });
 }
 
 std::future<DoubleBufferedRenderer::Result> DoubleBufferedRenderer::render(Job job) {
     const std::scoped_lock lock(mutex_);
     last_job_ = job;
     if (active_ == nullptr) return {};
-    return active_->worker.post([buffer = active_, job = std::move(job)] { return buffer->render(job); });
+    return active_->worker.post(
+        [buffer = active_.get(), job = std::move(job)] { return buffer->render(job); });
 }
 
 void DoubleBufferedRenderer::inspect(const std::function<void(const Renderer&)>& work) {
     loader_.post([&] { active_->worker.post([&] { work(*active_->renderer); }).get(); }).get();
+}
+
+DoubleBufferedRenderer::Buffer::~Buffer() {
+    worker.post([this] {
+        renderer.reset();
+        scale.reset();
+        host.reset();
+    });
+}
+
+Clock::duration DoubleBufferedRenderer::Buffer::busy_for() const {
+    const Clock::time_point now = Clock::now();
+    return now - std::min(busy_since.load(), now);
+}
+
+bool DoubleBufferedRenderer::Buffer::is_hung() const {
+    return busy_for() > std::max<Clock::duration>(hung_after, 4 * last_took.load());
+}
+
+void DoubleBufferedRenderer::Buffer::abandon() {
+    abandoned = true;
+    host->cancel_drawing();
 }
 
 DoubleBufferedRenderer::Result DoubleBufferedRenderer::Buffer::render(const Job& job) {
@@ -119,14 +210,23 @@ DoubleBufferedRenderer::Result DoubleBufferedRenderer::Buffer::render(const Job&
     renderer->threads().share(job.share_threads);
 
     const Clock::time_point began = Clock::now();
-    Frame output = renderer->start((*scale)(job.input, format), job.context, needs)();
+    busy_since = began;
+    Frame output;
+    const std::exception_ptr error = error_from([&] {
+        if (!abandoned) output = renderer->start((*scale)(job.input, format), job.context, needs)();
+    });
+    busy_since = Clock::time_point::max();
+    // What a cancelled draw has left out may hold any earlier picture.
+    if (abandoned) fail("one frame took too long");
+    if (error) std::rethrow_exception(error);
     const Clock::duration took = Clock::now() - began;
+    if (job.pts != Ticks::min()) last_took = took;
     output.pts = job.pts;
     // A warm-up has no time, and goes to no sink from here.
     if (output.texture && job.pts != Ticks::min())
         for_each_sink([&](Sink& sink) { sink.write_texture(output, host->gl()); });
     output.texture.reset();
-    return {std::move(output), renderer->times(), took};
+    return {std::move(output), renderer->times(), took, load};
 }
 
 }  // namespace gobo

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <list>
 
 #include "clock.hpp"
 #include "conformer.hpp"
@@ -17,8 +17,16 @@ using HostMaker = std::function<std::unique_ptr<Host>()>;
 /// straight to that one. New effects are built on the other, and draw a frame there, before the two change
 /// places: so no file, compile or first draw holds up the picture. Any thread may call these, and only
 /// inspect() waits.
+///
+/// A renderer whose effect hangs is abandoned when the next change needs it: its drawing is cancelled,
+/// nothing that it has drawn is used, and a new one takes its place.
 class DoubleBufferedRenderer {
 public:
+    /// A render counts as hung once it has taken this long, and four times as long as the one before.
+    static constexpr std::chrono::seconds hung_after{2};
+    /// A chain that is loaded on air is refused if its first frame takes longer.
+    static constexpr std::chrono::seconds longest_first_frame{10};
+
     struct Job {
         Frame input;
         FrameContext context;
@@ -37,6 +45,8 @@ public:
         Frame output;
         std::vector<EffectTime> times;
         Clock::duration took{};
+        /// The number of the load that it shows.
+        std::int64_t load = 0;
     };
 
     /// Is told why a chain was refused. Or it is active, and has its first picture if it was built anew.
@@ -47,8 +57,12 @@ public:
     ~DoubleBufferedRenderer();
 
     /// One that is overtaken by a later call before its turn gets no answer, unless it fires an event.
+    /// So does one that is slow to build, when other effects are asked for. `number` must rise from 1.
     /// `rebuild` makes the effects again even if only values differ.
-    void load(ChainSpec chain, bool rebuild, Loaded loaded);
+    void load(std::int64_t number, ChainSpec chain, bool rebuild, Loaded loaded);
+
+    /// Has the latest load refused as Superseded, if it is still being built.
+    void cancel_load() { cancelled_ = newest_.load(); }
 
     /// Not valid until a chain has been accepted.
     std::future<Result> render(Job job);
@@ -58,30 +72,60 @@ public:
 
 private:
     struct Buffer {
+        explicit Buffer(std::unique_ptr<Host> made) : host(std::move(made)) {}
+        ~Buffer();
+
         Result render(const Job& job);
+        /// Zero unless it is rendering.
+        Clock::duration busy_for() const;
+        bool is_hung() const;
+        void abandon();
+
+        std::atomic<Clock::time_point> busy_since = Clock::time_point::max();
+        std::atomic<Clock::duration> last_took{};
+        std::atomic<bool> abandoned = false;
+        /// Ready once the worker has done with the last chain.
+        std::future<void> cleared;
 
         // The worker's own.
         std::unique_ptr<Host> host;
         std::optional<Conformer> scale;
         std::optional<Renderer> renderer;
+        std::int64_t load = 0;
         Worker worker;
     };
 
-    void adjust(const ChainSpec& chain);
-    std::optional<Frame> build(const ChainSpec& chain);
+    /// Throws if a build is to be given up.
+    using Check = std::function<void()>;
+
+    void apply(std::int64_t number, const ChainSpec& chain, const Check& check, const Loaded& loaded);
+    bool adjust(std::int64_t number, const ChainSpec& chain);
+    std::optional<Frame> build(std::int64_t number, const ChainSpec& chain, const Check& check);
+    std::optional<Frame> prepare(Buffer& buffer, const ChainSpec& chain);
+    void tidy_up();
 
     HostMaker make_host_;
     RendererOptions options_;
-    std::array<Buffer, 2> buffers_;
 
     std::mutex mutex_;
-    Buffer* active_ = nullptr;
+    /// Only the loader changes it.
+    std::unique_ptr<Buffer> active_;
     std::optional<Job> last_job_;
+    ChainSpec requested_;
 
+    /// The numbers of the latest load, of the latest that has asked for other effects, and of one that is
+    /// cancelled.
     std::atomic<std::int64_t> newest_ = 0;
+    std::atomic<std::int64_t> newest_effects_ = 0;
+    std::atomic<std::int64_t> cancelled_ = 0;
     std::atomic<bool> rebuild_ = false;
+    std::atomic<bool> closing_ = false;
+
     // The loader's own.
+    std::unique_ptr<Buffer> idle_;
+    std::list<std::unique_ptr<Buffer>> abandoned_;
     std::optional<ChainSpec> loaded_;
+    std::int64_t loaded_number_ = 0;
     Clock::time_point next_adjustment_;
     Worker loader_;
 };

@@ -1,5 +1,7 @@
 #include "live_run.hpp"
 
+#include <numeric>
+
 namespace gobo {
 
 LiveRun::LiveRun(ChainControl& control, const HostMaker& make_host, const RendererOptions& options)
@@ -10,11 +12,12 @@ LiveRun::LiveRun(ChainControl& control, const HostMaker& make_host, const Render
 void LiveRun::load(const ChainSpec& chain) {
     const auto loaded = std::make_shared<std::promise<void>>();
     std::future<void> answer = loaded->get_future();
-    session_.load(chain,
-                  [loaded](const std::exception_ptr& error) {
-                      error ? loaded->set_exception(error) : loaded->set_value();
-                  },
-                  {.hold_if_slow = true});
+    session_.load(chain, [loaded](const std::exception_ptr& error) {
+        error ? loaded->set_exception(error) : loaded->set_value();
+    });
+    while (answer.wait_for(2 * watch_interval) != std::future_status::ready) {
+        if (on_air_ && (ended_ || control_.has_urgent_change())) session_.cancel_load();
+    }
     answer.get();
 }
 
@@ -39,21 +42,23 @@ RunStats LiveRun::run(const Input& input, Sinks sinks, Host& host, StopFlag& sto
     }
 
     std::exception_ptr sink_failure;
-    std::atomic<bool> ended = false;
+    std::vector<std::int64_t> dropped_by_sink(sinks.size());
     std::size_t running = sinks.size();
-    const auto sink_ended = [&](const OutputState& last) {
+    const auto sink_ended = [&](std::size_t index, const OutputState& last) {
+        dropped_by_sink[index] = last.dropped;
         if (!sink_failure) sink_failure = last.error;
-        if (--running > 0 && !ended && (last.error || last.reported.left))
+        if (--running > 0 && !ended_ && (last.error || last.reported.left))
             live.warn((last.error ? message_of(last.error) : "the window is closed") +
                       "; the other outputs go on");
     };
     const auto run_ended = [&] {
-        ended = true;
+        ended_ = true;
         control_.wakeup.notify();
     };
+    on_air_ = true;
     session_.start({reader, input.timing, sinks, info, sink_ended, run_ended, &stop, options, live});
     const std::exception_ptr control_failure = error_from([&] {
-        while (control_.wakeup.wait_for(watch_interval), !ended)
+        while (control_.wakeup.wait_for(watch_interval), !ended_)
             control_.poll(std::bind_front(&LiveRun::load, this), live.warn, live.inform);
     });
 
@@ -64,6 +69,9 @@ RunStats LiveRun::run(const Input& input, Sinks sinks, Host& host, StopFlag& sto
     const SourceReader::Counts counts = reader->counts();
     stats.frames_in = counts.frames;
     stats.dropped += counts.dropped;
+    const std::int64_t before_sinks =
+        stats.dropped - std::reduce(dropped_by_sink.begin(), dropped_by_sink.end());
+    for (const std::int64_t own : dropped_by_sink) stats.dropped_by_sink.push_back(before_sinks + own);
     stats.reconnects = counts.reconnects;
     return stats;
 }

@@ -21,6 +21,8 @@ private:
     void load(const ChainSpec& chain);
 
     ChainControl& control_;
+    bool on_air_ = false;
+    std::atomic<bool> ended_ = false;
     LiveSession session_;
 };
 

@@ -31,14 +31,22 @@ LiveSession::LiveSession(const HostMaker& make_host, const RendererOptions& opti
       thread_([this] { run(); }) {}
 
 void LiveSession::load(ChainSpec chain, Done done, LoadOptions options) {
-    if (options.hold_if_slow) hold_from_ = Clock::now() + std::chrono::milliseconds(250);
+    std::vector<int> ids;
+    for (const EffectSpec& effect : chain) {
+        if (effect.enabled) ids.push_back(effect.id);
+    }
+    const bool is_switch = std::exchange(enabled_ids_, ids) != ids;
+    const std::int64_t number = ++loads_;
+    commands_.post([this, number, is_switch, now = Clock::now()] { changes_.add(number, is_switch, now); });
     renderer_.load(
-        std::move(chain), options.rebuild,
-        [this, done = std::move(done), options](const std::exception_ptr& error, std::optional<Frame> first) {
-            if (!error)
-                commands_.post(
-                    [this, first = std::move(first), options] { chain_changed(first, options.reset_still); });
-            hold_from_ = Clock::time_point::max();
+        number, std::move(chain), options.rebuild,
+        [this, number, done = std::move(done), options](const std::exception_ptr& error,
+                                                        std::optional<Frame> first) {
+            commands_.post([this, number, refused = error != nullptr, first = std::move(first), options] {
+                if (!refused) return chain_changed(number, first, options.reset_still);
+                changes_.refuse(number);
+                stale_ |= is_black_;
+            });
             done(error);
         });
 }
@@ -51,8 +59,8 @@ void LiveSession::start(FixedRun run) {
         clock_ = FrameClock(run.options.seed, rate_.frame_at(time_));
         threading_.emplace(rate_, threads_);
         sources_.adopt(run.reader, run.timing, [this](const std::exception_ptr& error) { end(error); });
-        for (const auto& sink : run.sinks)
-            outputs_.adopt({sink.get(), [](Sink*) {}}, run.info, run.sink_ended);
+        for (std::size_t i = 0; i < run.sinks.size(); ++i)
+            outputs_.adopt({run.sinks[i].get(), [](Sink*) {}}, run.info, std::bind_front(run.sink_ended, i));
     });
 }
 
@@ -129,19 +137,24 @@ void LiveSession::run_commands() {
     commands_.run_pending();
 }
 
-void LiveSession::chain_changed(const std::optional<Frame>& first, bool reset_still) {
+void LiveSession::chain_changed(std::int64_t number, const std::optional<Frame>& first, bool reset_still) {
+    changes_.accept(number);
     stale_ = has_chain_ = true;
     picture_is_of_chain_ = false;
     reset_memory_ |= reset_still && (paused_ || sources_.info().still);
-    if (!first || idle_) return;
+    if (!first) return;
+    rendering_.reset();
+    if (idle_) return;
+    changes_.show(number);
     picture_ = first;
     picture_is_of_chain_ = true;
-    rendering_.reset();
+    is_black_ = false;
 }
 
 /// When the next slot is due, or nothing if nobody has a use for it.
 std::optional<Clock::time_point> LiveSession::next_slot_time() const {
-    const bool wanted = !paused_ || !outputs_.empty() || rendering_ || (stale_ && has_chain_);
+    const bool wanted =
+        !paused_ || !outputs_.empty() || rendering_ || (stale_ && has_chain_) || !changes_.empty();
     return pacer_ && wanted ? std::optional(pacer_->repeat_time()) : std::nullopt;
 }
 
@@ -251,7 +264,7 @@ void LiveSession::fill(std::int64_t slot) {
         stale_ |= !idle_;
     }
     if (rendering_ && is_ready(rendering_->result)) collect();
-    const bool holds = picture_ && Clock::now() > hold_from_.load();
+    const bool holds = picture_ && changes_.holds(Clock::now());
     if (stale_ && !rendering_ && !holds) begin_render(slot);
     if (run_ && !picture_ && rendering_) {
         if (await_first_picture()) send(0);
@@ -259,6 +272,11 @@ void LiveSession::fill(std::int64_t slot) {
     }
     if (rendering_ && rendering_->result.wait_until(pacer_->repeat_time()) == std::future_status::ready)
         collect();
+    if (go_black_if_overdue()) {
+        ++status_.serial;
+        status_.output = *picture_;
+        publish();
+    }
     if (picture_) send(slot);
 }
 
@@ -303,6 +321,8 @@ void LiveSession::collect() {
         DoubleBufferedRenderer::Result result = done.result.get();
         picture_ = std::move(result.output);
         picture_is_of_chain_ = true;
+        is_black_ = false;
+        changes_.show(result.load);
         threading_->rendered_in(result.took);
         if (paused_) meter_.rest();
         meter_.rendered(done.due.value_or(Clock::now() - result.took), Clock::now(), result.times);
@@ -312,6 +332,7 @@ void LiveSession::collect() {
         if (run_ && !picture_) return end(std::current_exception());
         fail_closed(std::current_exception(), done.input.format);
     }
+    go_black_if_overdue();
     if (done.due) unsent_since_ = done.due;
     outputs_.end_render();
     ++status_.serial;
@@ -329,10 +350,18 @@ void LiveSession::collect() {
 void LiveSession::fail_closed(const std::exception_ptr& error, const FrameFormat& format) {
     const bool holds = std::exchange(picture_is_of_chain_, true) && picture_;
     if (!holds) picture_ = black(format);
+    changes_.show(changes_.accepted());
     if (std::exchange(status_.fault, message_of(error)).empty() && run_) {
         run_->live.warn(fmt::format("an effect has failed: {}; the outputs show {} until it works again",
                                     status_.fault, holds ? "the last picture" : "black"));
     }
+}
+
+/// Says whether the picture has just gone black.
+bool LiveSession::go_black_if_overdue() {
+    if (!picture_ || is_black_ || !changes_.is_black(Clock::now())) return false;
+    picture_ = black(picture_->format);
+    return is_black_ = true;
 }
 
 void LiveSession::send(std::int64_t slot) {

@@ -3,6 +3,7 @@
 #include "double_buffered_renderer.hpp"
 #include "frame_clock.hpp"
 #include "output_manager.hpp"
+#include "pending_changes.hpp"
 #include "run_options.hpp"
 #include "source_switcher.hpp"
 #include "stats_meter.hpp"
@@ -50,7 +51,8 @@ struct FixedRun {
     Sinks sinks;
     /// What the sinks were opened for.
     StreamInfo info;
-    OutputManager::Ended sink_ended;
+    /// Is given the sink's index too.
+    std::function<void(std::size_t, const OutputState&)> sink_ended;
     /// Is called at the end, before the sinks are finished.
     std::function<void()> ended;
     const StopFlag* stop;
@@ -70,17 +72,15 @@ public:
         bool rebuild;
         /// A still or paused picture is drawn as an export would draw it, whatever values were tried before.
         bool reset_still;
-        /// After a quarter of a second, the old chain shows no new input while this one is being built, since
-        /// the user may be waiting to be covered.
-        bool hold_if_slow;
     };
 
     /// `changed` is called when status() has news.
     LiveSession(const HostMaker& make_host, const RendererOptions& options, std::function<void()> changed);
     ~LiveSession() { finish(); }
 
-    /// `done` is not called if a later load overtakes this one.
+    /// `done` is not called if a later load overtakes this one. PendingChanges says what is shown meanwhile.
     void load(ChainSpec chain, Done done, LoadOptions options = {});
+    void cancel_load() { renderer_.cancel_load(); }
     /// Once a chain has been accepted.
     void inspect(const std::function<void(const Renderer&)>& work) { renderer_.inspect(work); }
 
@@ -109,7 +109,7 @@ private:
     // These, and all below `pointer_`, belong to the thread that keeps the time.
     void run();
     void run_commands();
-    void chain_changed(const std::optional<Frame>& first, bool reset_still);
+    void chain_changed(std::int64_t number, const std::optional<Frame>& first, bool reset_still);
     std::optional<Clock::time_point> next_slot_time() const;
     void step();
     void update_outputs();
@@ -121,6 +121,7 @@ private:
     void begin_render(std::int64_t slot);
     void collect();
     void fail_closed(const std::exception_ptr& error, const FrameFormat& format);
+    bool go_black_if_overdue();
     void send(std::int64_t slot);
     void end(const std::exception_ptr& error = nullptr);
     void publish();
@@ -130,7 +131,9 @@ private:
     TaskQueue commands_{[this] { posted_.notify(); }};
     std::mutex mutex_;
     SessionStatus published_;
-    std::atomic<Clock::time_point> hold_from_ = Clock::time_point::max();
+    /// Of the latest load: its number, and the ids of the effects that are on.
+    std::int64_t loads_ = 0;
+    std::vector<int> enabled_ids_;
     std::optional<Pointer> pointer_;
 
     std::optional<FixedRun> run_;
@@ -154,6 +157,7 @@ private:
     std::vector<SourceReader::TimedAudio> unsent_audio_;
 
     bool has_chain_ = false;
+    PendingChanges changes_;
     /// Whether a render would now give another picture.
     bool stale_ = false;
     bool reset_memory_ = false;
@@ -163,6 +167,7 @@ private:
     std::optional<Frame> picture_;
     std::optional<Clock::time_point> unsent_since_;
     bool picture_is_of_chain_ = false;
+    bool is_black_ = false;
     StatsMeter meter_;
     SessionStatus status_;
     RunStats stats_;

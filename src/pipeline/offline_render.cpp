@@ -9,6 +9,7 @@
 #include "fail.hpp"
 #include "frame_clock.hpp"
 #include "item_queue.hpp"
+#include "pipe_writer.hpp"
 
 namespace gobo {
 namespace {
@@ -21,6 +22,16 @@ struct SinkQueue {
     std::int64_t limit;
     ItemQueue queue;
     Histogram latency;
+    std::exception_ptr stall;
+
+    /// Runs `work`, unless the sink has been abandoned. That troubles no other.
+    template <class Work>
+    void unless_stalled(Work work) try {
+        if (!stall) work();
+    } catch (const Stalled&) {
+        stall = std::current_exception();
+        queue.close(true);
+    }
 };
 
 class OfflineRender {
@@ -45,19 +56,19 @@ public:
         std::vector<std::thread> threads;
         guarded([&] {
             threads.emplace_back([&] { guarded([&] { read(); }); });
-            for (SinkQueue& output : outputs_) threads.emplace_back([&] { guarded([&] { write(output); }); });
+            for (SinkQueue& output : outputs_)
+                threads.emplace_back(
+                    [&] { guarded([&] { output.unless_stalled([&] { write(output); }); }); });
             render();
         });
         for (std::thread& thread : threads) thread.join();
         if (error_) std::rethrow_exception(error_);
 
-        for (SinkQueue& output : outputs_) output.sink.finish();
+        stats_.interrupted = stop_;
+        stats_.damage = source_.damage();
+        for (SinkQueue& output : outputs_) output.unless_stalled([&] { output.sink.finish(); });
         if (offline_.cancel != nullptr && *offline_.cancel) fail("cancelled");
-        for (SinkQueue& output : outputs_) {
-            output.sink.commit();
-            stats_.dropped += output.sink.dropped();
-            stats_.latency.merge(output.latency);
-        }
+        commit();
         stats_.seconds = std::chrono::duration<double>(Clock::now() - began).count();
         stats_.effects = renderer_.times();
         return stats_;
@@ -69,6 +80,22 @@ private:
         info.format = renderer_.output_format(info.format);
         for (SinkQueue& output : outputs_) output.sink.open(info);
         explain_run(source_.describe(), source_.info().format, renderer_, sinks_, options_);
+    }
+
+    void commit() {
+        FirstError error;
+        for (SinkQueue& output : outputs_) {
+            const bool is_whole =
+                stats_.damage.empty() && (!stats_.interrupted || stats_.frames_out >= output.limit);
+            std::string& partial = stats_.partial_files.emplace_back();
+            error.attempt([&] {
+                if (output.stall) std::rethrow_exception(output.stall);
+                is_whole ? output.sink.commit() : void(partial = output.sink.commit_partial());
+            });
+            stats_.dropped += output.sink.dropped();
+            stats_.latency.merge(output.latency);
+        }
+        stats_.failure = error.get();
     }
 
     template <class Work>

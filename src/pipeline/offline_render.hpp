@@ -17,8 +17,9 @@ struct OfflineOptions {
 /// Runs every frame of the source through the renderer into each sink, and loses none. The caller is the
 /// render thread; the source and each sink get a thread of their own.
 ///
-/// Setting `stop` ends the input, and the outputs are then finished as usual. On any error, `stop` is set,
-/// no sink is committed, and the first error is thrown once all the threads have ended.
+/// Setting `stop` ends the input, and the outputs are then finished, but replace no file. Nor do they if the
+/// input is damaged. A file that cannot have its name is the result's `failure`. On any other error, `stop`
+/// is set, no sink is committed, and the first error is thrown once all the threads have ended.
 RunStats render_offline(Source& source, Renderer& renderer, Sinks sinks, Host& host, StopFlag& stop,
                         const RunOptions& options = {}, const OfflineOptions& offline = {});
 

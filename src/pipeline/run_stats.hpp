@@ -36,6 +36,8 @@ struct RunStats {
     std::int64_t frames_out = 0;
     /// Frames that the chain or an output skipped to keep up with the clock.
     std::int64_t dropped = 0;
+    /// Live: how many of those each sink has missed.
+    std::vector<std::int64_t> dropped_by_sink;
     /// Of `frames_out`, those that stood in for a frame that had not come.
     std::int64_t repeated = 0;
     /// How often the source came back after being lost.
@@ -46,8 +48,13 @@ struct RunStats {
     /// From a frame's leaving the source until an output has taken it.
     Histogram latency;
     std::vector<EffectTime> effects;
-    /// The first thing that failed for good in a live run.
+    /// The first thing that failed for good without ending the run.
     std::exception_ptr failure;
+    /// Offline: whether it was stopped early, and what was wrong with its input, if anything.
+    bool interrupted = false;
+    std::string damage;
+    /// After either: for each sink, the name of the file that it has kept, or nothing.
+    std::vector<std::string> partial_files;
 
     double fps() const { return seconds > 0 ? static_cast<double>(frames_out) / seconds : 0; }
 };

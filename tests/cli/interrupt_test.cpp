@@ -1,6 +1,7 @@
 // Ctrl-C, and the program on a real pseudo-terminal.
 
 #include <poll.h>
+#include <sys/stat.h>
 #include <termios.h>
 
 #include <csignal>
@@ -37,7 +38,79 @@ TEST_F(Cli, CtrlCFinishesPlayableFiles) {
         EXPECT_EQ(frames_in("b.webm"), frames);
         EXPECT_EQ(frames_in("c.gif"), frames);
         EXPECT_THAT(folder.names(), testing::Each(testing::Not(testing::EndsWith(".part"))));
+        for (const char* name : {"a.mp4", "b.webm", "c.gif"}) std::filesystem::remove(folder / name);
     }
+}
+
+/// Renders without end, and has begun once its first frames are on disk.
+class Unfinished : public Cli {
+protected:
+    Process& begin(const std::string& arguments) {
+        process_.emplace(command("run demo --size 160x90 --duration 9999 -o tick%d.txt " + arguments), here);
+        wait_until([&] { return std::filesystem::exists(folder / "tick2.txt"); });
+        return *process_;
+    }
+
+    int hidden_files() const {
+        return static_cast<int>(
+            std::ranges::count_if(folder.names(), [](const std::string& name) { return name[0] == '.'; }));
+    }
+
+private:
+    std::optional<Process> process_;
+};
+
+TEST_F(Unfinished, ARenderIsKeptBesideTheFileThatItWouldHaveReplaced) {
+    for (const char* name : {"a.mp4", "f1.png", "s.json"}) write_file(folder / name, "precious");
+    Process& process = begin("-q -y -o a.mp4 -o f%d.png --stats s.json");
+    process.signal(SIGHUP);
+    const Outcome outcome = process.wait();
+    EXPECT_EQ(outcome.status, 128 + SIGHUP);
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("'a.partial.mp4'"), HasSubstr("'f%d.partial.png'")));
+    for (const char* name : {"a.mp4", "f1.png", "s.json"}) EXPECT_EQ(read_file(folder / name), "precious");
+    EXPECT_GE(frames_in("a.partial.mp4"), 2);
+    EXPECT_EQ(frames_in("f2.partial.png"), 1);
+}
+
+TEST_F(Unfinished, WhatAKilledRunLeavesGoesWithTheNextButALiveOnesStays) {
+    Process& process = begin("-o a.mp4");
+    process.signal(SIGSTOP);
+    const int hidden = hidden_files();
+    ok("run --size 8x8 -o b.png");
+    EXPECT_GE(hidden_files(), std::max(hidden - 1, 2));
+    process.signal(SIGKILL);
+    process.wait();
+    ok("run --size 8x8 -o c.png");
+    EXPECT_EQ(hidden_files(), 0);
+}
+
+TEST_F(Cli, ANameThatIsTakenMeanwhileCostsNoOutput) {
+    ASSERT_EQ(mkfifo((folder / "gate.y4m").c_str(), 0600), 0);
+    Process process(command("run demo --size 64x36 --frames 9 -o a.mp4 -o b.webm -o gate.y4m"), here);
+    wait_until([&] { return folder.names().size() > 2; });
+    write_file(folder / "a.mp4", "theirs");
+    output_of({"cat", folder / "gate.y4m"});
+    const Outcome outcome = process.wait();
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("'a-2.mp4'"));
+    EXPECT_EQ(read_file(folder / "a.mp4"), "theirs");
+    for (const char* name : {"a-2.mp4", "b.webm"}) EXPECT_EQ(frames_in(name), 9);
+}
+
+TEST_F(Cli, AfterASignalStalledReadersAreAbandonedAndTheOtherOutputsFinish) {
+    std::array<int, 2> unread{};
+    ASSERT_EQ(pipe(unread.data()), 0);
+    ASSERT_EQ(mkfifo((folder / "nobody.y4m").c_str(), 0600), 0);
+    here.out = unread[1];
+    Process process(command("run demo -o a.mp4 -o - -o nobody.y4m"), here);
+    pollfd output{.fd = unread[0], .events = POLLIN};
+    poll(&output, 1, -1);
+    process.signal(SIGTERM);
+    const Outcome outcome = process.wait();
+    EXPECT_EQ(outcome.status, 128 + SIGTERM);
+    EXPECT_THAT(outcome.err, HasSubstr("standard output was abandoned"));
+    EXPECT_GE(frames_in("a.mp4"), 1);
+    for (const int end : unread) close(end);
 }
 
 TEST_F(Cli, CtrlCBeforeAnyInputLeavesTheOldFile) {
@@ -54,18 +127,19 @@ TEST_F(Cli, CtrlCBeforeAnyInputLeavesTheOldFile) {
     for (const int end : silent) close(end);
 }
 
-TEST_F(Cli, ASecondCtrlCEndsAStuckRunAndRemovesItsFiles) {
+TEST_F(Cli, ASecondCtrlCRemovesUnfinishedFilesAndStillSavesThePreset) {
     std::array<int, 2> unread{};
     ASSERT_EQ(pipe(unread.data()), 0);
     here.out = unread[1];
-    Process process(command("run demo -o a.mp4 -o -"), here);
+    Process process(command("run demo -e sobel --save-preset p.toml -o a.mp4 -o -"), here);
     pollfd output{.fd = unread[0], .events = POLLIN};
     poll(&output, 1, -1);
     wait_until([&] {
         process.signal(SIGINT);
-        return folder.names().empty();
+        return folder.names() == std::vector<std::string>{"p.toml"};
     });
     EXPECT_EQ(process.wait().status, 128 + SIGINT);
+    EXPECT_THAT(read_file(folder / "p.toml"), HasSubstr("sobel"));
     for (const int end : unread) close(end);
 }
 

@@ -30,7 +30,7 @@ TEST_F(Cli, EveryAwkwardFileGoesThroughAsciiAsItsTableSays) {
             EXPECT_THAT(folder.names(), ElementsAre());
             continue;
         }
-        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        ASSERT_EQ(outcome.status, row[5].starts_with("ok") ? 0 : 3) << outcome.err;
         EXPECT_EQ(outcome.err.empty(), row[5].starts_with("ok")) << outcome.err;
         const int frames = frames_in("out.mp4");
         EXPECT_GE(frames, std::stoi(split(row[3], '-').front()));
@@ -105,11 +105,6 @@ TEST_F(Cli, AFullDiskLeavesTheOldFileAndNoOther) {
         EXPECT_THAT(folder.names(), ElementsAre(name));
         std::filesystem::remove(folder / name);
     }
-}
-
-TEST_F(Cli, AShorterSequenceWarnsOfTheFilesLeftAfterIt) {
-    EXPECT_EQ(gobo("run --size 8x8 --frames 4 -o f%d.png").err, "");
-    EXPECT_THAT(gobo("run --size 8x8 --frames 2 -y -o f%d.png").err, HasSubstr("'f3.png' and any after it"));
 }
 
 TEST_F(Cli, LinearLightIsEncodedForDisplay) {

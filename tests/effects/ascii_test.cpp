@@ -141,7 +141,7 @@ TEST(Ascii, ATransparentBackgroundGivesStraightAlphaTimesTheSourcesOwn) {
     const Frame output = Rig(request)(flat(video, grey(200)));
     ASSERT_TRUE(output.format.alpha);
     EXPECT_EQ(color_at(output, 0, 0), (Rgba{255, 255, 255, 255}));
-    EXPECT_EQ(color_at(output, 7, 0), (Rgba{255, 255, 255, 0}));
+    EXPECT_EQ(color_at(output, 7, 0), (Rgba{0, 0, 0, 0}));
 
     const Frame faint = Rig(request)(flat({.size = {8, 8}, .alpha = true}, {9, 9, 9, 100}));
     EXPECT_EQ(color_at(faint, 0, 0).a, 100);

@@ -13,7 +13,7 @@ TEST(Web, EveryPassOfEveryLookCompilesAndLinksAsGlslEs) {
     for (const ShaderText& text : builtin_looks()) {
         const isf::Document document = isf::read_document(text);
         for (std::size_t pass = 0; pass < document.passes.size(); ++pass) {
-            const isf::Glsl glsl = isf::translate(document, pass, "300 es");
+            const isf::Glsl glsl = isf::translate(document, pass, "300 es", false);
             write_file(folder / "a.vert", glsl.vertex);
             write_file(folder / "a.frag", glsl.fragment);
             const Outcome outcome = run({"glslangValidator", "-l", folder / "a.vert", folder / "a.frag"});

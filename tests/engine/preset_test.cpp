@@ -126,5 +126,26 @@ TEST(Preset, EachBuiltInOneHasALookOfItsOwn) {
     EXPECT_EQ(find_builtin_preset("./matrix"), nullptr);
 }
 
+TEST(Preset, AnUpdateKeepsEveryByteThatItNeedNotChange) {
+    const ChainSpec chain = make_chain({{"ascii", {{"ramp", "░█"}, {"cell", "12"}}, false}, {"sobel"}});
+    const std::string tail = "\n[[effect]]\nname = \"sobel\"\n";
+    const std::string top = "version = 1 # Mine\n[[effect]]\nname = 'ascii' # Text\n";
+    for (const auto& [before, after] : std::vector<std::pair<std::string, std::string>>{
+             {"[effect.params]\nramp = '░█' # é\ncell = 6 # px\n",
+              "enabled = false\n[effect.params]\nramp = '░█' # é\ncell = 12 # px\n"},
+             {"enabled = true\nparams = { ramp = '░█', cell = 6 }\n",
+              "enabled = false\nparams = { ramp = '░█', cell = 12 }\n"},
+             {"params = { ramp = '░█' }\n", "enabled = false\nparams = { cell = 12, ramp = '░█' }\n"},
+             {"params.ramp = '░█'", "enabled = false\nparams.ramp = '░█'\nparams.cell = 12\n"},
+             {"# End\n", "enabled = false\n\n[effect.params]\ncell = 12\nramp = \"░█\"\n# End\n"}}) {
+        EXPECT_EQ(update_preset(top + before, chain, "a.toml"), fmt::format("{}{}{}", top, after, tail));
+    }
+    EXPECT_EQ(update_preset("version = 1\r\n[[effect]]\r\nname = 'ascii'\r\n",
+                            make_chain({{"ascii", {}, false}}), "a.toml"),
+              "version = 1\r\n[[effect]]\r\nname = 'ascii'\r\nenabled = false\r\n");
+    EXPECT_FALSE(update_preset(top, make_chain({{"sobel"}}), "a.toml"));
+    EXPECT_FALSE(update_preset("version = 1\neffect = [{ name = 'ascii' }]", chain, "a.toml"));
+}
+
 }  // namespace
 }  // namespace gobo::test

@@ -69,6 +69,8 @@ TEST(Renderer, ShadersGetTrueRgbAndGiveTrueYuvOnBothBackEnds) {
             const FrameFormat format = random_format(dice, {dice.between(1, 70), dice.between(1, 6)});
             std::array<Rgba, 35 * 3> blocks{};
             std::ranges::generate(blocks, [&] { return dice.color(); });
+            // A shader leaves no colour under a clear pixel.
+            for (Rgba& block : blocks) block.a |= 1;
             const auto paint = [&](int x, int y) { return blocks.at(y / 2 * 35 + x / 2); };
             const Frame input = painted(format, paint);
             const Frame rgb = to_rgb.start(input, {})();

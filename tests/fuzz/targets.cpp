@@ -104,7 +104,8 @@ void custom_kernel(std::string_view input) {
 
 void isf_file(std::string_view input) {
     const isf::Document document = isf::read_document({.path = "look.fs", .fragment = std::string(input)});
-    for (std::size_t pass = 0; pass < document.passes.size(); ++pass) isf::translate(document, pass, "330");
+    for (std::size_t pass = 0; pass < document.passes.size(); ++pass)
+        isf::translate(document, pass, "330", true);
     try {
         for (const ParamSpec& spec : document.params) spec.parse(spec.initial);
     } catch (const Error& error) {

@@ -101,6 +101,10 @@ TEST_F(Parts, GoOverSshAndResumeAfterAFailure) {
     EXPECT_THAT(attempt("gobo-parallel --part 1 'my $clip.mp4' 'all done.mp4' -e ascii").err,
                 HasSubstr("other options"));
 
+    sh("printf '000000\\nff8801\\n' >'my looks/two.hex'");
+    EXPECT_THAT(render_on("far").err, HasSubstr("changed files"));
+    sh("printf '000000\\nff8800\\n' >'my looks/two.hex'");
+
     std::filesystem::remove(far / "broken");
     std::filesystem::remove(far / "asked");
     const Outcome second = render_on("far");
@@ -115,6 +119,42 @@ TEST_F(Parts, GoOverSshAndResumeAfterAFailure) {
     expect_same_video("'all done.mp4'", "whole.mp4");
     EXPECT_THAT(folder.names(), ElementsAre("all done.mp4", "my $clip.mp4", "my looks", "whole.mp4"));
     EXPECT_EQ(sh(fmt::format("find {} -name 'input.*' -o -name 'part-*'", far / "home")), "");
+}
+
+TEST_F(Parts, MemoryThatFadesIsPrerolledAndAnyOtherRefused) {
+    make_clip("in.mp4");
+    const auto trail = [&](const char* kept) {
+        write_file(folder / "trail.fs",
+                   fmt::format(R"(/*{{"INPUTS": [{{"NAME": "inputImage", "TYPE": "image"}}],
+            "PASSES": [{{"TARGET": "old", "PERSISTENT": true}}]}}*/
+            void main() {{ gl_FragColor = vec4(max(IMG_THIS_PIXEL(inputImage).rgb, IMG_THIS_PIXEL(old).rgb - {}), 1); }})",
+                               kept));
+    };
+    trail("0.1");
+    sh("gobo run in.mp4 -e trail.fs --codec ffv1 -o whole.mkv; gobo-parallel --part 3 in.mp4 joined.mkv -e "
+       "trail.fs --codec ffv1");
+    expect_same_video("joined.mkv", "whole.mkv");
+    for (const std::string effect : {"dither", "dither kernel=bayer palette=auto:8"}) {
+        const Outcome outcome = attempt("gobo-parallel --part 3 in.mp4 out.mp4 -e " + effect);
+        EXPECT_EQ(outcome.status, 2);
+        EXPECT_THAT(outcome.err, HasSubstr("kernel=blue-noise"));
+    }
+    sh("gobo-parallel --part 3 in.mp4 out.mp4 -e dither kernel=blue-noise");
+}
+
+TEST_F(Parts, ReplaceNoFileIfTheInputIsCutOrTheNameIsTakenMeanwhile) {
+    make_clip("-an in.mkv");
+    sh("head -c $(($(stat -c %s in.mkv) * 2 / 3)) in.mkv >cut.mkv; echo kept >old.mp4");
+    EXPECT_EQ(attempt("gobo-parallel -y --part 2 cut.mkv old.mp4 -q").status, 3);
+    EXPECT_GT(frames_of("old.partial.mp4").size(), 40);
+    const Outcome taken =
+        attempt(R"(parallel() { echo kept >../new.mp4; command parallel "$@"; }; export -f parallel
+        gobo-parallel in.mkv new.mp4)");
+    EXPECT_EQ(taken.status, 1);
+    EXPECT_EQ(frames_of("new-2.mp4").size(), 136);
+    EXPECT_EQ(sh("cat old.mp4 new.mp4"), "kept\nkept\n");
+    EXPECT_THAT(attempt("ffmpeg -i in.mkv -c copy a.ts; cat a.ts a.ts >b.ts; gobo-parallel b.ts b.mp4").err,
+                HasSubstr("jumps"));
 }
 
 TEST_F(Parts, MistakesAreNamedAndNothingIsLost) {

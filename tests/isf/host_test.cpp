@@ -217,5 +217,41 @@ TEST_F(Shader, AFileRendersAlikeHoweverItWasSaved) {
     }
 }
 
+TEST_F(Shader, NoColourIsLeftUnderClearPixelsButABufferKeepsIt) {
+    load(filter, "gl_FragColor = vec4(IMG_THIS_PIXEL(inputImage).rgb, step(1.0, gl_FragCoord.x));");
+    EXPECT_EQ(render(), (Pixels{nothing, green, nothing, white}));
+    load(R"("PASSES": [{"TARGET": "kept", "PERSISTENT": true}])",
+         "gl_FragColor = vec4(IMG_THIS_PIXEL(kept).r + 0.2, 0.0, 0.0, float(FRAMEINDEX));");
+    EXPECT_EQ(probe(), nothing);
+    EXPECT_EQ(probe(), (Rgba{102, 0, 0}));
+}
+
+TEST_F(Shader, EveryFormOfLoopKeepsItsMeaningUnderTheLimit) {
+    load("", R"(ivec4 n = ivec4(0);
+        if (TIME < 1.0) for (int i = 9; i > (0); i--) if (i > 2) n.r++; else n.g++;
+        else n.r = 99;
+        do n.b++; while (n.b < 3 || n.b == 3);
+        while (n.b < 9) { n.b++; if (n.b < 7) continue; break; }
+        for (; n.a < 255; n.a += 5);
+        gl_FragColor = vec4(n) / 255.0;)");
+    EXPECT_EQ(probe(), (Rgba{7, 2, 7}));
+}
+
+TEST_F(Shader, AReloadClampsValuesAndIsRefusedIfOneHasNoPlace) {
+    const auto reloaded = [&](const std::string& input) {
+        load_probe(R"({"NAME": "block", "TYPE": "float", "DEFAULT": 1, "MIN": 1, "MAX": 99})", "block",
+                   {{"block", "60"}});
+        write_file(path, R"(/*{"INPUTS": [{)" + input + "}]}*/ void main() {}");
+        renderer->apply(edit::Reload{find_effect(path)});
+        return params_of(renderer->chain()[0])["block"];
+    };
+    EXPECT_EQ(reloaded(R"("NAME": "block", "TYPE": "float", "DEFAULT": 1, "MIN": 1, "MAX": 50)"), "50");
+    EXPECT_EQ(reloaded(R"("NAME": "block", "TYPE": "long", "DEFAULT": 70, "MIN": 64, "MAX": 80)"), "64");
+    for (const char* input : {R"("NAME": "size", "TYPE": "float")", R"("NAME": "block", "TYPE": "color")"}) {
+        EXPECT_REFUSED(reloaded(input), Error, "block=60 cannot be carried over");
+        EXPECT_EQ(probe().r, 60);
+    }
+}
+
 }  // namespace
 }  // namespace gobo::test

@@ -14,8 +14,8 @@ using Input = Shader;
 TEST_F(Input, BoolsHaveTheirDefaultsHoweverTheyAreWritten) {
     load_probe(R"({"NAME": "a", "TYPE": "bool", "DEFAULT": true}, {"NAME": "b", "TYPE": "bool", "DEFAULT": 1},
                   {"NAME": "c", "TYPE": "bool", "DEFAULT": 1.0}, {"NAME": "d", "TYPE": "bool"})",
-               "a, b, c, d");
-    EXPECT_EQ(probe(), (Rgba{1, 1, 1, 0}));
+               "a, b, d, c");
+    EXPECT_EQ(probe(), (Rgba{1, 1, 0, 1}));
     set(*renderer, 0, "b", "off");
     EXPECT_EQ(probe().g, 0);
 }
@@ -118,20 +118,20 @@ TEST_F(Input, APresetKeepsAShaderAndItsValuesAndMovesWithThem) {
     EXPECT_EQ(probe(), (Rgba{25, 90, 7, 2}));
 }
 
-TEST_F(Input, AReloadKeepsTheValuesThatStillSuit) {
+TEST_F(Input, AReloadThatCannotRunChangesNothing) {
     const std::string inputs =
         R"({"NAME": "a", "TYPE": "float"}, {"NAME": "b", "TYPE": "float", "DEFAULT": 1, "MAX": )";
-    load_probe(inputs + "99}", "a, b, 0, 0", {{"a", "5"}, {"b", "50"}});
+    load_probe(inputs + "99}", "a, b, 0, 1", {{"a", "5"}, {"b", "50"}});
     const auto save = [&](const std::string& more) {
         write_file(path, R"(/*{"INPUTS": [)" + inputs + "9}]" + more +
                              "}*/ void main() { gl_FragColor = vec4(a, b, 3, 4) / 255.0; }");
         renderer->apply(edit::Reload{std::make_shared<EffectType>(shader_effect(read_shader(path)))});
     };
-    EXPECT_EQ(probe(), (Rgba{5, 50, 0, 0}));
+    EXPECT_EQ(probe(), (Rgba{5, 50, 0, 1}));
     EXPECT_REFUSED(save(R"(, "PASSES": [{"WIDTH": "$WIDTH * 1000"}])"), Error, "past the limit");
-    EXPECT_EQ(probe(), (Rgba{5, 50, 0, 0}));
+    EXPECT_EQ(probe(), (Rgba{5, 50, 0, 1}));
     save("");
-    EXPECT_EQ(probe(), (Rgba{5, 1, 3, 4}));
+    EXPECT_EQ(probe(), (Rgba{5, 9, 3, 4}));
 }
 
 TEST_F(Input, ShadersAreFoundByNameInTheUsersFolders) {

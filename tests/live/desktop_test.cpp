@@ -51,7 +51,18 @@ TEST_F(Desktop, ClosingTheWindowLeavesTheOtherOutputsOnAir) {
     stats_of(viewer);
 }
 
-TEST_F(Desktop, SoDoesTheEndOfTheDesktop) {
+TEST_F(Desktop, BesideAFileFromAFileTheWindowIsOnlyAPreview) {
+    // No machine keeps up with this rate.
+    tool("ffmpeg -v error -f lavfi -i testsrc2=640x360:1000 -frames:v 90 -c:v ffv1 in.mov");
+    const Outcome outcome = gobo("run in.mov -e dither -o window -o out.webm");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_EQ(frames_in("out.webm"), 90);
+    EXPECT_THAT(gobo("run in.mov --loop --duration 0.5 -q -e dither -o window -o live.webm").err,
+                HasSubstr("frames were dropped from 'live.webm'"));
+}
+
+TEST_F(Desktop, TheOtherOutputsOutliveTheEndOfTheDesktop) {
     const Running viewer = open_window("screen -o window -o tap.y4m");
     ASSERT_TRUE(tap_goes_on());
     std::exchange(server, nullptr)->stop();

@@ -45,6 +45,40 @@ TEST_F(UserShader, FiveSavesOfWhichOneIsBrokenAreFollowed) {
     EXPECT_TRUE(std::ranges::all_of(reds, [](std::uint8_t level) { return level > 190; }));
 }
 
+TEST_F(UserShader, AnEndlessLoopGivesWayToAFixAndToASignal) {
+    const std::string port = free_port(SOCK_DGRAM);
+    const auto save_loop = [&](const char* step, const char* color) {
+        write_file(
+            folder / "a.fs",
+            fmt::format(
+                R"(/*{{"INPUTS": [{{"NAME": "by", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 1}}]}}*/
+                       void main() {{ float x = 0.0, sum = 0.0;
+                       while (x < 1.0) {{ x += {}; sum += sin(sum + x + gl_FragCoord.x * gl_FragCoord.y); }}
+                       gl_FragColor = vec4({}, 1.0) + sum / 1e9; }})",
+                step, color));
+    };
+    save_loop("by", "1, 0, 0");
+    const Running show =
+        start("run --size 1280x720 --fps 5 --duration 200 -e ./a.fs -o tap.y4m --stats - --osc " + port);
+    ASSERT_TRUE(comes({255, 0, 0})) << show->errors();
+
+    // Saved with it, and then fixed.
+    save_loop("0.0 * by", "1, 1, 1");
+    ASSERT_TRUE(comes(black)) << show->errors();
+    save_loop("by", "0, 0, 1");
+    ASSERT_TRUE(comes({0, 0, 255})) << show->errors();
+
+    // Brought on by a value.
+    tool("oscsend 127.0.0.1 " + port + " /gobo/a/by f 0");
+    ASSERT_TRUE(comes(black)) << show->errors();
+    tool("oscsend 127.0.0.1 " + port + " /gobo/a/by f 1");
+    ASSERT_TRUE(comes({0, 0, 255})) << show->errors();
+
+    save_loop("0.0 * by", "1, 1, 1");
+    ASSERT_TRUE(comes(black));
+    EXPECT_GT(stats_of(show)["frames_out"], 10);
+}
+
 TEST_F(UserShader, APresetBringsOneInAndOscSetsItsPointAndFiresItsEvent) {
     const std::string port = free_port(SOCK_DGRAM);
     save(R"({"NAME": "at", "TYPE": "point2D", "MAX": [200, 200]}, {"NAME": "go", "TYPE": "event"})",

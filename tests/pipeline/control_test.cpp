@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <fstream>
 
 #include "basic_host.hpp"
 #include "chain_control.hpp"
@@ -210,6 +211,101 @@ TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
     EXPECT_THAT(renderer.chain(),
                 testing::ElementsAre(Field(&EffectSpec::name, "edges"), Field(&EffectSpec::name, "sobel"),
                                      Field(&EffectSpec::name, "ascii")));
+}
+
+/// A preset's file on air, with OSC.
+class SavedPreset : public Control {
+protected:
+    void begin(const std::string& text) {
+        write_file(path, text);
+        control.emplace(path, ChainSpec());
+        control->listen("127.0.0.1", std::stoi(port), warn);
+        renderer.load(control->chain());
+    }
+
+    /// Says whether a save was applied.
+    bool poll() {
+        bool applied = false;
+        control->poll([&](const ChainSpec& chain) { renderer.load(chain), ++loads; }, warn,
+                      [&](const std::string&) { applied = true; });
+        return applied;
+    }
+
+    bool saves(const std::string& text) {
+        write_file(path, text);
+        return eventually([&] { return poll(); });
+    }
+
+    bool sends(const std::string& address, const std::string& number) {
+        const int before = loads;
+        output_of({"oscsend", "127.0.0.1", port, address, "i", number});
+        return eventually([&] { return poll(), loads > before; });
+    }
+
+    TempDir folder;
+    const std::string path = folder / "look.toml";
+    const std::string port = free_port(SOCK_DGRAM);
+    const std::string sobel = "version = 1\n[[effect]]\nname = 'sobel'\n";
+    const std::string ascii = "[[effect]]\nname = 'ascii'\n";
+    std::optional<ChainControl> control;
+    int loads = 0;
+};
+
+TEST_F(SavedPreset, IsNotAppliedUntilItsWriterHasClosedIt) {
+    begin(sobel + ascii);
+    std::ofstream writer(path);
+    writer << sobel << std::flush;
+    for (int look = 0; look < 5; ++look) {
+        std::this_thread::sleep_for(watch_interval);
+        ASSERT_FALSE(poll());
+    }
+    writer << ascii << "params.cell = 32\n";
+    writer.close();
+    ASSERT_EVENTUALLY(poll());
+    EXPECT_EQ(value(1, "cell"), "32");
+    EXPECT_EQ(said(), "");
+}
+
+TEST_F(SavedPreset, IsRefusedIfEveryEffectWouldBeOff) {
+    begin(sobel + ascii);
+    ASSERT_TRUE(sends("/gobo/1/enabled", "0"));
+    for (const std::string& text : {sobel + "enabled = false", sobel + ascii + "enabled = false"}) {
+        write_file(path, text);
+        ASSERT_EVENTUALLY(!poll() && said().find("effect = []") != std::string::npos);
+        EXPECT_TRUE(renderer.chain().at(1).enabled);
+        warnings.clear();
+        ASSERT_TRUE(saves(sobel + ascii));
+    }
+    ASSERT_TRUE(saves("version = 1\neffect = []"));
+    EXPECT_TRUE(renderer.chain().empty());
+}
+
+TEST_F(SavedPreset, ChangesOnlyWhatDiffersFromTheLastSave) {
+    begin(sobel + ascii + "enabled = false\nparams = { cell = 6, votes = 3 }\n" + ascii);
+    ASSERT_TRUE(sends("/gobo/2/enabled", "1") && sends("/gobo/2/cell", "40") && sends("/gobo/2/votes", "9") &&
+                sends("/gobo/3/cell", "12"));
+    ASSERT_TRUE(saves("# A comment\n" + read_file(path)));
+    EXPECT_EQ(loads, 4);
+
+    ASSERT_TRUE(
+        saves("version = 1\n" + ascii + ascii + "enabled = false\nparams = { cell = 6, votes = 4 }\n"));
+    EXPECT_EQ(value(0, "cell"), "12");
+    EXPECT_TRUE(renderer.chain().at(1).enabled);
+    EXPECT_EQ(value(1, "cell"), "40");
+    EXPECT_EQ(value(1, "votes"), "4");
+}
+
+TEST_F(SavedPreset, IsWrittenBackWithItsCommentsButNeverOverRefusedEdits) {
+    const std::string top = "# Mine\nversion = 1\n" + ascii + "[effect.params]\ncell = ";
+    begin(top + "6 # small\n");
+    ASSERT_TRUE(sends("/gobo/1/cell", "40"));
+    write_file(path, top + "oops");
+    EXPECT_REFUSED(control->save(path, true), Error, "look-2.toml");
+    EXPECT_EQ(read_file(path), top + "oops");
+    write_file(path, top + "6 # small\n");
+    control->save(path, true);
+    for (const std::string& file : {path, folder / "look-2.toml"})
+        EXPECT_EQ(read_file(file), top + "40 # small\n");
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ public:
     void write_audio(const AudioChunk& /*sound*/) override { ++chunks; }
     void finish() override { before(-1); }
     void commit() override { committed = true; }
+    std::string commit_partial() override { return "partial"; }
 
     std::optional<std::int64_t> limit;
     std::function<Size()> size;
@@ -179,9 +180,11 @@ TEST(Pipeline, AnErrorAnywhereEndsTheRunAndCommitsNothing) {
 TEST(Pipeline, StoppingFinishesAllThatWasRead) {
     Rig rig;
     rig.source.before = [&](int index) { rig.stop = index == 9; };
-    rig.run();
+    rig.sink(1).limit = 1;
+    EXPECT_THAT(rig.run().partial_files, testing::ElementsAre("partial", ""));
     EXPECT_EQ(rig.sink(0).frames.size(), 10);
-    EXPECT_TRUE(rig.sink(0).committed);
+    EXPECT_FALSE(rig.sink(0).committed);
+    EXPECT_TRUE(rig.sink(1).committed);
 
     Rig early;
     early.stop = true;

@@ -32,6 +32,7 @@ struct Adder {
 
         Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
             adder_.rendering.pass();
+            if (adder_.hangs_at == amount_) adder_.hanging.pass();
             if (adder_.broken) fail("the effect broke");
             const auto level = static_cast<std::uint8_t>(color_at(input, 8, 8).r + amount_);
             return flat(input.format, {level, level, level});
@@ -43,18 +44,21 @@ struct Adder {
     };
 
     ChainSpec by(int amount) const {
-        EffectSpec effect(type, "add");
-        effect.values[0] = amount;
-        return {effect};
+        ChainSpec chain{effect};
+        chain[0].values[0] = amount;
+        return chain;
     }
 
     Gate making;
     Gate rendering;
+    Gate hanging{true};
+    std::atomic<int> hangs_at = -1;
     std::atomic<bool> broken = false;
     std::shared_ptr<const EffectType> type = std::make_shared<EffectType>(
         EffectType{.name = "add",
                    .params = {{.name = "amount", .type = ParamType::integer, .initial = "0", .max = 200}},
                    .make_cpu = [this](const Services&) { return std::make_unique<Running>(*this); }});
+    EffectSpec effect{type, "add"};
 };
 
 /// Lends a sink that the test can still read when the switcher has done with it.
@@ -81,7 +85,8 @@ protected:
     }
 
     ~Switching() override {
-        for (Adder* adder : {&first, &second}) adder->making.shut = adder->rendering.shut = false;
+        for (Adder* adder : {&first, &second})
+            adder->making.shut = adder->rendering.shut = adder->hanging.shut = false;
     }
 
     Warn hear(const std::string& about) {
@@ -141,37 +146,37 @@ protected:
     LiveSession session{[] { return std::make_unique<LiveRig::FlatHost>(); }, {}, [] {}};
 };
 
-TEST_F(Switching, TheOldChainPlaysOnUntilTheNewOneHasDrawn) {
-    second.making.shut = second.rendering.shut = true;
+TEST_F(Switching, ASlowSwitchGoesBlackUntilTheNewChainHasDrawn) {
+    second.rendering.shut = true;
     load(second.by(20));
-    ASSERT_EVENTUALLY(second.making.arrivals > 0);
-    camera.level = 51;
-    ASSERT_EVENTUALLY(sinks[0].level == 151);
-    second.making.shut = false;
-    ASSERT_EVENTUALLY(second.rendering.arrivals > 0);
-    camera.level = 52;
-    ASSERT_EVENTUALLY(sinks[0].level == 152);
+    ASSERT_EVENTUALLY(sinks[0].level == 0);
+    EXPECT_EQ(color_at(session.status().output, 8, 8).r, 0);
     second.rendering.shut = false;
-    ASSERT_EVENTUALLY(sinks[0].level == 72);
-    std::vector<int> levels = finish(0);
-    // The rehearsal stands in if the first frame on air is late.
-    std::erase(levels, 71);
-    EXPECT_THAT(levels, testing::ElementsAre(150, 151, 152, 72));
+    ASSERT_EVENTUALLY(sinks[0].level == 70);
+    EXPECT_THAT(finish(0), testing::ElementsAre(150, 0, 70));
 }
 
-TEST_F(Switching, IfAskedItHoldsThePictureWhileASlowChainIsBuilt) {
+TEST_F(Switching, TheOldChainComesBackIfASlowSwitchIsRefused) {
     second.making.shut = true;
-    session.load(second.by(20), outcome("chain"), {.hold_if_slow = true});
-    const auto is_held = [&] {
-        const int renders = first.rendering.arrivals;
-        return goes_on(0) && goes_on(0) && first.rendering.arrivals == renders;
-    };
-    ASSERT_EVENTUALLY(is_held());
-    camera.level = 51;
-    ASSERT_TRUE(goes_on(0) && goes_on(0));
-    EXPECT_EQ(sinks[0].level, 150);
+    load(second.by(13));
+    ASSERT_EVENTUALLY(sinks[0].level == 0);
     second.making.shut = false;
-    ASSERT_EVENTUALLY(sinks[0].level == 71);
+    ASSERT_EVENTUALLY(sinks[0].level == 150);
+}
+
+TEST_F(Switching, AChainThatHangsInItsFirstFrameGivesWayToTheNext) {
+    second.rendering.shut = true;
+    load(second.by(20));
+    ASSERT_EVENTUALLY(second.rendering.arrivals > 0);
+    load(first.by(110));
+    ASSERT_EVENTUALLY(sinks[0].level == 160);
+}
+
+TEST_F(Switching, AValueGetsPastTheRenderThatTheOldOneHangs) {
+    first.hangs_at = 100;
+    ASSERT_EVENTUALLY(first.hanging.arrivals > 0);
+    load(first.by(110));
+    ASSERT_EVENTUALLY(sinks[0].level == 160);
 }
 
 TEST_F(Switching, AValueChangesWithoutTheEffectBeingMadeAgain) {

@@ -116,5 +116,55 @@ TEST_F(State, AChainWhoseFileIsAwayIsKeptUntilAnotherIsMade) {
     }
 }
 
+TEST_F(State, ADeeplyNestedOneIsSetAside) {
+    const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
+    store(R"({"version": 2, "effects": )" + deep + R"(, "keys": 1, "a": 2})");
+    EXPECT_THAT(StudioRig(folder).said(), HasSubstr("nested"));
+    EXPECT_TRUE(std::filesystem::exists(path + ".damaged"));
+}
+
+TEST_F(State, OnlyItsOwnerCanReadIt) {
+    using std::filesystem::perms;
+    for (int start = 0; start < 2; ++start) {
+        ASSERT_TRUE(StudioRig(folder).settles());
+        EXPECT_EQ(std::filesystem::status(path).permissions(), perms::owner_read | perms::owner_write);
+        std::filesystem::permissions(path, perms::others_read, std::filesystem::perm_options::add);
+    }
+}
+
+TEST_F(State, AChainFromTheCommandLineDisplacesTheRememberedOneOnlyOnceEditedAndUndoBringsThatBack) {
+    ASSERT_TRUE(StudioRig(folder, {.effects = {{"edges"}}}).settles());
+    ASSERT_TRUE(StudioRig(folder, {.effects = {{"sobel"}}}).settles());
+    EXPECT_EQ(chain_of(StudioRig(folder)), "gobo run demo -e edges");
+    {
+        StudioRig rig(folder, {.effects = {{"sobel"}}});
+        rig.chain.apply(edit::Append{EffectSpec(EffectRequest{"dither"})});
+        ASSERT_TRUE(rig.settles());
+    }
+    StudioRig rig(folder);
+    EXPECT_EQ(chain_of(rig), "gobo run demo -e sobel -e dither");
+    rig.chain.undo();
+    EXPECT_EQ(chain_of(rig), "gobo run demo -e edges");
+}
+
+TEST_F(State, TwoStudiosKeepEachOthersKeysAndChains) {
+    {
+        StudioRig first(folder);
+        StudioRig second(folder);
+        for (const auto& [rig, name, key] :
+             {std::tuple(&first, "edges", 7), std::tuple(&second, "sobel", 8)}) {
+            rig->chain.apply(edit::Replace{make_chain({{name}})});
+            rig->store(key);
+            ASSERT_TRUE(rig->settles());
+        }
+    }
+    StudioRig rig(folder);
+    EXPECT_EQ(rig.keys()[7].label + " " + rig.keys()[8].label, "edges sobel");
+    const std::string last = rig.chain.spec().at(0).name;
+    rig.chain.undo();
+    EXPECT_THAT((std::array{last, rig.chain.spec().at(0).name}),
+                testing::UnorderedElementsAre("edges", "sobel"));
+}
+
 }  // namespace
 }  // namespace gobo::test

@@ -284,6 +284,17 @@ TEST_F(Session, AnExportIsTheWholeFileAsGoboRunWritesIt) {
     EXPECT_TRUE(rig.says("is also the input"));
 }
 
+TEST_F(Session, AnExportReplacesASequenceOnlyWhenToldTo) {
+    StudioRig rig(folder, {.input = grey()});
+    ASSERT_TRUE(rig.settles());
+    const std::string first = file("f0001.png", "old");
+    EXPECT_THROW(rig.start_export(folder / "f%04d.png"), Error);
+    EXPECT_EQ(read_file(first), "old");
+    rig.start_export(folder / "f%04d.png", true);
+    ASSERT_TRUE(rig.says("Exported")) << rig.said();
+    EXPECT_EQ(frames_in("f0001.png"), 1);
+}
+
 TEST_F(Session, ACancelledExportLeavesTheOldFile) {
     StudioRig rig(folder);
     rig.player.pause(true);

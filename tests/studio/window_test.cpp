@@ -185,7 +185,7 @@ TEST_F(StudioWindow, AClickCountsWhereTheWindowComesBackUnderTheMouse) {
 }
 
 /// While a render is stuck for as long as the test likes, every control must still answer.
-TEST_F(StudioWindow, AnEffectThatNeverFinishesFreezesNoControl) {
+TEST_F(StudioWindow, AnEffectThatNeverFinishesFreezesNoControlAndCanBeSwitchedOff) {
     write_file(folder / "slow.fs",
                R"(/*{"INPUTS": [{"NAME": "work", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 60000}]}*/
         void main() {
@@ -202,9 +202,8 @@ TEST_F(StudioWindow, AnEffectThatNeverFinishesFreezesNoControl) {
     press("d");
     ASSERT_EVENTUALLY(sees(706, 65, accent));
     press("d");
-    ASSERT_EVENTUALLY(sees(middle_x, middle_y, {0, 255, 0}))
-        << "the slow frame was over too soon to prove anything";
-    studio->signal(SIGKILL);
+    ASSERT_EVENTUALLY(sees(middle_x, middle_y, red) || sees(middle_x, middle_y, blue));
+    EXPECT_EQ(studio->stop().status, 0);
 }
 
 TEST_F(StudioWindow, ARecordingGoesOnWhileMinimisedAndIsFinishedWhenTheDesktopIsLost) {

@@ -145,20 +145,24 @@ TEST_F(Spout, WaitsForASenderAndFollowsItThroughAResizeAndARestart) {
     EXPECT_EQ(corner(*receive("game")), (Rgba{0x33, 0, 0}));
 }
 
-TEST_F(Spout, WithNoNameFollowsTheActiveSenderButNeverItself) {
+TEST_F(Spout, WithNoNameStaysWithTheSenderThatWasActiveAtFirst) {
     PeerSender first(L"A");
     PeerSender second(L"B");
     first.send_flat(2, 2, 0xff0000aa);
     second.send_flat(2, 2, 0xff0000bb);
     list.set({"A", "B"});
     list.activate("B");
-    const auto source = receive("");
+    const Input input = shared_input("", {}, how);
+    const auto source = input.open(stop);
     EXPECT_EQ(corner(*source).r, 0xbb);
     const auto own = send("");
     EXPECT_EQ(corner(*source).r, 0xbb);
     list.activate("A");
-    EXPECT_EQ(corner(*source).r, 0xaa);
-    EXPECT_THAT(said(), testing::HasSubstr("now reading the Spout sender 'A' in place of 'B'"));
+    EXPECT_EQ(corner(*source).r, 0xbb);
+    EXPECT_EQ(corner(*input.open(stop)).r, 0xbb);
+    EXPECT_EQ(corner(*receive("")).r, 0xaa);
+    list.set({"A"});
+    EXPECT_REFUSED(source->read(), Error, "'B' has quit");
 }
 
 TEST_F(Spout, ScalesAndMirrors) {

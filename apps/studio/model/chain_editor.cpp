@@ -1,5 +1,6 @@
 #include "chain_editor.hpp"
 
+#include "fail.hpp"
 #include "normalize.hpp"
 
 namespace gobo::studio {
@@ -9,10 +10,13 @@ ChainEditor::ChainEditor(ChainSpec fallback, Submit submit)
       history_{{std::make_shared<const ChainSpec>(std::move(fallback))}},
       accepted_(history_) {}
 
-void ChainEditor::start_with(ChainSpec spec) {
-    spec = normalized(std::move(spec));
-    clear_events(spec);
-    history_ = {{std::make_shared<const ChainSpec>(std::move(spec))}};
+void ChainEditor::start_with(ChainSpec spec, std::vector<ChainSpec> earlier) {
+    history_ = {.at = earlier.size()};
+    earlier.push_back(std::move(spec));
+    for (ChainSpec& step : earlier) {
+        clear_events(step);
+        history_.steps.push_back(std::make_shared<const ChainSpec>(normalized(std::move(step))));
+    }
     submit();
 }
 
@@ -41,7 +45,7 @@ void ChainEditor::apply(std::span<const ChainEdit> edits, Gesture gesture) {
 void ChainEditor::reload(const edit::Reload& shader) {
     for (std::shared_ptr<const ChainSpec>& step : history_.steps) {
         ChainSpec next = *step;
-        apply_edit(next, shader);
+        if (error_from([&] { apply_edit(next, shader); })) continue;
         step = std::make_shared<const ChainSpec>(normalized(std::move(next)));
     }
     submit();

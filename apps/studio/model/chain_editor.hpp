@@ -22,8 +22,8 @@ public:
 
     const ChainSpec& spec() const { return *history_.steps[history_.at]; }
 
-    /// Begins a new history.
-    void start_with(ChainSpec spec);
+    /// Begins a new history, in which undo leads back through `earlier`, from its end.
+    void start_with(ChainSpec spec, std::vector<ChainSpec> earlier = {});
 
     void apply(std::span<const ChainEdit> edits, Gesture gesture = Gesture::single);
     void apply(const ChainEdit& change, Gesture gesture = Gesture::single) { apply({&change, 1}, gesture); }
@@ -31,7 +31,8 @@ public:
         if (gesture_ == Gesture::drag) gesture_ = Gesture::single;
     }
 
-    /// This changes the history too, and is no step of its own.
+    /// This changes the history too, and is no step of its own. A step whose values do not fit keeps the old
+    /// shader.
     void reload(const edit::Reload& shader);
 
     bool can_undo() const { return history_.at > 0; }

@@ -1,19 +1,21 @@
 #include "export_job.hpp"
 
+#include "chain_inputs.hpp"
+#include "fail.hpp"
 #include "generated.hpp"
 #include "inputs.hpp"
+#include "native_host.hpp"
 #include "offline_render.hpp"
 #include "outputs.hpp"
 #include "worker.hpp"
 
 namespace gobo::studio {
 
-ExportJob::ExportJob(Request request, HostMaker make_host)
-    : request_(std::move(request)),
-      task_(std::async(std::launch::async, [this, make_host = std::move(make_host)] {
+ExportJob::ExportJob(Request request)
+    : request_(std::move(request)), task_(std::async(std::launch::async, [this] {
           std::string fault;
           try {
-              run(*make_host());
+              run();
           } catch (const std::exception& error) {
               if (cancelled_) return;
               fault = error.what();
@@ -29,14 +31,20 @@ bool ExportJob::is_over() const {
     return is_ready(task_);
 }
 
-void ExportJob::run(Host& host) {
+void ExportJob::run() {
     const std::array outputs{Endpoint::of_file(request_.path)};
     check_no_clash(request_.input, outputs);
-    check_no_clash(request_.chain, outputs);
+    ChainInputs chain_inputs({outputs[0]});
+    chain_inputs.add(request_.chain);
+    NativeHost host(request_.warn, &chain_inputs);
     SourceOptions options = request_.source;
-    const std::array sinks{make_sink(outputs[0], {.overwrite = true, .threads = options.threads}, {}, host,
+    if (!options.size) options.size = natural_size(request_.chain);
+    options.warns_of_damage = false;
+    const std::array sinks{make_sink(outputs[0],
+                                     {.overwrite = request_.overwrite, .threads = options.threads}, {}, host,
                                      stop_, request_.warn)};
     Renderer renderer(request_.chain, {.threads = options.threads, .yuv_out = sinks[0]->prefers_yuv()}, host);
+    chain_inputs.check();
     options.needs_audio = needs_audio(request_.chain);
     if (request_.input.is_generated()) options.duration = demo::length;
     const auto source = make_input(request_.input, options, false, request_.warn).open(cancelled_);
@@ -44,8 +52,12 @@ void ExportJob::run(Host& host) {
         frames_ = progress.frames;
         if (progress.total) share_ = std::min(to_seconds(progress.done) / to_seconds(*progress.total), 1.0);
     };
-    render_offline(*source, renderer, sinks, host, stop_, {.progress = show_progress},
-                   {.cancel = &cancelled_});
+    const RunStats stats = render_offline(*source, renderer, sinks, host, stop_, {.progress = show_progress},
+                                          {.cancel = &cancelled_});
+    if (stats.failure) std::rethrow_exception(stats.failure);
+    if (!stats.damage.empty())
+        fail("{}; the {} frames that could be decoded are in '{}'", stats.damage, stats.frames_out,
+             stats.partial_files[0]);
 }
 
 }  // namespace gobo::studio

@@ -2,8 +2,8 @@
 
 #include <future>
 
+#include "chain_spec.hpp"
 #include "command_line.hpp"
-#include "double_buffered_renderer.hpp"
 #include "endpoints.hpp"
 #include "source.hpp"
 
@@ -17,12 +17,13 @@ public:
         SourceOptions source;
         ChainSpec chain;
         std::string path;
+        bool overwrite = false;
         Warn warn;
         /// Told, on another thread, the fault or "". It is not called after cancel().
         std::function<void(const std::string& fault)> ended;
     };
 
-    ExportJob(Request request, HostMaker make_host);
+    explicit ExportJob(Request request);
     ~ExportJob() { cancel(); }
 
     /// Leaves no file, and whatever had the name as it was.
@@ -35,7 +36,7 @@ public:
     std::optional<double> share() const { return share_ < 0 ? std::nullopt : std::optional<double>(share_); }
 
 private:
-    void run(Host& host);
+    void run();
 
     Request request_;
     std::atomic<bool> cancelled_ = false;

@@ -90,9 +90,16 @@ void OutputControls::start(Kind kind) {
         output.wanted &= was_stopped;
         if (output.wanted) start(kind);
     };
+    const Warn tell =
+        tasks_.deferred([this](const std::string& line) { notices_.add(Notice::Kind::warning, line); });
     session_.start_output(
         name, sink_maker(kind == Kind::recording ? Endpoint::of_file(output.path) : parse_output(name), warn),
-        on_end(ended));
+        [tell, path = output.path, done = on_end(ended)](const OutputState& last) {
+            if (!path.empty() && last.dropped > 0)
+                tell(fmt::format("{} frames were dropped from '{}', to keep up with the clock", last.dropped,
+                                 path));
+            done(last);
+        });
 }
 
 void OutputControls::snapshot() {
@@ -113,7 +120,7 @@ void OutputControls::start_export(ExportJob::Request request) {
         fault.empty() ? notices_.add(Notice::Kind::news, "Exported " + path)
                       : notices_.add(Notice::Kind::error, fault);
     });
-    export_ = std::make_unique<ExportJob>(std::move(request), make_host_);
+    export_ = std::make_unique<ExportJob>(std::move(request));
 }
 
 void OutputControls::cancel_export() {

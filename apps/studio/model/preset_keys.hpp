@@ -17,6 +17,8 @@ struct PresetKey {
 
     /// Throws if it cannot be read.
     ChainSpec load() const;
+
+    bool operator==(const PresetKey&) const = default;
 };
 
 using PresetKeys = std::array<PresetKey, 9>;

@@ -44,6 +44,9 @@ SavedState state_in(const Json& json) {
     if (const Json& size = source.at("size"); !size.is_null() && size_in(size, 0) != Size{})
         state.source.size = size_in(size, 0);
     state.effects = effects_in(json.at("effects"));
+    if (json.contains("earlier")) {
+        for (const Json& chain : json.at("earlier")) state.earlier.push_back(effects_in(chain));
+    }
     for (std::size_t i = 0; i < state.keys.size(); ++i) {
         const Json& key = json.at("keys").at(i);
         state.keys.at(i) = {key.at("label"), key.at("preset"), effects_in(key.at("effects"))};
@@ -61,7 +64,13 @@ SavedState state_in(const Json& json) {
 }  // namespace
 
 SavedState parse_state(std::string_view text) try {
-    return state_in(Json::parse(text));
+    // Copying or printing a value takes stack for each level of it.
+    const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
+        constexpr int deepest = 32;
+        if (depth > deepest) fail("it is nested more than {} levels deep", deepest);
+        return true;
+    };
+    return state_in(Json::parse(text, shallow));
 } catch (const Json::parse_error&) {
     fail("it is cut short, or is not JSON");
 } catch (const Json::exception& error) {
@@ -75,7 +84,7 @@ std::string format_state(const SavedState& state) {
         keys.push_back({{"label", key.label}, {"preset", key.preset}, {"effects", Json::parse(key.effects)}});
     const auto pair = [](Size size) { return Json::array({size.width, size.height}); };
     const SourceChoice& source = state.source;
-    const Json json{
+    Json json{
         {"version", state_version},
         {"source",
          {{"name", source.name},
@@ -88,7 +97,34 @@ std::string format_state(const SavedState& state) {
         {"explorer", {{"kernels", state.kernels}, {"params", Json::parse(state.explorer_params)}}},
         {"window",
          {{"size", pair(state.window.size)}, {"zoom", state.window.zoom}, {"split", state.window.split}}}};
+    for (const std::string& chain : state.earlier) json["earlier"].push_back(Json::parse(chain));
     return json_text(json, 2) + "\n";
+}
+
+SavedState merge_states(const SavedState& base, const SavedState& ours, SavedState theirs) {
+    constexpr std::size_t most_earlier = 20;
+    const auto keep = [&](const std::string& chain) {
+        std::erase(theirs.earlier, chain);
+        if (chain != "[]") theirs.earlier.push_back(chain);
+        if (theirs.earlier.size() > most_earlier) theirs.earlier.erase(theirs.earlier.begin());
+    };
+    for (const std::string& chain : ours.earlier) {
+        if (std::ranges::count(base.earlier, chain) == 0) keep(chain);
+    }
+    const auto clash = [](const auto& before, const auto& own, const auto& other) {
+        return own != before && other != before && other != own;
+    };
+    if (clash(base.effects, ours.effects, theirs.effects)) keep(theirs.effects);
+    for (std::size_t i = 0; i < ours.keys.size(); ++i) {
+        if (clash(base.keys[i], ours.keys[i], theirs.keys[i])) keep(theirs.keys[i].effects);
+        if (ours.keys[i] != base.keys[i]) theirs.keys[i] = ours.keys[i];
+    }
+    const auto take = [&](auto... field) {
+        ((ours.*field != base.*field ? void(theirs.*field = ours.*field) : void()), ...);
+    };
+    take(&SavedState::source, &SavedState::effects, &SavedState::preset, &SavedState::folder,
+         &SavedState::kernels, &SavedState::explorer_params, &SavedState::window);
+    return theirs;
 }
 
 }  // namespace gobo::studio

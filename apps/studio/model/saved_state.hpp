@@ -16,6 +16,8 @@ struct WindowState {
     /// On top of the screen's own scale.
     double zoom = 1;
     bool split = false;
+
+    bool operator==(const WindowState&) const = default;
 };
 
 /// What comes back at the next start.
@@ -23,6 +25,8 @@ struct SavedState {
     SourceChoice source;
     /// Chains are kept in their JSON form, since one whose shader is away today cannot be made.
     std::string effects = R"([{"name":"ascii","enabled":true,"params":{}}])";
+    /// Chains that were remembered and have been displaced, oldest first. Undo goes back to them.
+    std::vector<std::string> earlier;
     PresetKeys keys = default_keys();
     /// The file that was last opened or saved, if any.
     std::string preset;
@@ -43,5 +47,9 @@ public:
 /// Throws an Error that says what is wrong.
 SavedState parse_state(std::string_view text);
 std::string format_state(const SavedState& state);
+
+/// For two studios with one file: `theirs`, with whatever `ours` has changed since `base`. A chain of theirs
+/// that this displaces is kept among the earlier ones.
+SavedState merge_states(const SavedState& base, const SavedState& ours, SavedState theirs);
 
 }  // namespace gobo::studio

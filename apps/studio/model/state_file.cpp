@@ -1,6 +1,7 @@
 #include "state_file.hpp"
 
 #include "basic_host.hpp"
+#include "clock.hpp"
 #include "fail.hpp"
 #include "output_file.hpp"
 
@@ -8,13 +9,19 @@ namespace gobo::studio {
 
 namespace fs = std::filesystem;
 
-SavedState StateFile::read() {
+SavedState StateFile::parse_file() const {
     constexpr unsigned most_mebibytes = 16;
-    if (std::error_code missing; !fs::exists(path_, missing)) return {};
+    const Bytes bytes = read_regular_file(path_.string(), most_mebibytes, "the studio's state");
+    return parse_state(std::string(bytes.begin(), bytes.end()));
+}
+
+SavedState StateFile::read() {
+    std::error_code ignored;
+    if (!fs::exists(path_, ignored)) return {};
+    // It may hold the password of a stream.
+    fs::permissions(path_, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, ignored);
     try {
-        const Bytes bytes = read_regular_file(path_.string(), most_mebibytes, "the studio's state");
-        written_.assign(bytes.begin(), bytes.end());
-        return parse_state(written_);
+        return base_ = parse_file();
     } catch (const NewerState& error) {
         is_ours_ = false;
         notices_.add(Notice::Kind::warning, fmt::format("the last state is from a newer Gobo ({}); '{}' is "
@@ -44,18 +51,22 @@ void StateFile::write(const SavedState& state) {
         if (!std::exchange(has_failed_, true))
             notices_.add(Notice::Kind::warning, "the state cannot be remembered: " + cause);
     });
-    worker_.post([this, text, complain] {
-        try {
-            // It may hold the password of a stream.
-            if (fs::create_directories(path_.parent_path()))
-                fs::permissions(path_.parent_path(), fs::perms::owner_all);
-            OutputFile file(path_, true);
-            file.write(text);
-            file.commit();
-        } catch (const std::exception& error) {
-            complain(error.what());
-        }
+    worker_.post([this, state, complain] {
+        if (const std::exception_ptr error = error_from([&] { merge(state); })) complain(message_of(error));
     });
+}
+
+void StateFile::merge(const SavedState& state) {
+    if (fs::create_directories(path_.parent_path()))
+        fs::permissions(path_.parent_path(), fs::perms::owner_all);
+    // Where a file system has no locks, it goes on without one.
+    std::optional<FileLock> lock;
+    for (int tries = 0; !lock.emplace(path_.string() + ".lock").is_held() && tries < 20; ++tries)
+        std::this_thread::sleep_for(poll_interval);
+    OutputFile file(path_, true, OutputFile::Check::at_once, OutputFile::Readers::owner);
+    file.write(format_state(fs::exists(path_) ? merge_states(base_, state, parse_file()) : state));
+    file.commit();
+    base_ = state;
 }
 
 }  // namespace gobo::studio

@@ -9,7 +9,8 @@
 
 namespace gobo::studio {
 
-/// Keeps the state on disk. A file that cannot be read is never written over.
+/// Keeps the state on disk. A file that cannot be read is never written over, nor is what another studio has
+/// put in it.
 class StateFile {
 public:
     StateFile(std::filesystem::path path, TaskQueue& tasks, Notices& notices)
@@ -22,6 +23,8 @@ public:
     void write(const SavedState& state);
 
 private:
+    SavedState parse_file() const;
+    void merge(const SavedState& state);
     void set_aside(const std::string& cause);
 
     std::filesystem::path path_;
@@ -30,6 +33,8 @@ private:
     bool is_ours_ = true;
     std::string written_;
     bool has_failed_ = false;
+    /// This studio's state as it was last read or written. After read(), it is the worker's own.
+    SavedState base_;
     Worker worker_;
 };
 

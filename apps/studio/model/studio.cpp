@@ -11,6 +11,7 @@
 #include "output_file.hpp"
 #include "places.hpp"
 #include "preset.hpp"
+#include "sequence_pattern.hpp"
 #include "text.hpp"
 
 namespace gobo::studio {
@@ -57,12 +58,8 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
     preset_path_ = saved.preset;
     outputs.folder = saved.folder.empty() ? default_capture_folder() : fs::path(saved.folder);
     notices.attempt([&] { explorer.restore(saved.kernels, saved.explorer_params); });
-    if (asked) {
-        chain.start_with(*asked);
-        if (launch.preset) adopt_preset(*launch.preset);
-    } else {
-        restore_chain(saved.effects);
-    }
+    begin_chain(saved, asked);
+    if (launch.preset) adopt_preset(*launch.preset);
     begin_source(launch, saved.source);
     rescan();
 }
@@ -72,13 +69,25 @@ Studio::~Studio() {
     state_file_.write(state());
 }
 
-void Studio::restore_chain(const std::string& effects) {
-    unusable_.emplace(effects, chain.spec());
-    try {
-        chain.start_with(chain_from_json(Json::parse(effects)));
-    } catch (const Error& error) {
-        notices.add(Notice::Kind::error, stand_in_message(error.what()), Notice::Topic::chain);
-        chain.submit();
+void Studio::begin_chain(const SavedState& saved, const std::optional<ChainSpec>& asked) {
+    earlier_ = saved.earlier;
+    std::vector<ChainSpec> history;
+    const auto recall = [&](const std::string& effects) {
+        return error_from([&] { history.push_back(chain_from_json(Json::parse(effects))); });
+    };
+    std::ranges::for_each(earlier_, recall);
+    stand_ins_ = {chain.spec()};
+    if (saved.effects != SavedState().effects) last_chain_ = saved.effects;
+    if (asked) {
+        if (last_chain_) recall(*last_chain_);
+        chain.start_with(*asked, history);
+        stand_ins_.push_back(chain.spec());
+    } else if (const std::exception_ptr error = recall(saved.effects)) {
+        notices.add(Notice::Kind::error, stand_in_message(message_of(error)), Notice::Topic::chain);
+        chain.start_with(chain.spec(), history);
+    } else {
+        is_restoring_ = true;
+        chain.start_with(history.back(), {history.begin(), history.end() - 1});
     }
 }
 
@@ -96,10 +105,10 @@ void Studio::begin_source(const Launch& launch, SourceChoice source) {
 }
 
 SavedState Studio::state() const {
-    const bool stands_in = unusable_ && unusable_->second == chain.accepted();
     const bool chosen_folder = outputs.folder != default_capture_folder();
     return {.source = remembered_.value_or(player.playing().value_or(player.choice())),
-            .effects = stands_in ? unusable_->first : json_text(chain_to_json(chain.accepted())),
+            .effects = last_chain_.value_or(json_text(chain_to_json(chain.accepted()))),
+            .earlier = earlier_,
             .keys = keys_,
             .preset = preset_path_,
             .folder = chosen_folder ? outputs.folder.string() : "",
@@ -110,8 +119,8 @@ SavedState Studio::state() const {
 
 void Studio::submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture) {
     const Done done = tasks_.deferred_done([this, revision](const std::string& fault) {
+        const bool is_restored = is_restoring_ && revision == 1;
         if (!fault.empty()) {
-            const bool is_restored = unusable_ && revision == 1;
             notices.add(Notice::Kind::error, is_restored ? stand_in_message(fault) : fault,
                         Notice::Topic::chain);
             return chain.refuse(revision);
@@ -119,7 +128,11 @@ void Studio::submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::G
         const ChainSpec before = chain.accepted();
         chain.accept(revision);
         if (chain.accepted() != before) notices.withdraw(Notice::Topic::chain);
-        if (unusable_ && unusable_->second != chain.accepted()) unusable_.reset();
+        if (last_chain_ && std::ranges::count(stand_ins_, chain.accepted()) == 0) {
+            if (!is_restored && *last_chain_ != json_text(chain_to_json(chain.accepted())))
+                earlier_.push_back(*last_chain_);
+            last_chain_.reset();
+        }
         for (const EffectSpec& effect : chain.accepted()) catalog.add(effect);
     });
     session_.load(
@@ -130,11 +143,15 @@ void Studio::submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::G
 void Studio::watch_shaders() {
     if (watching_.valid() && !is_ready(watching_)) return;
     watching_ = watcher_thread_.post([this, spec = chain.spec()] {
-        shader_watcher_.poll(
-            spec, [this](const edit::Reload& saved) { tasks_.post([this, saved] { chain.reload(saved); }); },
-            tasks_.deferred([this](const std::string& cause) {
-                notices.add(Notice::Kind::error, cause, Notice::Topic::chain);
-            }));
+        const auto use = [&](const edit::Reload& saved) {
+            // Which throws if a value cannot be carried over.
+            edited(spec, std::array<ChainEdit, 1>{saved});
+            tasks_.post([this, saved] { chain.reload(saved); });
+        };
+        shader_watcher_.follow(spec);
+        shader_watcher_.poll(use, tasks_.deferred([this](const std::string& cause) {
+            notices.add(Notice::Kind::error, cause, Notice::Topic::chain);
+        }));
     });
 }
 
@@ -262,7 +279,9 @@ void Studio::open_preset(const std::string& name) {
 
 void Studio::save_preset(const std::string& path) {
     OutputFile file(path, true);
-    file.write(format_preset(chain.spec(), path));
+    std::optional<std::string> updated;
+    error_from([&] { updated = update_preset(read_preset_file(path), chain.spec(), path); });
+    file.write(updated.value_or(format_preset(chain.spec(), path)));
     file.commit();
     adopt_preset(path);
     notices.add(Notice::Kind::news, "Saved " + preset_path_);
@@ -308,11 +327,18 @@ bool Studio::can_export() const {
     return player.playing() && can_seek(parse_input(player.playing()->name));
 }
 
-void Studio::start_export(const std::string& path) {
+bool Studio::is_sequence_taken(const std::string& path) {
+    const auto pattern = SequencePattern::parse(path);
+    return pattern && !pattern->existing().empty();
+}
+
+void Studio::start_export(const std::string& path, bool replace_sequence) {
     if (!can_export()) fail("a live source has no end to export up to; record it instead");
     const SourceChoice& source = *player.playing();
-    outputs.start_export(
-        {parse_input(source.name), player.options_for(source), chain.spec(), absolute_path(path)});
+    if (!replace_sequence && is_sequence_taken(path))
+        fail("files of the sequence '{}' exist; choose another name", path);
+    outputs.start_export({parse_input(source.name), player.options_for(source), chain.spec(),
+                          absolute_path(path), replace_sequence || fs::exists(path)});
 }
 
 }  // namespace gobo::studio

@@ -79,10 +79,13 @@ public:
     /// Waits for changes that are on their way.
     void snapshot() { ++snapshots_wanted_; }
     bool can_export() const;
-    void start_export(const std::string& path);
+    /// Whether the path is a numbered sequence of which files exist, which no file dialog can tell.
+    static bool is_sequence_taken(const std::string& path);
+    /// A file of that very name is replaced, but those of a sequence only if that is said.
+    void start_export(const std::string& path, bool replace_sequence = false);
 
 private:
-    void restore_chain(const std::string& effects);
+    void begin_chain(const SavedState& saved, const std::optional<ChainSpec>& asked);
     void begin_source(const Launch& launch, SourceChoice source);
     void submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture);
     void watch_shaders();
@@ -115,8 +118,12 @@ private:
     int snapshots_wanted_ = 0;
 
     std::optional<SourceChoice> remembered_;
-    /// A saved chain that cannot run today, and the stand-in during which it is not forgotten.
-    std::optional<std::pair<std::string, ChainSpec>> unusable_;
+    /// The last state's chain stays the remembered one while a stand-in runs: one from the command line, or
+    /// the default if it cannot run today. Once the user makes another, it joins the earlier ones.
+    std::optional<std::string> last_chain_;
+    std::vector<ChainSpec> stand_ins_;
+    bool is_restoring_ = false;
+    std::vector<std::string> earlier_;
 
     PresetKeys keys_;
     std::string preset_path_;

@@ -136,7 +136,12 @@ void ask_to_export(Ui& ui) {
     const fs::path source = ui.studio.player.playing()->name;
     ui.dialogs.choose_file({Purpose::save, "Export the whole file", media_extensions(), source.parent_path(),
                             source.stem().string() + (ui.studio.status().still ? "-gobo.png" : "-gobo.mp4")},
-                           [&ui](const std::string& path) { ui.studio.start_export(path); });
+                           [&ui](const std::string& path) {
+                               if (!Studio::is_sequence_taken(path)) return ui.studio.start_export(path);
+                               ui.dialogs.confirm("Replace these files?",
+                                                  "Files of the sequence '" + path + "' exist.", "Replace",
+                                                  [&ui, path] { ui.studio.start_export(path, true); });
+                           });
 }
 
 void ask_to_quit(Ui& ui) {

@@ -17,6 +17,7 @@ public:
     bool takes(Layout layout) const final;
     FrameFormat output_format(const FrameFormat& input) const final;
     std::optional<Size> cell_size() const final;
+    Memory memory() const final { return settings_.hysteresis ? Memory::fades : Memory::none; }
     Frame render(const Frame& input, const FrameContext& frame_context, Needs needs) final;
 
 protected:

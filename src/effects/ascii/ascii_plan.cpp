@@ -106,9 +106,9 @@ void AsciiPlan::adjust(const AsciiSettings& settings, const GlyphSet& glyphs) {
     for (int coverage = 0; coverage < 256; ++coverage) {
         const double ink = coverage / 255.0 * foreground[3] / 255;
         const double alpha = ink + (1 - ink) * background[3] / 255;
-        // Clear pixels take the ink's colour, so that scaling or subsampling them leaves no dark fringe.
-        weight_of.at(coverage) = rounded(255 * (alpha > 0 ? ink / alpha : 1));
         alpha_of.at(coverage) = rounded(255 * alpha);
+        // Ink under clear pixels would show a mosaic of the input to a reader that drops the alpha.
+        weight_of.at(coverage) = alpha_of[coverage] > 0 ? rounded(255 * ink / alpha) : 0;
     }
     weights = alphas = glyphs.masks;
     for (Mask& mask : weights)
@@ -120,7 +120,9 @@ void AsciiPlan::adjust(const AsciiSettings& settings, const GlyphSet& glyphs) {
         Mask& chroma = chroma_weights[glyph];
         weights[glyph].resize_into(chroma);
         if (chroma.size == cell) continue;
-        for (std::uint8_t& weight : chroma.pixels) weight = 255 - (255 - weight) * (255 - weight) / 255;
+        // A clear background has no colour to share with the ink.
+        for (std::uint8_t& weight : chroma.pixels)
+            weight = background[3] == 0 && weight > 0 ? 255 : 255 - (255 - weight) * (255 - weight) / 255;
     }
 }
 

@@ -94,6 +94,15 @@ public:
         return layout == Layout::rgb || (!settings_.in_color() && !source_.is_set());
     }
 
+    /// Held dots of error diffusion lie wherever the frames before have left them. A pattern's do not.
+    Memory memory() const override {
+        using enum halftone::Kernel::Kind;
+        const halftone::Options& options = ditherers_->options;
+        const bool diffuses = options.kernel.kind == diffusion || options.kernel.kind == ostromoukhov;
+        if (shot_ || (options.stable && diffuses)) return Memory::lasts;
+        return options.stable ? Memory::fades : Memory::none;
+    }
+
     Frame render(const Frame& input, const FrameContext& frame_context, Needs needs) override {
         fit(input, frame_context);
         const int levels = settings_.levels;

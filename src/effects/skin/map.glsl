@@ -1,11 +1,12 @@
 // A map of the atlas, in sRGB and with no tone mapping.
 uniform sampler2D map, positions;
 uniform vec4 background;
-uniform vec2 frame;
+// The sizes of the frame, and of the map in it.
+uniform vec2 frame, extent;
 uniform float exposure;
 
 void main() {
-    vec2 uv = 0.5 + (gl_FragCoord.xy - 0.5 * frame) / min(frame.x, frame.y);
+    vec2 uv = 0.5 + (gl_FragCoord.xy - 0.5 * frame) / extent;
     int size = textureSize(positions, 0).x;
     vec4 position = texelFetch(positions, clamp(ivec2(uv * float(size)), 0, size - 1), 0);
     vec3 light = textureLod(map, uv, 0.0).rgb * exposure;

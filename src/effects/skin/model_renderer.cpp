@@ -88,7 +88,10 @@ void ModelRenderer::draw_map(const Scene& scene, const gl::Texture& map, const g
     map_.set("background", fractions_of(scene.settings.background));
     map_.set("map", map);
     map_.set("positions", scene.unwrapped.positions);
-    map_.set("frame", sides_of(target));
+    const vec2 frame = sides_of(target);
+    map_.set("frame", frame);
+    // With bars beside it, a baked map would match no UVs.
+    map_.set("extent", view == Settings::View::baked ? frame : vec2(std::min(frame.x, frame.y)));
     canvas_.draw_quad(target);
 }
 

@@ -24,6 +24,12 @@ bool hides_background(const Settings& settings) {
     return has_backdrop(settings) && settings.background != Rgba{};
 }
 
+std::optional<Size> natural_size(const Values& values) {
+    const Settings settings = Settings::table().read(values);
+    if (settings.view != View::baked) return std::nullopt;
+    return Size{settings.lightmap, settings.lightmap};
+}
+
 class Skin final : public Effect {
 public:
     explicit Skin(Host& host) : host_(host), context_(host.gl()), renderer_(context_) {}
@@ -157,7 +163,8 @@ EffectType skin_effect() {
     return {.name = "skin",
             .description = "A 3D model in translucent skin, wax or marble, with no lines at its UV seams",
             .params = skin::Settings::table().specs(),
-            .make_gl = [](const Services& services) { return std::make_unique<skin::Skin>(services.host); }};
+            .make_gl = [](const Services& services) { return std::make_unique<skin::Skin>(services.host); },
+            .natural_size = skin::natural_size};
 }
 
 }  // namespace gobo

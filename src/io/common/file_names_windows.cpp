@@ -27,6 +27,18 @@ std::filesystem::path in_one_case(const std::filesystem::path& path) {
     return text;
 }
 
+std::error_code rename_to_new(const std::filesystem::path& from, const std::filesystem::path& to) {
+    if (MoveFileExW(from.c_str(), to.c_str(), 0) != FALSE) return {};
+    const bool is_taken = GetLastError() == ERROR_ALREADY_EXISTS || GetLastError() == ERROR_FILE_EXISTS;
+    return std::make_error_code(is_taken ? std::errc::file_exists : std::errc::permission_denied);
+}
+
+FileLock::FileLock(const std::filesystem::path& path) {
+    HANDLE file =
+        CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS, 0, nullptr);
+    if (file != INVALID_HANDLE_VALUE) holder_.reset(file, win32::Close());
+}
+
 /// A file that is open cannot be removed, so the descriptors that hold it are first pointed elsewhere.
 void remove_at_exit(const std::filesystem::path& path) {
     constexpr int most_descriptors = 2048;

@@ -24,6 +24,7 @@ public:
 
     const StreamInfo& info() const override { return info_; }
     std::string describe() const override { return description_; }
+    std::string damage() const override { return damage_.empty() ? pass_->damage() : damage_; }
 
     std::optional<Item> read() override {
         std::optional<Item> item;
@@ -50,6 +51,7 @@ private:
         if (left_.duration && *left_.duration < info_.rate.time_of(1) / 2) return false;
         frames_ = 0;
         shift_ += length_;
+        damage_ = damage();
         pass_ = open_(left_);
         return true;
     }
@@ -62,6 +64,7 @@ private:
     PassEnded ended_;
     StreamInfo info_;
     std::string description_;
+    std::string damage_;
     /// Of this pass so far.
     std::int64_t frames_ = 0;
     Ticks length_{};

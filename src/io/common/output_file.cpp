@@ -1,39 +1,17 @@
 #include "output_file.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdio>
-#include <mutex>
-#include <random>
-#include <set>
 #include <system_error>
 #include <utility>
 
 #include "fail.hpp"
-#include "file_names.hpp"
+#include "pipe_writer.hpp"
 
 namespace gobo {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Unfinished {
-    std::mutex mutex;
-    std::set<fs::path> paths;
-};
-
-Unfinished& unfinished() {
-    static Unfinished files;
-    return files;
-}
-
-/// Windows' fopen() has no mode for this.
-std::error_code create_new(const fs::path& path) {
-    const int file = open(path.string().c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
-    return {file >= 0 && close(file) == 0 ? 0 : errno, std::generic_category()};
-}
 
 std::error_code write_file(const fs::path& path, std::string_view bytes) {
     std::FILE* file = std::fopen(path.string().c_str(), "wb");
@@ -61,73 +39,93 @@ void check_output_path(const fs::path& path, bool overwrite) {
     }
 }
 
-OutputFile::OutputFile(fs::path path, bool overwrite)
-    : path_(std::move(path)), overwrite_(overwrite), target_(path_), staging_(path_) {
-    check_output_path(path_, overwrite_);
-    if (fs::is_other(path_)) return;
+fs::path marked_path(const fs::path& path, std::string_view mark, int attempt) {
+    return fs::path(path).replace_filename(fmt::format("{}{}{}{}", path.stem().string(), mark,
+                                                       attempt > 1 ? fmt::format("-{}", attempt) : "",
+                                                       path.extension().string()));
+}
+
+fs::path move_beside(const fs::path& file, const fs::path& path, std::string_view mark) {
+    for (int attempt = 1;; ++attempt) {
+        fs::path free = marked_path(path, mark, attempt);
+        const std::error_code error = rename_to_new(file, free);
+        if (!error) return free;
+        if (error != std::errc::file_exists) check_written(free, error);
+    }
+}
+
+OutputFile::OutputFile(fs::path path, bool overwrite, Check check, Readers readers)
+    : path_(std::move(path)), overwrite_(overwrite), readers_(readers), target_(path_), staging_(path_) {
+    if (check == Check::at_once) check_output_path(path_, overwrite_);
+    is_pipe_ = fs::is_other(path_);
+    if (is_pipe_) return;
     target_ = fs::weakly_canonical(fs::absolute(path_));
-    staging_ = target_.parent_path() / fmt::format(".gobo-{:08x}.part", std::random_device()());
-    const std::scoped_lock lock(unfinished().mutex);
-    check_written(path_, create_new(staging_));
-    unfinished().paths.insert(staging_);
+    // What replaces a private file is private from its first byte.
+    std::error_code error;
+    const fs::file_status old = fs::status(target_, error);
+    const fs::perms usual = fs::is_regular_file(old) ? old.permissions() : static_cast<fs::perms>(0666);
+    const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
+    folder_ = StagingFolder::of(target_.parent_path());
+    staging_ = folder_->create(readers == Readers::owner ? own : own | usual, error);
+    check_written(path_, error);
 }
 
 OutputFile::~OutputFile() {
-    if (!is_staged()) return;
-    const std::scoped_lock lock(unfinished().mutex);
     std::error_code ignored;
-    fs::remove(staging_, ignored);
-    unfinished().paths.erase(staging_);
+    if (is_staged()) fs::remove(staging_, ignored);
 }
 
 void OutputFile::write(std::string_view bytes) const {
-    check_written(path_, write_file(staging_, bytes));
+    if (!is_pipe_) return check_written(path_, write_file(staging_, bytes));
+    std::string copy(bytes);
+    PipeWriter::check(PipeWriter(path_.string()).write(copy), "'" + path_.string() + "'");
+}
+
+void OutputFile::settle_at(const fs::path& path) {
+    staging_ = path;
+    folder_.reset();
 }
 
 void OutputFile::commit() {
+    if (early_error_) std::rethrow_exception(early_error_);
     if (!is_staged()) return;
-    check_output_path(path_, overwrite_);
     std::error_code error;
-    if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
-        fs::permissions(staging_, old.permissions(), error);
-    }
-    const std::scoped_lock lock(unfinished().mutex);
-    fs::rename(staging_, target_, error);
-    check_written(path_, error);
-    unfinished().paths.erase(std::exchange(staging_, target_));
-}
-
-void OutputFile::abandon_all() {
-    // Never unlocked: no thread may start another file between now and the end of the process.
-    unfinished().mutex.lock();
-    for (const fs::path& path : unfinished().paths) remove_at_exit(path);
-}
-
-FrameFiles::FrameFiles(fs::path path, bool overwrite)
-    : path_(std::move(path)), overwrite_(overwrite), pattern_(SequencePattern::parse(path_)) {
-    check_output_path(pattern_ ? pattern_->path_of(1) : path_, overwrite_);
-    if (!pattern_) return;
-    for (const std::int64_t number : pattern_->existing()) {
-        if (number >= 1) check_output_path(pattern_->path_of(number), overwrite_);
-    }
-}
-
-std::optional<std::int64_t> FrameFiles::frame_limit() const {
-    return pattern_ ? std::nullopt : std::optional<std::int64_t>(1);
-}
-
-void FrameFiles::write(std::string_view bytes) {
-    if (pattern_) {
-        OutputFile file(pattern_->path_of(++written_), overwrite_);
-        file.write(bytes);
-        file.commit();
+    if (overwrite_) {
+        const fs::file_status old = fs::status(target_, error);
+        if (fs::is_regular_file(old) && readers_ == Readers::usual)
+            fs::permissions(staging_, old.permissions(), error);
+        fs::rename(staging_, target_, error);
     } else {
-        single_.emplace(path_, overwrite_).write(bytes);
+        error = rename_to_new(staging_, target_);
     }
+    if (!error) return settle_at(target_);
+    commit_beside(error == std::errc::file_exists ? "has been made by another program meanwhile"
+                                                  : "cannot be replaced (" + error.message() + ")");
 }
 
-void FrameFiles::commit() {
-    if (single_) single_->commit();
+void OutputFile::commit_early() {
+    early_error_ = error_from([&] { commit(); });
+    if (is_staged()) std::rethrow_exception(early_error_);
+}
+
+fs::path OutputFile::commit_partial() {
+    if (!is_staged()) return path_;
+    if (rename_to_new(staging_, target_)) {
+        settle_at(move_beside(staging_, target_, ".partial"));
+        return fs::is_symlink(path_) ? staging_ : path_.parent_path() / staging_.filename();
+    }
+    settle_at(target_);
+    return path_;
+}
+
+fs::path OutputFile::commit_as(const fs::path& path) {
+    if (is_staged()) settle_at(move_beside(staging_, path, ""));
+    return staging_;
+}
+
+void OutputFile::commit_beside(std::string_view problem) {
+    fail("'{}' {}, so it is left alone; the result is in '{}'", path_.string(), problem,
+         commit_as(fs::is_symlink(path_) ? target_ : path_).string());
 }
 
 }  // namespace gobo

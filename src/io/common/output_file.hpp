@@ -1,22 +1,33 @@
 #pragma once
 
-#include <cstdint>
+#include <exception>
 #include <filesystem>
-#include <optional>
 #include <string_view>
 
-#include "sequence_pattern.hpp"
+#include "staging_folder.hpp"
 
 namespace gobo {
 
 /// Throws unless the file could be written now: its folder exists and, without `overwrite`, it does not.
 void check_output_path(const std::filesystem::path& path, bool overwrite);
 
+/// NAME, `mark` and .EXT. From the second `attempt` on, with that number: take.partial-2.mp4.
+std::filesystem::path marked_path(const std::filesystem::path& path, std::string_view mark, int attempt);
+
+/// Moves a file to the first marked_path() of `path` that is free, and gives that.
+std::filesystem::path move_beside(const std::filesystem::path& file, const std::filesystem::path& path,
+                                  std::string_view mark);
+
 /// A file that appears whole or not at all. It is written under a hidden name beside its own, and is
-/// removed again unless commit() is reached. A pipe or device has nothing to lose and is written directly.
+/// removed again unless it is committed. A pipe or device has nothing to lose and is written directly.
 class OutputFile {
 public:
-    OutputFile(std::filesystem::path path, bool overwrite);
+    /// When a name that is taken is refused.
+    enum class Check { at_once, at_commit };
+    enum class Readers { usual, owner };
+
+    OutputFile(std::filesystem::path path, bool overwrite, Check check = Check::at_once,
+               Readers readers = Readers::usual);
     ~OutputFile();
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
@@ -26,47 +37,43 @@ public:
 
     /// Where the bytes go. The file exists, and is empty.
     const std::filesystem::path& staging_path() const { return staging_; }
+    bool is_staged() const { return folder_ != nullptr; }
+    bool is_pipe() const { return is_pipe_; }
 
     /// Makes these the whole contents.
     void write(std::string_view bytes) const;
 
-    /// Gives it its name, which Windows allows only while it is closed. A live recording does so early, and
-    /// then opens staging_path() again.
+    /// Gives it its name, which Windows allows only while it is closed. If that name has been taken or cannot
+    /// be replaced, it takes a free one beside it, and then throws.
     void commit();
 
-    bool is_staged() const { return staging_ != target_; }
+    /// The same for a live recording, which then opens staging_path() again. It is the later commit() that
+    /// throws.
+    void commit_early();
 
-    /// Removes every file that is not yet committed, for a process that is about to end abruptly.
-    static void abandon_all();
+    /// For a file that lacks something: it replaces none, but becomes NAME.partial.EXT if its name is taken.
+    /// Gives the name that it has.
+    std::filesystem::path commit_partial();
+
+    /// Takes a free name beside its own, and throws that its own `problem`.
+    [[noreturn]] void commit_beside(std::string_view problem);
+
+    /// Takes this name, or one beside it.
+    std::filesystem::path commit_as(const std::filesystem::path& path);
 
 private:
+    void settle_at(const std::filesystem::path& path);
+
     std::filesystem::path path_;
     bool overwrite_;
+    Readers readers_;
+    bool is_pipe_ = false;
     /// `path_` with its links followed, so that a link is written through and not replaced.
     std::filesystem::path target_;
     std::filesystem::path staging_;
-};
-
-/// Where the frames of a picture or text output go: the first to one file, or each to a numbered file,
-/// counting from 1.
-class FrameFiles {
-public:
-    /// Throws as check_output_path() does, for a sequence if any of its files exists.
-    FrameFiles(std::filesystem::path path, bool overwrite);
-
-    const std::filesystem::path& path() const { return path_; }
-    std::optional<std::int64_t> frame_limit() const;
-
-    /// A numbered file takes its name at once, and a single one at commit().
-    void write(std::string_view bytes);
-    void commit();
-
-private:
-    std::filesystem::path path_;
-    bool overwrite_;
-    std::optional<SequencePattern> pattern_;
-    std::int64_t written_ = 0;
-    std::optional<OutputFile> single_;
+    /// Null once it has a name.
+    std::shared_ptr<StagingFolder> folder_;
+    std::exception_ptr early_error_;
 };
 
 }  // namespace gobo

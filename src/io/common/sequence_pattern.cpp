@@ -36,16 +36,32 @@ fs::path SequencePattern::path_of(std::int64_t number) const {
     return folder_ / fmt::format("{}{:0{}}{}", before_, number, digits_, after_);
 }
 
+std::optional<std::int64_t> SequencePattern::number_in(const std::string& name) const {
+    if (name.size() <= before_.size() + after_.size()) return std::nullopt;
+    std::int64_t number = -1;
+    std::from_chars(name.data() + before_.size(), name.data() + name.size() - after_.size(), number);
+    if (number < 0 || in_one_case(path_of(number).filename()) != in_one_case(name)) return std::nullopt;
+    return number;
+}
+
+// A name of both has the fixed parts of both, and any digits between those.
+bool SequencePattern::overlaps(const SequencePattern& other) const {
+    constexpr std::size_t most_digits = 18;
+    for (std::size_t digits = 1; digits <= most_digits; ++digits) {
+        std::string name = before_ + std::string(digits, '1') + after_;
+        if (name.size() <= other.before_.size() + other.after_.size()) continue;
+        name.replace(0, other.before_.size(), other.before_);
+        name.replace(name.size() - other.after_.size(), other.after_.size(), other.after_);
+        if (matches(name) && other.matches(name)) return true;
+    }
+    return false;
+}
+
 std::vector<std::int64_t> SequencePattern::existing() const {
     std::vector<std::int64_t> numbers;
     std::error_code no_folder;
     for (const auto& entry : fs::directory_iterator(folder_.empty() ? "." : folder_, no_folder)) {
-        const std::string name = entry.path().filename().string();
-        if (name.size() <= before_.size() + after_.size()) continue;
-        std::int64_t number = -1;
-        std::from_chars(name.data() + before_.size(), name.data() + name.size() - after_.size(), number);
-        if (number >= 0 && in_one_case(path_of(number).filename()) == in_one_case(name))
-            numbers.push_back(number);
+        if (const auto number = number_in(entry.path().filename().string())) numbers.push_back(*number);
     }
     std::ranges::sort(numbers);
     return numbers;

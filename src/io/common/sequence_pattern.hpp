@@ -19,7 +19,13 @@ public:
     /// The numbers of the files that exist, in order.
     std::vector<std::int64_t> existing() const;
 
+    /// Whether it would ever give this name, or any name that the other would, if they lay in one folder.
+    bool matches(const std::string& name) const { return number_in(name).has_value(); }
+    bool overlaps(const SequencePattern& other) const;
+
 private:
+    std::optional<std::int64_t> number_in(const std::string& name) const;
+
     std::filesystem::path folder_;
     std::string before_;
     std::string after_;

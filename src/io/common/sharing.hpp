@@ -49,7 +49,8 @@ struct SharingOptions {
 };
 
 /// For PipeWire, `name` is part of a node's name or description, or empty if there is only one node. For
-/// Spout, it is a sender's whole name, or empty for the active one. No other is ever read in its place.
+/// Spout, it is a sender's whole name, or empty for the one that is active at first. No other is ever read in
+/// its place.
 Input shared_input(const std::string& name, const SourceOptions& options, const SharingOptions& how);
 
 /// With no name, it is "gobo" in PipeWire and "Gobo" in Spout.

@@ -69,8 +69,13 @@ public:
     /// Writes out all that is pending.
     virtual void finish() {}
 
-    /// Gives finished files their names. Offline, called only once every sink of the run has finished.
+    /// Gives finished files their names. Offline, called only once every sink of the run has finished. If
+    /// a file cannot have its name, it is kept under another, and this throws.
     virtual void commit() {}
+
+    /// Called instead if the render was cut short or its input damaged. It replaces no file, and gives the
+    /// name under which it has kept its own, if it has any.
+    virtual std::string commit_partial() { return ""; }
 };
 
 }  // namespace gobo

@@ -26,6 +26,8 @@ struct SourceOptions {
     bool trims_audio = false;
     /// Whether frames are to carry their sound, for effects to read.
     bool needs_audio = false;
+    /// Whether damage is told as a warning when it is met, and not only by Source::damage().
+    bool warns_of_damage = true;
     std::uint64_t seed = 0;
     int threads = 1;
 };
@@ -62,6 +64,9 @@ public:
 
     /// Frames that a live source has passed over because a newer one had come.
     virtual std::int64_t dropped() const { return 0; }
+
+    /// What has been found wrong with a recording so far, with its name; or nothing.
+    virtual std::string damage() const { return ""; }
 };
 
 enum class Timing {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "basic_host.hpp"
 
 namespace gobo {
@@ -13,8 +15,10 @@ public:
     ~GlHost() override;
 
     gl::Context& gl() override;
+    void cancel_drawing() override;
 
 private:
+    std::mutex mutex_;
     std::unique_ptr<HeadlessGl> gl_;
 };
 

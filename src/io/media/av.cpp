@@ -1,5 +1,6 @@
 #include "av.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <mutex>
@@ -47,8 +48,19 @@ void hear_line(void* object, int level, const std::string& line) {
     route().detail(fmt::format("{}: {}", named ? kind->item_name(object) : "ffmpeg", line));
 }
 
+void note_damage(void* object, std::string_view format) {
+    if (object == nullptr || *static_cast<const AVClass**>(object) != avcodec_get_class()) return;
+    auto* damaged = static_cast<std::atomic<bool>*>(static_cast<AVCodecContext*>(object)->opaque);
+    // Most of a decoder's complaints are about things that leave the picture whole.
+    constexpr std::array signs{"concealing ", "overread",    "error count",
+                               "error dc",    "EOI missing", "LZW decode failed"};
+    const auto is_said = [&](const char* sign) { return format.starts_with(sign); };
+    if (damaged != nullptr && std::ranges::any_of(signs, is_said)) *damaged = true;
+}
+
 void analyze(void* object, int level, const char* format, va_list arguments) {
     level &= 0xff;  // The rest is a colour.
+    if (level <= AV_LOG_INFO) note_damage(object, format);
     if (level > AV_LOG_WARNING) return;
     std::array<char, 1024> piece{};
     if (std::vsnprintf(piece.data(), piece.size(), format, arguments) >= std::ssize(piece)) {
@@ -82,6 +94,10 @@ void capture_media_log() {
 
 std::string logged_reason(int code) {
     return heard.first_error.empty() ? error_text(code) : heard.first_error;
+}
+
+void watch_for_damage(AVCodecContext& decoder, std::atomic<bool>& damaged) {
+    decoder.opaque = &damaged;
 }
 
 void check_logged_size() {

@@ -8,6 +8,7 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
+#include <atomic>
 #include <memory>
 #include <new>
 #include <string>
@@ -37,6 +38,14 @@ using Owner = std::unique_ptr<T, Release<release>>;
 using AvFrame = Owner<AVFrame, av_frame_free>;
 using AvPacket = Owner<AVPacket, av_packet_free>;
 using AvCodec = Owner<AVCodecContext, avcodec_free_context>;
+
+inline void free_custom_io(AVIOContext* io) {
+    av_freep(static_cast<void*>(&io->buffer));
+    avio_context_free(&io);
+}
+
+/// From avio_alloc_context().
+using CustomIo = Owner<AVIOContext, free_custom_io>;
 
 template <class T>
 T* allocated(T* object) {
@@ -90,6 +99,10 @@ void capture_media_log();
 /// The first error that FFmpeg has logged on this thread since capture_media_log(), or else error_text().
 /// Its codes are few ("Invalid argument"), and the reason is often in the log alone.
 std::string logged_reason(int code);
+
+/// Has `damaged` set when the decoder, on any of its threads, says that it has made up part of a picture.
+/// Several say so in the log alone. Call it before the decoder is opened.
+void watch_for_damage(AVCodecContext& decoder, std::atomic<bool>& damaged);
 
 /// Throws, naming the limit, if FFmpeg has refused a picture on this thread for its size.
 void check_logged_size();

@@ -42,6 +42,29 @@ void check_stated_size(const AVStream* video) {
     }
 }
 
+/// Follows the blocks of a GIF, as GIF89a lays them out. Anything may come after the trailer.
+bool has_gif_trailer(AVIOContext* io) {
+    const auto skip_color_table = [io](int flags) {
+        avio_skip(io, (flags & 0x80) != 0 ? 3 << ((flags & 7) + 1) : 0);
+    };
+    avio_seek(io, 10, SEEK_SET);
+    const int flags = avio_r8(io);
+    avio_skip(io, 2);
+    skip_color_table(flags);
+    for (int kind = 0; kind = avio_r8(io), avio_feof(io) == 0;) {
+        if (kind == ';') return true;
+        if (kind != ',' && kind != '!') continue;
+        if (kind == ',') {
+            avio_skip(io, 8);
+            skip_color_table(avio_r8(io));
+        }
+        // An extension's label, or an image's code size.
+        avio_r8(io);
+        while (const int length = avio_r8(io)) avio_skip(io, length);
+    }
+    return false;
+}
+
 }  // namespace
 
 Container::Container(const std::string& name, const StopFlag& stop)
@@ -62,11 +85,6 @@ Container::Container(const std::string& name, const StopFlag& stop)
         fail("{}", fs::status_known(status) ? "no such file; check the name" : error.message());
     }
     open();
-}
-
-void Container::free_io(AVIOContext* io) {
-    av_freep(static_cast<void*>(&io->buffer));
-    avio_context_free(&io);
 }
 
 void Container::attach_pipe(AVFormatContext& context) {
@@ -176,6 +194,15 @@ bool Container::holds_pictures() const {
 
 bool Container::seekable() const {
     return context_->pb != nullptr && (context_->pb->seekable & AVIO_SEEKABLE_NORMAL) != 0;
+}
+
+bool Container::ends_abruptly() {
+    AVIOContext* io = context_->pb;
+    if (is("gif")) return seekable() && !has_gif_trailer(io);
+    std::int64_t packet_size = 0;
+    if (!is("mpegts") || av_opt_get_int(context_->priv_data, "ts_packetsize", 0, &packet_size) < 0)
+        return false;
+    return packet_size > 0 && avio_tell(io) % packet_size != 0;
 }
 
 int Container::read(AVPacket& packet) {

@@ -33,12 +33,14 @@ public:
     /// Goes back to the beginning of a seekable input, with a new context() and new streams.
     void reopen();
 
+    /// At the end of the input: whether its bytes stop in the middle of something. FFmpeg reads a GIF or a
+    /// transport stream up to there, and does not say so.
+    bool ends_abruptly();
+
     /// Answers as av_read_frame() does, but throws when a live stream ends or stalls.
     int read(AVPacket& packet);
 
 private:
-    static void free_io(AVIOContext* io);
-
     void open();
     void attach_pipe(AVFormatContext& context);
     [[noreturn]] void explain(int code) const;
@@ -51,7 +53,7 @@ private:
     bool remote_ = false;
     bool live_ = false;
     std::optional<PipeReader> pipe_;
-    Owner<AVIOContext, free_io> io_;
+    CustomIo io_;
     Owner<AVFormatContext, avformat_close_input> context_;
     AVStream* video_ = nullptr;
 

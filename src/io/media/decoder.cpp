@@ -80,6 +80,7 @@ Decoder::Decoder(const Demuxer& demuxer, int threads)
         context_->thread_count = 1;
         context_->get_buffer2 = get_buffer_within_limits;
     }
+    watch_for_damage(*context_, damaged_);
     check(avcodec_open2(context_.get(), &codec, nullptr), "decode it");
 }
 
@@ -104,7 +105,8 @@ std::optional<Picture> Decoder::pull() {
             note_error();
         } else {
             check_frame_size(frame->width, frame->height);
-            damaged_ |= frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0;
+            if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0)
+                damaged_ = true;
             Picture picture = describe(std::move(frame));
             previous_.emplace(picture.pts, picture.end());
             if (container_.is_live()) return picture;
@@ -118,7 +120,7 @@ std::optional<Picture> Decoder::pull() {
 }
 
 bool Decoder::take_damage() {
-    return std::exchange(damaged_, false);
+    return damaged_.exchange(false);
 }
 
 void Decoder::note_error() {

@@ -56,6 +56,7 @@ private:
 
     const Container& container_;
     Ticks frame_time_;
+    std::atomic<bool> damaged_ = false;
     AvCodec context_;
     std::optional<Picture> held_;
     /// When the latest picture begins and ends.
@@ -63,7 +64,6 @@ private:
     bool flushing_ = false;
     int errors_in_a_row_ = 0;
     bool drained_ = false;
-    bool damaged_ = false;
 };
 
 }  // namespace gobo::media

@@ -291,6 +291,7 @@ void Demuxer::note_end(int code) {
         damage_ =
             code == AVERROR_INVALIDDATA ? "is cut short or damaged" : "broke off (" + error_text(code) + ")";
     }
+    if (damage_.empty() && container_->ends_abruptly()) damage_ = "is cut short";
     const bool all_read =
         std::ranges::none_of(std::span(context.streams, context.nb_streams), [](const AVStream* stream) {
             return stream->discard == AVDISCARD_ALL && stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;

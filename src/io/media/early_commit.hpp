@@ -10,7 +10,7 @@ inline int commit_early(OutputFile& file, AVIOContext*& io) {
     if (!file.is_staged()) return 0;
     const std::int64_t place = avio_tell(io);
     if (const int code = avio_closep(&io); code < 0) return code;
-    file.commit();
+    file.commit_early();
     Dictionary options("truncate=0");
     const std::string url = "file:" + file.staging_path().string();
     if (const int code = avio_open2(&io, url.c_str(), AVIO_FLAG_WRITE, nullptr, options.address()); code < 0)

@@ -162,6 +162,7 @@ public:
     }
 
     void commit() override { muxer_->commit(); }
+    std::string commit_partial() override { return muxer_->commit_partial(); }
 
 private:
     void encode_all_but(int count) {

@@ -16,6 +16,10 @@ namespace gobo {
 std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions& options,
                                    const StopFlag& stop, Warn warn);
 
+/// The files that a local playlist names, and those that they name: .ffconcat, HLS or DASH. None for any
+/// other file.
+std::vector<std::string> listed_files(const std::string& path);
+
 /// As Host::decode_picture() promises.
 Frame decode_picture(const Bytes& bytes);
 
@@ -67,7 +71,10 @@ bool is_live_url(const std::string& input);
 /// on air.
 std::string without_secrets(const std::string& url);
 
-/// The text with that done to every live URL in it.
+/// Whether it was meant for a URL, as rtmp:/host/KEY or rtmp//host/KEY was.
+bool is_mistyped_url(const std::string& name);
+
+/// The text with without_secrets() done to every URL in it, mistyped ones too.
 std::string hide_secrets(std::string text);
 
 }  // namespace gobo

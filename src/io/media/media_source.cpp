@@ -77,6 +77,8 @@ public:
         return fmt::format("{} ({}{}{}{})", name_, stored_as_, normalizer_->steps(), rate, audio);
     }
 
+    std::string damage() const override { return damage_; }
+
     std::optional<Item> read() override {
         return naming(name_, [&]() -> std::optional<Item> {
             while (!stop_) {
@@ -89,6 +91,8 @@ public:
                     feed();
                 }
             }
+            // The sound may go on after the last picture.
+            if (!was_cut_) report_damage();
             return std::nullopt;
         });
     }
@@ -125,6 +129,8 @@ private:
                     (container.holds_pictures() || container.is("gif") || container.is("apng"));
         const Ticks start = options_.start;
         if (is_still_) {
+            if (!stop_ && (decoder_.take_damage() || !demuxer_.damage().empty()))
+                fail("it is cut short or damaged");
             picture->pts = origin_ = start;
             return *std::move(picture);
         }
@@ -292,13 +298,13 @@ private:
     void report_damage() {
         const bool undecodable = decoder_.take_damage();
         // A stream that is joined between key frames always begins that way.
-        if (warned_ || stop_ || demuxer_.container().is_live() || (!undecodable && demuxer_.damage().empty()))
+        if (!damage_.empty() || stop_ || demuxer_.container().is_live() ||
+            (!undecodable && demuxer_.damage().empty()))
             return;
-        warned_ = true;
-        warn_(fmt::format("{} {}; keeping the frames that can be decoded", name_,
-                          demuxer_.damage().empty()
-                              ? "is damaged, or uses something that this FFmpeg cannot decode"
-                              : demuxer_.damage()));
+        damage_ = name_ + " " +
+                  (demuxer_.damage().empty() ? "is damaged, or uses something that this FFmpeg cannot decode"
+                                             : demuxer_.damage());
+        if (options_.warns_of_damage) warn_(damage_ + "; keeping the frames that can be decoded");
     }
 
     std::string name_;
@@ -338,7 +344,7 @@ private:
     bool video_ended_ = false;
     /// Whether --duration or --frames ended the video, and not the input.
     bool was_cut_ = false;
-    bool warned_ = false;
+    std::string damage_;
 };
 
 }  // namespace
@@ -347,7 +353,7 @@ std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions
                                    const StopFlag& stop, Warn warn) {
     if (!warn) warn = [](const std::string&) {};
     std::string name = input == "-" ? "standard input" : "'" + input + "'";
-    if (is_live_url(input)) name = without_secrets(input);
+    if (is_url(input)) name = without_secrets(input);
     return naming(name,
                   [&] { return std::make_unique<MediaSource>(input, name, options, stop, std::move(warn)); });
 }

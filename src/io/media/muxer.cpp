@@ -15,9 +15,31 @@ constexpr std::chrono::milliseconds piece = 250ms;
 }  // namespace
 
 Muxer::Muxer(const std::string& path, const char* format, bool overwrite, bool live)
-    : name_("'" + path + "'"), live_(live), file_(std::in_place, path, overwrite) {
+    : name_("'" + path + "'"),
+      live_(live),
+      file_(std::in_place, path, overwrite, OutputFile::Check::at_commit) {
     allocate("file:" + file_->staging_path().string(), format);
-    check_written(avio_open(&context_->pb, context_->url, AVIO_FLAG_WRITE));
+    if (file_->is_pipe()) {
+        attach_pipe(path);
+    } else {
+        check_written(avio_open(&context_->pb, context_->url, AVIO_FLAG_WRITE));
+    }
+}
+
+void Muxer::attach_pipe(const std::string& path) {
+    // The bytes are const from FFmpeg 7 on.
+    const auto write_bytes = [](void* opaque, auto* bytes, int size) {
+        Muxer& self = *static_cast<Muxer*>(opaque);
+        std::string copy(bytes, bytes + size);
+        self.pipe_error_ = self.pipe_->write(copy);
+        return self.pipe_error_ ? AVERROR(EIO) : size;
+    };
+    constexpr int size = 1 << 15;
+    pipe_.emplace(path);
+    pipe_io_.reset(allocated(avio_alloc_context(static_cast<std::uint8_t*>(allocated(av_malloc(size))), size,
+                                                1, this, nullptr, write_bytes, nullptr)));
+    context_->pb = pipe_io_.get();
+    context_->flags |= AVFMT_FLAG_CUSTOM_IO;
 }
 
 Muxer::Muxer(const std::string& url, const char* format, const StopFlag& stop)
@@ -51,7 +73,7 @@ void Muxer::allocate(const std::string& url, const char* format) {
 }
 
 void Muxer::free_context(AVFormatContext* context) {
-    avio_closep(&context->pb);
+    if ((context->flags & AVFMT_FLAG_CUSTOM_IO) == 0) avio_closep(&context->pb);
     avformat_free_context(context);
 }
 
@@ -111,14 +133,19 @@ void Muxer::finish() {
     check_written(av_write_trailer(context_.get()));
     if (context_->pb != nullptr) avio_flush(context_->pb);
     check_written(0);
-    check_written(avio_closep(&context_->pb));
+    if (!pipe_) check_written(avio_closep(&context_->pb));
 }
 
 void Muxer::commit() {
     if (file_) file_->commit();
 }
 
+std::string Muxer::commit_partial() {
+    return file_ ? file_->commit_partial().string() : "";
+}
+
 void Muxer::check_written(int code) const {
+    PipeWriter::check(pipe_error_, name_);
     if (context_ && context_->pb != nullptr && context_->pb->error < 0) code = context_->pb->error;
     if (code < 0) fail("cannot write {}: {}", name_, timeout_ ? timeout_->explain(code) : error_text(code));
 }

@@ -4,6 +4,7 @@
 
 #include "network.hpp"
 #include "output_file.hpp"
+#include "pipe_writer.hpp"
 
 namespace gobo::media {
 
@@ -30,10 +31,12 @@ public:
     void write(AVPacket& packet, const AVStream& stream, AVRational time_base);
     void finish();
     void commit();
+    std::string commit_partial();
 
 private:
     static void free_context(AVFormatContext* context);
     void allocate(const std::string& url, const char* format);
+    void attach_pipe(const std::string& path);
     void check_written(int code) const;
 
     /// For messages.
@@ -41,6 +44,9 @@ private:
     bool live_;
     std::optional<OutputFile> file_;
     std::optional<IoTimeout> timeout_;
+    std::optional<PipeWriter> pipe_;
+    std::error_code pipe_error_;
+    CustomIo pipe_io_;
     Owner<AVFormatContext, free_context> context_;
     /// Between the header and the trailer.
     bool under_way_ = false;

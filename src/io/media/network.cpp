@@ -40,22 +40,42 @@ bool is_live_url(const std::string& input) {
 }
 
 std::string without_secrets(const std::string& url) {
-    const Address address(url);
-    const std::string host =
-        address.host.find(':') == std::string::npos ? address.host : "[" + address.host + "]";
-    return fmt::format("{}://{}{}", media::scheme_of(url), host,
-                       address.port < 0 ? "" : fmt::format(":{}", address.port));
+    const std::size_t colon = url.find_first_of(":;/");
+    const std::size_t begin = std::min(url.find_first_not_of(":;/\\", colon), url.size());
+    const std::string front = lower_case(url.substr(0, begin));
+    const std::string authority = url.substr(begin, url.find_first_of("/\\?# ", begin) - begin);
+    const std::string host = authority.substr(authority.rfind('@') + 1);
+    // A password may hold a / that was not escaped, and what seems the host is then the start of it.
+    const bool is_unsure =
+        url.find('@', begin + authority.size()) != std::string::npos && host.find(':') != std::string::npos;
+    return is_unsure ? front + "..." : front + host;
+}
+
+bool is_mistyped_url(const std::string& name) {
+    constexpr std::array schemes{"http", "https", "rtmp", "rtmps", "rtp",
+                                 "rtsp", "rtsps", "srt",  "tcp",   "udp"};
+    const std::size_t end = name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if (end == std::string::npos || end < 3 || is_url(name)) return false;
+    const std::string word = lower_case(name.substr(0, end));
+    const std::string_view rest = std::string_view(name).substr(end);
+    if (std::ranges::count(schemes, word) == 0)
+        return rest.starts_with(":/") && word != "file" && word != "camera" && word != "vcam";
+    return rest.starts_with("//") ||
+           ((rest[0] == ':' || rest[0] == ';') && rest.find_first_of("/\\@?") != std::string_view::npos);
 }
 
 std::string hide_secrets(std::string text) {
-    for (std::size_t at = text.find("://"); at != std::string::npos; at = text.find("://", at + 1)) {
-        std::size_t begin = at;
-        while (begin > 0 && std::isalpha(static_cast<unsigned char>(text[begin - 1])) != 0) --begin;
-        const bool quoted = begin > 0 && text[begin - 1] == '\'';
-        std::size_t end = std::min(text.find(quoted ? "' " : " ", at), text.size());
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (at > 0 && std::string_view(" '\"(=[").find(text[at - 1]) == std::string_view::npos) continue;
+        const bool quoted = at > 0 && text[at - 1] == '\'';
+        std::size_t end = std::min(text.find(' ', at), text.size());
+        if (const std::string word = text.substr(at, end - at);
+            !(is_url(word) || is_mistyped_url(word)) || media::scheme_of(word) == "file")
+            continue;
+        if (quoted)
+            end = std::min({text.find("' ", at), text.find("'; ", at), text.find("': ", at), text.size()});
         while (std::string_view(":;,')").find(text[end - 1]) != std::string_view::npos) --end;
-        const std::string url = text.substr(begin, end - begin);
-        if (is_live_url(url)) text.replace(begin, end - begin, without_secrets(url));
+        text.replace(at, end - at, without_secrets(text.substr(at, end - at)));
     }
     return text;
 }

@@ -35,13 +35,15 @@ Frame decode_picture(const Bytes& bytes) {
     if (codec == nullptr)
         fail("it is not a picture that Gobo reads; give a PNG, JPEG, WebP, TIFF, BMP or GIF");
 
+    std::atomic<bool> damaged = false;
     const AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
+    watch_for_damage(*decoder, damaged);
     decoder->max_pixels = decoder_pixel_limit;
     decoder->get_buffer2 = get_buffer_within_limits;
     check(avcodec_open2(decoder.get(), codec, nullptr), "decode it");
     Picture picture{new_frame()};
     if (avcodec_send_packet(decoder.get(), packet.get()) < 0 ||
-        avcodec_receive_frame(decoder.get(), picture.frame.get()) < 0) {
+        avcodec_receive_frame(decoder.get(), picture.frame.get()) < 0 || damaged) {
         check_logged_size();
         fail("it is damaged");
     }

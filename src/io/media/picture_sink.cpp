@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "frame_files.hpp"
 #include "indexed.hpp"
-#include "output_file.hpp"
 #include "packer.hpp"
 #include "sinks.hpp"
 
@@ -21,6 +21,7 @@ public:
     Needs needs(bool /*chain_has_cells*/) const override { return {.indices = !jpeg_}; }
 
     void open(const StreamInfo& info) override {
+        files_.open(info.live);
         const bool alpha = info.format.alpha && !jpeg_;
         const AVPixelFormat png = alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
         packer_.emplace(info.format, jpeg_ ? AV_PIX_FMT_YUVJ444P : png, alpha);
@@ -50,6 +51,7 @@ public:
     }
 
     void commit() override { files_.commit(); }
+    std::string commit_partial() override { return files_.commit_partial().string(); }
 
 private:
     std::string path_;

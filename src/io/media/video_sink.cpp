@@ -119,6 +119,7 @@ public:
     }
 
     void commit() override { muxer_->commit(); }
+    std::string commit_partial() override { return muxer_->commit_partial(); }
 
 private:
     /// Times that an input has rounded to milliseconds go back to the nominal rate.

@@ -1,9 +1,9 @@
-#include <cerrno>
 #include <utility>
 
 #include "early_commit.hpp"
 #include "fail.hpp"
 #include "output_file.hpp"
+#include "pipe_writer.hpp"
 #include "pixels.hpp"
 #include "rate_converter.hpp"
 #include "sinks.hpp"
@@ -35,15 +35,20 @@ public:
         // Repeating what was dropped would put a slow reader ever further behind.
         if (!live_ || (path_ != "-" && !std::filesystem::is_other(path_))) converter_.emplace(info.rate);
 
-        const std::string url =
-            path_ == "-" ? "pipe:1" : "file:" + file_.emplace(path_, overwrite_).staging_path().string();
-        AVIOContext* io = nullptr;
-        check_written(avio_open(&io, url.c_str(), AVIO_FLAG_WRITE));
-        io_.reset(io);
-        avio_printf(io, "YUV4MPEG2 W%d H%d F%d:%d Ip A1:1 C%s XCOLORRANGE=%s\n", to_.size.width,
-                    to_.size.height, info.rate.num, info.rate.den,
-                    std::array{"420mpeg2", "422", "444"}.at(static_cast<int>(to_.layout)),
-                    to_.tags.range == Range::full ? "FULL" : "LIMITED");
+        // The name was checked when the run began.
+        if (path_ != "-") file_.emplace(path_, overwrite_, OutputFile::Check::at_commit);
+        if (!file_ || file_->is_pipe()) {
+            pipe_.emplace(path_);
+        } else {
+            AVIOContext* io = nullptr;
+            check_written(
+                avio_open(&io, ("file:" + file_->staging_path().string()).c_str(), AVIO_FLAG_WRITE));
+            io_.reset(io);
+        }
+        append(fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C{} XCOLORRANGE={}\n", to_.size.width,
+                           to_.size.height, info.rate.num, info.rate.den,
+                           std::array{"420mpeg2", "422", "444"}.at(static_cast<int>(to_.layout)),
+                           to_.tags.range == Range::full ? "FULL" : "LIMITED"));
     }
 
     std::string describe() const override {
@@ -70,6 +75,8 @@ public:
         if (file_) file_->commit();
     }
 
+    std::string commit_partial() override { return file_ ? file_->commit_partial().string() : ""; }
+
 private:
     std::string name() const { return path_ == "-" ? "standard output" : "'" + path_ + "'"; }
 
@@ -77,16 +84,24 @@ private:
         while (const std::optional<Frame> frame = converter_->pull()) put(*frame);
     }
 
+    void append(std::string_view bytes) {
+        if (pipe_) return void(unsent_ += bytes);
+        avio_write(io_.get(), reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                   static_cast<int>(bytes.size()));
+    }
+
     void put(const Frame& frame) {
-        avio_printf(io_.get(), "FRAME\n");
+        append("FRAME\n");
         for (int plane = 0; plane < to_.plane_count(); ++plane) {
             const Size size = to_.plane_size(plane);
             for (int y = 0; y < size.height; ++y)
-                avio_write(io_.get(), frame.planes[plane].row(y), size.width);
+                append({reinterpret_cast<const char*>(frame.planes[plane].row(y)),
+                        static_cast<std::size_t>(size.width)});
         }
+        if (pipe_) return PipeWriter::check(pipe_->write(unsent_), name());
         avio_flush(io_.get());
         check_written(io_->error);
-        if (!live_ || !file_ || !file_->is_staged()) return;
+        if (!live_ || !file_->is_staged()) return;
         AVIOContext* io = io_.release();
         const int code = commit_early(*file_, io);
         io_.reset(io);
@@ -94,8 +109,6 @@ private:
     }
 
     void check_written(int code) const {
-        if (code == AVERROR(EPIPE))
-            fail("cannot write {}: the program reading it has closed the pipe", name());
         if (code < 0) fail("cannot write {}: {}", name(), error_text(code));
     }
 
@@ -107,7 +120,10 @@ private:
     Conversion convert_;
     std::optional<RateConverter> converter_;
     std::optional<OutputFile> file_;
+    /// One of these two is in use.
     Owner<AVIOContext, avio_closep> io_;
+    std::optional<PipeWriter> pipe_;
+    std::string unsent_;
 };
 
 }  // namespace

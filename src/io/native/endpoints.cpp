@@ -44,6 +44,10 @@ Endpoint parse(const std::string& name, const Words& words, Kind video) {
     if (name.starts_with("/dev/video") || name.starts_with("/dev/v4l/")) return {video, name, name};
     const std::size_t colon = std::min(name.find(':'), name.size());
     const auto word = words.find(name.substr(0, colon));
+    if (std::error_code missing; word == words.end() && is_mistyped_url(name) && !fs::exists(name, missing))
+        fail<UsageError>(
+            "'{}' is neither a file nor a URL; a URL has a colon and two slashes before its host",
+            without_secrets(name));
     if (word == words.end()) return {Kind::file, name, name};
     if (word->second == Kind::shared && word->first != sharing().word) {
         fail<UsageError>("{}; use {} here or, for a file of that name, write ./{}",
@@ -67,6 +71,17 @@ std::set<fs::path> files_of(const std::string& name, bool as_pattern) {
         if (!unreachable && !fs::is_other(file, unreachable)) files.insert(in_one_case(file));
     }
     return files;
+}
+
+/// Whether a sequence would ever write a file of the other output.
+bool runs_into(const fs::path& sequence, const fs::path& other) {
+    const auto pattern = SequencePattern::parse(sequence);
+    std::error_code missing;
+    if (!pattern ||
+        !fs::equivalent(fs::absolute(sequence).parent_path(), fs::absolute(other).parent_path(), missing))
+        return false;
+    const auto others = SequencePattern::parse(other);
+    return others ? pattern->overlaps(*others) : pattern->matches(other.filename().string());
 }
 
 }  // namespace
@@ -118,6 +133,7 @@ void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs) {
         std::error_code missing;
         const std::string path = input.kind == Kind::standard ? "/dev/stdin" : input.detail;
         read = files_of(path, !fs::exists(path, missing));
+        for (const std::string& listed : listed_files(path)) read.merge(files_of(listed, false));
     }
     std::set<fs::path> written;
     std::set<std::string> devices;
@@ -139,17 +155,21 @@ void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs) {
             if (!written.insert(file).second)
                 fail<UsageError>("'{}' is named as an output twice", output.name);
         }
+        for (const Endpoint& other : outputs) {
+            if (&other != &output && other.kind == Kind::file && runs_into(output.name, other.name))
+                fail<UsageError>("'{}' and '{}' would write the same file; rename one", output.name,
+                                 other.name);
+        }
     }
 }
 
-void warn_of_leftovers(const Endpoint& output, std::int64_t frames, const Warn& warn) {
-    const auto pattern = SequencePattern::parse(output.name);
-    if (!pattern || output.kind != Kind::file) return;
-    const std::vector<std::int64_t> numbers = pattern->existing();
-    if (const auto left = std::ranges::upper_bound(numbers, frames); left != numbers.end()) {
-        warn(fmt::format(
-            "'{}' and any after it are left from an earlier run; remove them before reading the sequence",
-            pattern->path_of(*left).string()));
+void check_not_written(const std::string& read, std::span<const Endpoint> outputs) {
+    for (const Endpoint& output : outputs) {
+        if (output.kind != Kind::file) continue;
+        for (const fs::path& file : files_of(output.name, true)) {
+            if (std::error_code missing; fs::equivalent(file, read, missing))
+                fail<UsageError>("'{}' is also an input of the effects; write to another file", output.name);
+        }
     }
 }
 

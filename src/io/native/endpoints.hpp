@@ -49,7 +49,7 @@ Endpoint parse_output(const std::string& name);
 /// Throws if two outputs would go to one place, or one would replace or feed the input.
 void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs);
 
-/// Warns if the output is a sequence in which files from a longer run follow the `frames` just written.
-void warn_of_leftovers(const Endpoint& output, std::int64_t frames, const Warn& warn);
+/// Throws if an output would replace this file, which the effects read.
+void check_not_written(const std::string& read, std::span<const Endpoint> outputs);
 
 }  // namespace gobo

@@ -48,12 +48,6 @@ Endpoint default_output() {
     return parse_output(has_display() ? "window" : "term");
 }
 
-void check_no_clash(const ChainSpec& chain, std::span<const Endpoint> outputs) {
-    for (const EffectSpec& effect : chain) {
-        for (const std::string& file : effect.files()) check_no_clash(Endpoint::of_file(file), outputs);
-    }
-}
-
 std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
                                 Host& host, const StopFlag& stop, const Warn& warn, bool interop) {
     if (output.kind == Kind::file) return make_file_sink(output.name, options, host, warn);

@@ -10,9 +10,6 @@ namespace gobo {
 /// A window where there is a display, and otherwise the terminal.
 Endpoint default_output();
 
-/// A palette or a texture is an input too, which no output may replace.
-void check_no_clash(const ChainSpec& chain, std::span<const Endpoint> outputs);
-
 /// Checks the request, and touches nothing. `interop` is as in SharingOptions.
 std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
                                 Host& host, const StopFlag& stop, const Warn& warn, bool interop = false);

@@ -57,10 +57,12 @@ void ScatterFiles::write(const ScatterLayout& layout) const {
     std::deque<OutputFile> files;
     for (const std::string& name : all_names()) {
         const bool given = files.size() < names_.size();
-        files.emplace_back(name, overwrite_)
+        files.emplace_back(name, overwrite_, OutputFile::Check::at_commit)
             .write(given ? contents_of(name, layout) : tileset_png(std::get<LevelGrid>(layout)));
     }
-    for (OutputFile& file : files) file.commit();
+    FirstError error;
+    for (OutputFile& file : files) error.attempt([&] { file.commit(); });
+    error.rethrow();
 }
 
 }  // namespace gobo

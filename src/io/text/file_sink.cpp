@@ -4,8 +4,8 @@
 
 #include "ansi.hpp"
 #include "fail.hpp"
+#include "frame_files.hpp"
 #include "html.hpp"
-#include "output_file.hpp"
 #include "text.hpp"
 #include "text_sinks.hpp"
 #include "typesetter.hpp"
@@ -65,7 +65,7 @@ public:
     bool is_text() const override { return true; }
     Needs needs(bool has_cells) const override { return {.pixels = !has_cells, .cells = has_cells}; }
     std::optional<std::int64_t> frame_limit() const override { return files_.frame_limit(); }
-    void open(const StreamInfo& /*info*/) override {}
+    void open(const StreamInfo& info) override { files_.open(info.live); }
     std::string describe() const override {
         return fmt::format("'{}' ({})", files_.path().string(), format_.description);
     }
@@ -79,6 +79,7 @@ public:
     }
 
     void commit() override { files_.commit(); }
+    std::string commit_partial() override { return files_.commit_partial().string(); }
 
 private:
     Format format_;

@@ -1,6 +1,6 @@
 #include "checks.hpp"
 #include "files.hpp"
-#include "output_file.hpp"
+#include "frame_files.hpp"
 #include "random_frames.hpp"
 #include "rate_converter.hpp"
 #include "source.hpp"
@@ -28,8 +28,71 @@ TEST(OutputFile, SparesAFileThatAppearsDuringTheRun) {
     const TempDir folder;
     OutputFile file(folder / "a", false);
     write_file(folder / "a", "theirs");
-    EXPECT_REFUSED(file.commit(), Error, "add -y");
+    file.write("ours");
+    EXPECT_REFUSED(file.commit(), Error, "a-2'");
     EXPECT_EQ(read_file(folder / "a"), "theirs");
+    EXPECT_EQ(read_file(folder / "a-2"), "ours");
+}
+
+TEST(OutputFile, AnUnfinishedOneReplacesNothing) {
+    const TempDir folder;
+    for (const std::string name : {"a.mp4", "a.partial.mp4", "a.partial-2.mp4"}) {
+        OutputFile file(folder / "a.mp4", true);
+        file.write(name);
+        EXPECT_EQ(file.commit_partial(), folder / name);
+    }
+    ASSERT_EQ(folder.names().size(), 3);
+    for (const std::string& name : folder.names()) EXPECT_EQ(read_file(folder / name), name);
+}
+
+TEST(OutputFile, RemovesWhatAKilledRunHasLeftButNotWhatALiveOneHolds) {
+    const TempDir folder;
+    for (const char* name :
+         {".gobo-0000dead.part", ".gobo-0000dead-1.part", ".gobo-0000beef-1.part", ".gobo-notes.part"})
+        write_file(folder / name, "");
+    const FileLock alive(folder / ".gobo-0000beef.part");
+    OutputFile(folder / "a", false).commit();
+    EXPECT_THAT(folder.names(),
+                ElementsAre(".gobo-0000beef-1.part", ".gobo-0000beef.part", ".gobo-notes.part", "a"));
+}
+
+TEST(FrameFiles, AnEarlierSequenceIsReplacedWholeOrNotAtAll) {
+    const TempDir folder;
+    for (const char* name : {"f1.txt", "f2.txt", "f3.txt"}) write_file(folder / name, "old");
+    const auto render = [&](auto end) {
+        FrameFiles files(folder / "f%d.txt", true);
+        for (int i = 0; i < 2; ++i) files.write("new");
+        end(files);
+    };
+    render([](FrameFiles&) {});
+    render([&](FrameFiles& files) { EXPECT_EQ(files.commit_partial(), folder / "f%d.partial.txt"); });
+    EXPECT_THAT(folder.names(),
+                ElementsAre("f1.partial.txt", "f1.txt", "f2.partial.txt", "f2.txt", "f3.txt"));
+    EXPECT_EQ(read_file(folder / "f1.txt"), "old");
+    render([](FrameFiles& files) { files.commit(); });
+    EXPECT_EQ(read_file(folder / "f2.txt"), "new");
+    EXPECT_THAT(SequencePattern::parse(folder / "f%d.txt")->existing(), ElementsAre(1, 2));
+    EXPECT_EQ(read_file(folder / "f3.old.txt"), "old");
+}
+
+TEST(SequencePattern, TwoOverlapExactlyWhenTheyShareAName) {
+    Dice dice(1);
+    const auto pick = [&](std::vector<std::string> parts) {
+        return parts.at(dice.between(0, static_cast<int>(parts.size()) - 1));
+    };
+    const auto random_name = [&] {
+        return "h" + pick({"", "0", "2", "_"}) + pick({"%d", "%02d"}) + pick({"", "3", "_"}) + ".png";
+    };
+    for (int round = 0; round < 60; ++round) {
+        const std::string a = random_name();
+        const std::string b = random_name();
+        const SequencePattern first = *SequencePattern::parse(a);
+        const SequencePattern second = *SequencePattern::parse(b);
+        bool shared = false;
+        for (int number = 1; number < 3000 && !shared; ++number)
+            shared = second.matches(first.path_of(number).string());
+        EXPECT_EQ(first.overlaps(second), shared) << a << " " << b;
+    }
 }
 
 TEST(OutputFile, NamesWhatIsInTheWay) {

@@ -105,6 +105,23 @@ TEST(MediaUrl, IsSchemeAndTwoSlashes) {
         EXPECT_FALSE(is_url(name)) << name;
 }
 
+TEST(MediaUrl, NoMessageShowsMoreThanItsHostHoweverItIsTyped) {
+    for (const std::string url :
+         {"http://user:SECRET@host/x?token=SECRET", "HTTPS://host?SECRET", "rtmp:/host/live/SECRET",
+          "rtmp//host/SECRET", "rtmp:///host/SECRET", "rtmp:host/live/SECRET", "rtmp;//host/SECRET",
+          "rtpm:/host/SECRET", "srt://host:9#SECRET", "rtsp://user:SECRET/SECRET@host/x",
+          "rtsp://user:SECRET@SECRET@host", "rtmp://host/a@SECRET"}) {
+        for (const std::string& text :
+             {url, "cannot read '" + url + " SECRET': gone", "a (" + url + ") and " + url + "; b"})
+            EXPECT_THAT(hide_secrets(text), testing::Not(HasSubstr("SECRET"))) << text;
+    }
+    EXPECT_EQ(hide_secrets("cannot read 'http://u:p@host:80/x': gone"), "cannot read 'http://host:80': gone");
+    for (const char* plain :
+         {"write camera:/dev/video0", "'C:/clips/a.mp4' exists", "'file:///a/b.mp4'", "'http/a.mp4'",
+          "cannot send to http://; use rtmp", "rtsp://, rtmp:// or https://"})
+        EXPECT_EQ(hide_secrets(plain), plain);
+}
+
 TEST(MediaUrl, IsReadFromAServer) {
     const std::string answer = ok(read_file(awkward("start_600s.ts")));
     const HttpServer whole(answer);
@@ -114,7 +131,7 @@ TEST(MediaUrl, IsReadFromAServer) {
     EXPECT_THAT(clip.warnings, ElementsAre());
 
     const HttpServer broken(answer.substr(0, answer.size() / 2));
-    EXPECT_THAT(read_clip(broken.url()).warnings, ElementsAre(HasSubstr(broken.url())));
+    EXPECT_THAT(read_clip(broken.url()).warnings, ElementsAre(HasSubstr(without_secrets(broken.url()))));
     const HttpServer missing("HTTP/1.1 404 Not Found\r\n\r\n");
     EXPECT_REFUSED(read_clip(missing.url()), Error, "404");
 }

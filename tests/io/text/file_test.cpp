@@ -108,6 +108,8 @@ TEST_F(TextFile, ASequenceGetsEveryFrame) {
     sink->open({});
     sink->write(frame_of(grid_of({U"first"})));
     sink->write(frame_of(grid_of({U"2"})));
+    EXPECT_EQ(read_file(folder / "f01.txt"), "first\n");
+    sink->commit();
     EXPECT_THAT(folder.names(), ElementsAre("f01.txt", "f02.txt"));
     EXPECT_EQ(read_file(folder / "f02.txt"), "2\n");
 }

@@ -24,16 +24,12 @@ std::string label_of(const std::string& name) {
     return name.empty() ? "the active Spout sender" : "the Spout sender '" + name + "'";
 }
 
-/// Gobo's own senders are passed over, though a new one makes itself the active one. `present` is the one
-/// that is being read.
-std::optional<Sender> choose_sender(const std::string& wanted, const std::string& present) {
+/// Gobo's own senders are passed over, though a new one makes itself the active one.
+std::optional<Sender> choose_sender(const std::string& wanted) {
     std::vector<Sender> senders = list_senders();
     std::erase_if(senders, [](const Sender& sender) { return sender.is_own; });
-    for (const std::string& name :
-         wanted.empty() ? std::vector{active_sender(), present} : std::vector{wanted}) {
-        if (const auto found = std::ranges::find(senders, name, &Sender::name); found != senders.end())
-            return *found;
-    }
+    const auto found = std::ranges::find(senders, wanted.empty() ? active_sender() : wanted, &Sender::name);
+    if (found != senders.end()) return *found;
     if (!wanted.empty())
         std::erase_if(senders,
                       [&](const Sender& sender) { return lower_case(sender.name) != lower_case(wanted); });
@@ -67,6 +63,7 @@ public:
         info_.format.size = wanted_size(options, info_.format.size);
     }
 
+    const std::string& sender() const { return wanted_; }
     const StreamInfo& info() const override { return info_; }
 
     std::string describe() const override {
@@ -96,17 +93,13 @@ private:
     /// Opens the texture that the sender has now. False if there is no sender.
     bool follow() {
         const Clock::time_point deadline = Clock::now() + opening_timeout;
-        while (const std::optional<Sender> sender =
-                   choose_sender(wanted_, receiver_ ? receiver_->sender.name : "")) {
+        while (const std::optional<Sender> sender = choose_sender(wanted_)) {
             if (receiver_ && sender->name == receiver_->sender.name &&
                 sender->sender_info == receiver_->sender.sender_info)
                 return true;
             try {
-                const auto before = std::exchange(receiver_, std::make_shared<Receiver>(*sender));
-                if (before && before->sender.name != sender->name) {
-                    warn_(fmt::format("now reading {} in place of '{}'; give spout:NAME to stay with one",
-                                      label_of(sender->name), before->sender.name));
-                }
+                receiver_ = std::make_shared<Receiver>(*sender);
+                wanted_ = sender->name;
                 shaper_.reset();
                 return true;
             } catch (const Error&) {
@@ -193,12 +186,15 @@ Input shared_input(const std::string& name, const SourceOptions& options, const 
     const auto waiting = [=, warn = how.warn] {
         if (!has_spoken->exchange(true)) warn(spout::waiting_message(name));
     };
-    return {.name = spout::label_of(name),
+    // Another sender may show anything, so the first one's name is kept, also while it is away.
+    const auto chosen = std::make_shared<std::string>(name);
+    return {.name = name.empty() ? "the Spout sender" : spout::label_of(name),
             .timing = Timing::immediate,
             .comes_back = true,
             .open = [=](const StopFlag& stop) {
                 auto source =
-                    std::make_unique<spout::SpoutSource>(name, options, interop, stop, how.warn, waiting);
+                    std::make_unique<spout::SpoutSource>(*chosen, options, interop, stop, how.warn, waiting);
+                *chosen = source->sender();
                 *has_spoken = true;
                 return source;
             }};
