@@ -25,7 +25,7 @@ std::string man_entry(std::string_view name, std::string_view after, std::string
 }
 
 constexpr std::string_view closing_sections = R"(.SH EXIT STATUS
-0 when done, 1 after a failure, and 2 for wrong usage.
+0 when done, 1 after a failure, 2 for wrong usage, and 3 if the input was cut short or damaged.
 .SH ENVIRONMENT
 .TP
 .B GOBO_SHADER_PATH

@@ -19,7 +19,7 @@ std::map<std::string, std::string> set_values(const EffectSpec& effect) {
 }
 
 bool is_unchanged(const EffectSpec& a, const EffectSpec& b) {
-    return a.name == b.name && a.enabled == b.enabled && set_values(a) == set_values(b);
+    return a.type->name == b.type->name && a.enabled == b.enabled && set_values(a) == set_values(b);
 }
 
 /// For each saved effect, its index in `before`, if it was there. Among several of one name, those that are
@@ -35,7 +35,7 @@ std::vector<std::optional<std::size_t>> pair_effects(const ChainSpec& before, co
     };
     pair_where([&](auto old, auto now) { return old == now && is_unchanged(before[old], saved[now]); });
     pair_where([&](auto old, auto now) { return is_unchanged(before[old], saved[now]); });
-    pair_where([&](auto old, auto now) { return before[old].name == saved[now].name; });
+    pair_where([&](auto old, auto now) { return before[old].type->name == saved[now].type->name; });
     return pairs;
 }
 

@@ -1,8 +1,13 @@
+#include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/inotify.h>
+#include <sys/vfs.h>
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstring>
+#include <optional>
 #include <set>
 
 #include "descriptor.hpp"
@@ -10,8 +15,27 @@
 #include "write_monitor.hpp"
 
 namespace gobo {
+namespace {
 
-// Folders are watched, since many editors save to a new file.
+/// The kernel grants a read lease only while nobody has the file open for writing. It gives no answer for
+/// another user's file, and on a network file system a refusal may be the server's.
+std::optional<bool> is_open_for_writing(const std::filesystem::path& path) {
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    if (!file) return false;
+    struct statfs system{};
+    constexpr std::array<decltype(system.f_type), 3> networks{NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC,
+                                                              SMB2_SUPER_MAGIC};
+    if (fstatfs(file.get(), &system) != 0 || std::ranges::count(networks, system.f_type) > 0)
+        return std::nullopt;
+    // A writer that comes before the file is closed again causes a signal. This one is ignored.
+    if (fcntl(file.get(), F_SETSIG, SIGURG) != 0) return std::nullopt;
+    if (fcntl(file.get(), F_SETLEASE, F_RDLCK) == 0) return false;
+    return errno == EAGAIN ? std::optional(true) : std::nullopt;
+}
+
+}  // namespace
+
+// For files of which a lease tells nothing. Folders are watched, since many editors save to a new file.
 struct WriteMonitor::State {
     /// A folder's watch, and a name in it.
     using File = std::pair<int, std::string>;
@@ -63,12 +87,15 @@ void WriteMonitor::update() {
 
 bool WriteMonitor::has_writer() {
     update();
-    if (state_->error != 0) {
-        fail("cannot tell when '{}' has been saved: {}{}", files_.front().string(), errno_text(state_->error),
-             state_->error == EACCES ? "" : "; raise the limits of fs.inotify with sysctl");
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+        const std::optional<bool> known = is_open_for_writing(files_[i]);
+        if (!known && state_->error != 0) {
+            fail("cannot tell when '{}' has been saved: {}{}", files_[i].string(), errno_text(state_->error),
+                 state_->error == EACCES ? "" : "; raise the limits of fs.inotify with sysctl");
+        }
+        if (known ? *known : state_->open.contains(state_->watched.at(i))) return true;
     }
-    return std::ranges::any_of(state_->watched,
-                               [&](const State::File& file) { return state_->open.contains(file); });
+    return false;
 }
 
 }  // namespace gobo

@@ -100,7 +100,6 @@ void carry_value(const EffectSpec& from, std::size_t param, EffectSpec& to) {
             to.values[index] = static_cast<int>(std::lround(held));
         }
     } catch (const Error& error) {
-        if (*from.values[param] == old.parse(old.initial)) return;
         fail("{}: {}={} cannot be carried over: {}", to.name, old.name, text, error.what());
     }
 }

@@ -85,6 +85,7 @@ bool DoubleBufferedRenderer::adjust(std::int64_t number, const ChainSpec& chain)
     });
     while (!becomes_ready(took, poll_interval)) {
         if (!active_->is_hung() && !closing_) continue;
+        has_hung_ = true;
         active_->abandon();
         return false;
     }
@@ -105,13 +106,17 @@ std::optional<Frame> DoubleBufferedRenderer::build(std::int64_t number, const Ch
     while (!becomes_ready(first, poll_interval)) {
         // On a software renderer, either one's hung shader holds up the other. The one that began first is at
         // fault.
-        if (active_ && active_->busy_since.load() < began && active_->is_hung()) active_->abandon();
+        if (active_ && active_->busy_since.load() < began && active_->is_hung()) {
+            has_hung_ = true;
+            active_->abandon();
+        }
         try {
             check();
             if (idle_->busy_for() > longest_first_frame)
                 fail<TooSlow>("one frame takes more than {} s; look for an endless loop",
                               longest_first_frame.count());
         } catch (const Error&) {
+            if (idle_->busy_for() > Clock::duration()) has_hung_ = true;
             idle_->abandon();
             throw;
         }
@@ -137,9 +142,10 @@ std::optional<Frame> DoubleBufferedRenderer::prepare(Buffer& buffer, const Chain
     };
     buffer.last_took = Clock::duration();
     if (!buffer.scale) buffer.scale.emplace(*buffer.host, Conformer::Fit::stretch);
-    // Bypassed effects draw once too, so that switching them on is as smooth.
+    // Bypassed effects draw once too, so that switching them on is as smooth. But one may be off because it
+    // hangs.
     ChainSpec all_on = chain;
-    for (EffectSpec& effect : all_on) effect.enabled = true;
+    for (EffectSpec& effect : all_on) effect.enabled |= !has_hung_;
     buffer.renderer.emplace(all_on, options_, *buffer.host);
     std::optional<Frame> first = warm_up();
     if (all_on == chain) return first;

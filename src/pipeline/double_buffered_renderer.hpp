@@ -119,6 +119,7 @@ private:
     std::atomic<std::int64_t> newest_effects_ = 0;
     std::atomic<std::int64_t> cancelled_ = 0;
     std::atomic<bool> rebuild_ = false;
+    std::atomic<bool> has_hung_ = false;
     std::atomic<bool> closing_ = false;
 
     // The loader's own.

@@ -35,7 +35,8 @@ protected:
 TEST_F(Safety, ACutStillIsAnErrorAsAnInputAndAsAnEffectsPicture) {
     for (const std::string name : {"a.jpg", "a.png", "a.gif", "a.webp", "a.bmp", "a.tiff", "a.ppm"}) {
         make(name, 1);
-        ok("run -o null " + name);
+        write_file(folder / ("padded-" + name), read_file(folder / name) + std::string(9, '\0'));
+        for (const std::string& whole : {name, "padded-" + name}) ok("run -o null " + whole);
         EXPECT_EQ(gobo("run -o out.png " + cut(name)).status, 1) << name;
         EXPECT_EQ(gobo("scatter --count 9 " + cut(name)).status, 1) << name;
     }
@@ -50,6 +51,8 @@ TEST_F(Safety, ACutVideoKeepsWhatDecodesBesideTheOldFileAndExitsWith3) {
                                      {"a.mkv", 1},
                                      {"a.avi", 1},
                                      {"a.h264", 1},
+                                     {"a.ogv", 1},
+                                     {"a.m2ts", 1},
                                      {"a.y4m", 1}}) {
         SCOPED_TRACE(name);
         if (!std::filesystem::exists(folder / name)) make(name, 30);
@@ -61,8 +64,25 @@ TEST_F(Safety, ACutVideoKeepsWhatDecodesBesideTheOldFileAndExitsWith3) {
         EXPECT_EQ(read_file(folder / "out.y4m"), "precious");
         std::filesystem::remove(folder / "out.partial.y4m");
     }
-    write_file(folder / "padded.gif", read_file(folder / "a.gif") + "and a note");
-    ok("run padded.gif -o null");
+    for (const std::string name : {"a.gif", "a.ts", "a.ogv"}) {
+        write_file(folder / ("padded-" + name), read_file(folder / name) + std::string(512, '\0'));
+        ok("run -o null padded-" + name);
+    }
+}
+
+TEST_F(Safety, SoDoesAPlaylistThatLacksAPiece) {
+    for (const std::string name : {"a.mkv", "a.gif", "a.ts"}) {
+        make(name, 20);
+        for (const std::string& first : {name, cut(name)}) {
+            write_file(folder / "a.ffconcat",
+                       fmt::format("ffconcat version 1.0\nfile {}\nfile {}\n", first, name));
+            EXPECT_EQ(gobo("run a.ffconcat -o null").status, first == name ? 0 : 3) << first;
+        }
+    }
+    make("-g 10 -hls_time 0.4 -hls_list_size 0 p.m3u8", 40);
+    ok("run p.m3u8 -o null");
+    std::filesystem::remove(folder / "p1.ts");
+    EXPECT_EQ(gobo("run p.m3u8 -o null").status, 3);
 }
 
 TEST_F(Safety, NoOutputReplacesWhatTheRunReadsOrAnotherOutput) {
@@ -110,10 +130,12 @@ TEST_F(Safety, NothingLiesUnderTheClearPixelsOfAscii) {
 }
 
 TEST_F(Safety, AMistypedUrlIsNotRepeated) {
-    for (const char* arguments : {"demo -o rtmp:/127.0.0.1/live/KEY", "rtsp:/user:KEY@127.0.0.1/a -o null"}) {
+    for (const char* arguments : {"demo -o rtmp:/127.0.0.1/live/KEY", "demo -o ://127.0.0.1/KEY",
+                                  "demo -o 127.0.0.1/live/KEY", "rtsp:/user:KEY@127.0.0.1/a -o null"}) {
         const Outcome outcome = gobo(std::string("run ") + arguments);
         EXPECT_EQ(outcome.status, 2);
-        EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("two slashes"), testing::Not(HasSubstr("KEY"))));
+        EXPECT_THAT(outcome.err, testing::AllOf(testing::ContainsRegex("two slashes|begin it with"),
+                                                testing::Not(HasSubstr("KEY"))));
     }
 }
 

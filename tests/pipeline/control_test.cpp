@@ -8,6 +8,7 @@
 #include "eventually.hpp"
 #include "loopback.hpp"
 #include "osc_server.hpp"
+#include "preset_merge.hpp"
 #include "process.hpp"
 #include "random_frames.hpp"
 
@@ -255,6 +256,8 @@ TEST_F(SavedPreset, IsNotAppliedUntilItsWriterHasClosedIt) {
     begin(sobel + ascii);
     std::ofstream writer(path);
     writer << sobel << std::flush;
+    // Another program's closing it says nothing of this one.
+    std::ofstream(path, std::ios::app).close();
     for (int look = 0; look < 5; ++look) {
         std::this_thread::sleep_for(watch_interval);
         ASSERT_FALSE(poll());
@@ -293,6 +296,15 @@ TEST_F(SavedPreset, ChangesOnlyWhatDiffersFromTheLastSave) {
     EXPECT_TRUE(renderer.chain().at(1).enabled);
     EXPECT_EQ(value(1, "cell"), "40");
     EXPECT_EQ(value(1, "votes"), "4");
+}
+
+TEST(MergePreset, AShaderKeepsItsValuesHoweverItsPathIsSpelt) {
+    const TempDir folder;
+    write_file(folder / "px.fs", R"(/*{"INPUTS": [{"NAME": "block", "TYPE": "float"}]}*/ void main() {})");
+    const ChainSpec merged =
+        merge_preset(make_chain({{folder / "px.fs"}}), make_chain({{folder / "px.fs", {{"block", "60"}}}}),
+                     make_chain({{folder / "./px.fs"}}));
+    EXPECT_EQ(merged.at(0).value("block"), Value(60.0));
 }
 
 TEST_F(SavedPreset, IsWrittenBackWithItsCommentsButNeverOverRefusedEdits) {

@@ -1,5 +1,7 @@
 #include "frame_files.hpp"
 
+#include <algorithm>
+
 namespace gobo {
 
 namespace fs = std::filesystem;
@@ -32,9 +34,9 @@ void FrameFiles::write(std::string_view bytes) {
 void FrameFiles::commit() {
     folder_.reset();
     for (OutputFile& file : waiting_) error_.attempt([&] { file.commit(); });
-    for (const std::int64_t number : earlier_) {
+    for (std::int64_t number = written_ + 1; std::ranges::binary_search(earlier_, number); ++number) {
         const fs::path path = pattern_->path_of(number);
-        if (number > written_ && fs::exists(path)) error_.attempt([&] { move_beside(path, path, ".old"); });
+        if (fs::exists(path)) error_.attempt([&] { move_beside(path, path, ".old"); });
     }
     error_.rethrow();
 }

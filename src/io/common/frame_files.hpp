@@ -24,8 +24,8 @@ public:
     /// they wait for commit(), as a single file does.
     void write(std::string_view bytes);
 
-    /// As OutputFile's. Files of an earlier sequence that lie past this one's end are renamed NAME.old.EXT,
-    /// so that no reader takes them for more of it.
+    /// As OutputFile's. Files of an earlier sequence that follow on from this one's end are renamed
+    /// NAME.old.EXT, so that no reader takes them for more of it.
     void commit();
     std::filesystem::path commit_partial();
 

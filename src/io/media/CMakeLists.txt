@@ -6,7 +6,7 @@ gobo_layer(io_media
     SOURCES
         av.cpp filter_graph.cpp network.cpp pixels.cpp raw_video.cpp scaler.cpp
         container.cpp decoder.cpp demuxer.cpp audio_analyzer.cpp media_source.cpp normalizer.cpp picture_reader.cpp
-        pipe_reader.cpp pipe_calls_${GOBO_SYSTEM}.cpp playlist.cpp
+        pipe_reader.cpp pipe_calls_${GOBO_SYSTEM}.cpp playlist.cpp truncation.cpp
         encoder.cpp muxer.cpp packer.cpp audio_transcoder.cpp audio_writer.cpp video_codec.cpp
         gif_sink.cpp indexed.cpp picture_sink.cpp quantizer.cpp sinks.cpp video_sink.cpp y4m_sink.cpp
     PUBLIC gobo_io_common

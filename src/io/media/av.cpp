@@ -28,6 +28,7 @@ struct LogCapture {
     /// FFmpeg may log a line in pieces.
     std::string partial;
     std::string first_error;
+    bool input_cut = false;
     std::int64_t width = 0;
     std::int64_t height = 0;
 };
@@ -36,6 +37,8 @@ thread_local LogCapture heard;
 
 void hear_line(void* object, int level, const std::string& line) {
     if (level <= AV_LOG_ERROR && heard.first_error.empty()) heard.first_error = line;
+    for (const char* sign : {"File ended prematurely", "Failed to open segment", ": partial file"})
+        heard.input_cut |= line.find(sign) != std::string::npos;
     // The only place where libavutil tells the size that it has refused.
     if (constexpr std::string_view refusal = "Picture size "; line.starts_with(refusal)) {
         char by = 0;
@@ -98,6 +101,10 @@ std::string logged_reason(int code) {
 
 void watch_for_damage(AVCodecContext& decoder, std::atomic<bool>& damaged) {
     decoder.opaque = &damaged;
+}
+
+bool take_logged_cut() {
+    return std::exchange(heard.input_cut, false);
 }
 
 void check_logged_size() {

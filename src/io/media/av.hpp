@@ -104,6 +104,10 @@ std::string logged_reason(int code);
 /// Several say so in the log alone. Call it before the decoder is opened.
 void watch_for_damage(AVCodecContext& decoder, std::atomic<bool>& damaged);
 
+/// Whether a demuxer has said on this thread, since the last call, that part of its input is missing. That of
+/// a playlist then goes on to the next file, as if all were well.
+bool take_logged_cut();
+
 /// Throws, naming the limit, if FFmpeg has refused a picture on this thread for its size.
 void check_logged_size();
 

@@ -11,6 +11,8 @@ extern "C" {
 
 #include "fail.hpp"
 #include "media.hpp"
+#include "truncation.hpp"
+
 namespace gobo::media {
 namespace {
 
@@ -40,29 +42,6 @@ void check_stated_size(const AVStream* video) {
     if (video != nullptr && video->codecpar->width > 0 && video->codecpar->height > 0) {
         check_frame_size(video->codecpar->width, video->codecpar->height);
     }
-}
-
-/// Follows the blocks of a GIF, as GIF89a lays them out. Anything may come after the trailer.
-bool has_gif_trailer(AVIOContext* io) {
-    const auto skip_color_table = [io](int flags) {
-        avio_skip(io, (flags & 0x80) != 0 ? 3 << ((flags & 7) + 1) : 0);
-    };
-    avio_seek(io, 10, SEEK_SET);
-    const int flags = avio_r8(io);
-    avio_skip(io, 2);
-    skip_color_table(flags);
-    for (int kind = 0; kind = avio_r8(io), avio_feof(io) == 0;) {
-        if (kind == ';') return true;
-        if (kind != ',' && kind != '!') continue;
-        if (kind == ',') {
-            avio_skip(io, 8);
-            skip_color_table(avio_r8(io));
-        }
-        // An extension's label, or an image's code size.
-        avio_r8(io);
-        while (const int length = avio_r8(io)) avio_skip(io, length);
-    }
-    return false;
 }
 
 }  // namespace
@@ -197,17 +176,29 @@ bool Container::seekable() const {
 }
 
 bool Container::ends_abruptly() {
-    AVIOContext* io = context_->pb;
-    if (is("gif")) return seekable() && !has_gif_trailer(io);
+    if (is("concat")) {
+        return std::ranges::any_of(listed_files(name_), [&](const std::string& file) {
+            bool is_cut = false;
+            error_from([&] {
+                Container entry(file, stop_);
+                entry.read(*new_packet());
+                is_cut = !entry.is("concat") && entry.ends_abruptly();
+            });
+            return is_cut;
+        });
+    }
+    if (is("gif") && seekable()) return is_cut_gif(context_->pb);
+    if (is("ogg") && seekable()) return is_cut_ogg(context_->pb);
     std::int64_t packet_size = 0;
-    if (!is("mpegts") || av_opt_get_int(context_->priv_data, "ts_packetsize", 0, &packet_size) < 0)
-        return false;
-    return packet_size > 0 && avio_tell(io) % packet_size != 0;
+    return is("mpegts") && last_position_ >= 0 &&
+           av_opt_get_int(context_->priv_data, "ts_packetsize", 0, &packet_size) >= 0 &&
+           is_cut_transport_stream(context_->pb, last_position_, packet_size);
 }
 
 int Container::read(AVPacket& packet) {
     if (live_) timeout_.transferring();
     const int code = y4m_buffers_ ? read_y4m(packet) : av_read_frame(context_.get(), &packet);
+    if (code >= 0 && packet.pos >= 0) last_position_ = packet.pos;
     if (live_ && code < 0 && code != AVERROR(EAGAIN) && !stop_) {
         fail("{}", code == AVERROR_EOF ? "the stream has ended" : timeout_.explain(code));
     }

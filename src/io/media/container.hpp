@@ -33,8 +33,8 @@ public:
     /// Goes back to the beginning of a seekable input, with a new context() and new streams.
     void reopen();
 
-    /// At the end of the input: whether its bytes stop in the middle of something. FFmpeg reads a GIF or a
-    /// transport stream up to there, and does not say so.
+    /// At the end of the input: whether its bytes, or those of a file that it lists, stop in the middle of
+    /// something.
     bool ends_abruptly();
 
     /// Answers as av_read_frame() does, but throws when a live stream ends or stalls.
@@ -56,6 +56,7 @@ private:
     CustomIo io_;
     Owner<AVFormatContext, avformat_close_input> context_;
     AVStream* video_ = nullptr;
+    std::int64_t last_position_ = -1;
 
     Owner<AVBufferPool, av_buffer_pool_uninit> y4m_buffers_;
     int y4m_frame_bytes_ = 0;

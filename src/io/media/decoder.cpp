@@ -120,12 +120,13 @@ std::optional<Picture> Decoder::pull() {
 }
 
 bool Decoder::take_damage() {
-    return damaged_.exchange(false);
+    const bool failed = std::exchange(failed_, false);
+    return damaged_.exchange(false) || failed;
 }
 
 void Decoder::note_error() {
     check_logged_size();
-    damaged_ = true;
+    failed_ = true;
     ++errors_in_a_row_;
 }
 

@@ -49,6 +49,8 @@ public:
 
     /// Whether anything has failed to decode since the last call.
     bool take_damage();
+    /// Makes that leave out the packets so far that have given no picture at all.
+    void forget_errors() { failed_ = false; }
 
 private:
     void note_error();
@@ -64,6 +66,7 @@ private:
     bool flushing_ = false;
     int errors_in_a_row_ = 0;
     bool drained_ = false;
+    bool failed_ = false;
 };
 
 }  // namespace gobo::media

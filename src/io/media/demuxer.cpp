@@ -235,6 +235,7 @@ AvPacket Demuxer::next_packet() {
         AvPacket packet = new_packet();
         const int code = container_->read(*packet);
         if (stop_) break;
+        if (take_logged_cut()) damage_ = "is cut short or damaged";
         if (code == AVERROR(EAGAIN)) continue;
         if (code < 0) {
             note_end(code);
@@ -253,7 +254,8 @@ AvPacket Demuxer::next_packet() {
         const auto clock = clocks_.find(packet->stream_index);
         if (clock == clocks_.end()) continue;
         // Transport streams that were simply joined get this flag at the seam.
-        if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !has_flag(AVFMT_TS_DISCONT))
+        if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 &&
+            (!has_flag(AVFMT_TS_DISCONT) || container_->is("mpeg")))
             damage_ = "is cut short or damaged";
         retime(*packet, clock->second);
         return packet;

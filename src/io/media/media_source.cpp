@@ -129,6 +129,8 @@ private:
                     (container.holds_pictures() || container.is("gif") || container.is("apng"));
         const Ticks start = options_.start;
         if (is_still_) {
+            // Whatever follows a whole picture in its file is no part of it.
+            if (container.holds_pictures()) decoder_.forget_errors();
             if (!stop_ && (decoder_.take_damage() || !demuxer_.damage().empty()))
                 fail("it is cut short or damaged");
             picture->pts = origin_ = start;

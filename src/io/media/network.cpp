@@ -55,6 +55,7 @@ bool is_mistyped_url(const std::string& name) {
     constexpr std::array schemes{"http", "https", "rtmp", "rtmps", "rtp",
                                  "rtsp", "rtsps", "srt",  "tcp",   "udp"};
     const std::size_t end = name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if (name.starts_with("://")) return true;
     if (end == std::string::npos || end < 3 || is_url(name)) return false;
     const std::string word = lower_case(name.substr(0, end));
     const std::string_view rest = std::string_view(name).substr(end);

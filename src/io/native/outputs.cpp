@@ -38,6 +38,12 @@ std::unique_ptr<Sink> make_file_sink(const std::string& name, const EncodeOption
             "cannot write '.apng' files; for an animation, use .gif, .webm or a sequence such as f%04d.png");
     if (!extension.empty())
         fail<UsageError>("cannot write '{}' files; {}", extension, suggest(extension, known));
+    // It may be a stream's address without its scheme, and end in a key.
+    const std::filesystem::path folder = std::filesystem::path(name).parent_path();
+    if (std::error_code missing; !folder.empty() && !std::filesystem::exists(folder, missing))
+        fail<UsageError>(
+            "an output has no extension to tell its format; if it is a stream, begin it with rtmp:// or the "
+            "like");
     known.insert(known.begin(), {"vcam", sharing().word, "window", "term", "null", "-"});
     fail<UsageError>("the output '{}' has no extension to tell its format; {}", name, suggest(name, known));
 }
