@@ -28,7 +28,7 @@ endforeach()
 
 foreach(name IN LISTS effects)
     if(name STREQUAL "looks")
-        string(APPEND additions "for (const ShaderText& look : builtin_looks()) all.push_back(isf_effect(look));\n")
+        string(APPEND additions "for (const ShaderText& look : builtin_looks()) all.push_back(isf_effect(look, true));\n")
     else()
         string(APPEND declarations "EffectType ${name}_effect();\n")
         string(APPEND additions "all.push_back(${name}_effect());\n")

@@ -6,6 +6,7 @@ namespace gobo {
 
 /// The effect that an ISF or Shadertoy file describes. It reads the header, and touches neither OpenGL nor
 /// any other file. Throws an Error that begins with the file's path.
-EffectType isf_effect(const ShaderText& text);
+/// `is_builtin` says that its loops are known to end, which saves a software renderer some 4%.
+EffectType isf_effect(const ShaderText& text, bool is_builtin = false);
 
 }  // namespace gobo

@@ -71,6 +71,7 @@ struct Document {
     /// The video's colours and the result's are multiplied by their alpha.
     bool premultiplied = false;
     bool is_shadertoy = false;
+    bool may_hang = true;
 
     /// Whether the last pass draws into a buffer that the next frame reads.
     bool keeps_result() const { return images[passes.back().target].persistent; }

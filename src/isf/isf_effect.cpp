@@ -143,9 +143,11 @@ private:
 }  // namespace
 }  // namespace isf
 
-EffectType isf_effect(const ShaderText& text) {
+EffectType isf_effect(const ShaderText& text, bool is_builtin) {
     using namespace isf;
-    const auto document = std::make_shared<const Document>(read_document(text));
+    Document read = read_document(text);
+    read.may_hang = !is_builtin;
+    const auto document = std::make_shared<const Document>(std::move(read));
     return {.name = std::filesystem::path(text.path).stem().string(),
             .description = document->description,
             .params = document->params,

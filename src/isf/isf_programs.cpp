@@ -83,7 +83,8 @@ Programs build_programs(const Document& document, gl::Context& context) {
         try {
             Programs programs;
             for (std::size_t pass = 0; pass < document.passes.size(); ++pass) {
-                const Glsl glsl = translate(document, pass, version, context.has_cancel_flag());
+                const Glsl glsl =
+                    translate(document, pass, version, document.may_hang && context.has_cancel_flag());
                 programs.push_back(context.programs().build(glsl.vertex, glsl.fragment));
             }
             return programs;
