@@ -112,7 +112,7 @@ TEST(MediaUrl, NoMessageShowsMoreThanItsHostHoweverItIsTyped) {
           "rtpm:/host/SECRET", "srt://host:9#SECRET", "rtsp://user:SECRET/SECRET@host/x",
           "rtsp://user:SECRET@SECRET@host", "rtmp://host/a@SECRET"}) {
         for (const std::string& text :
-             {url, "cannot read '" + url + " SECRET': gone", "a (" + url + ") and " + url + "; b"})
+             {url, "cannot read '" + url + " SECRET': gone", fmt::format("a ({0}) and {0}; b", url)})
             EXPECT_THAT(hide_secrets(text), testing::Not(HasSubstr("SECRET"))) << text;
     }
     EXPECT_EQ(hide_secrets("cannot read 'http://u:p@host:80/x': gone"), "cannot read 'http://host:80': gone");
