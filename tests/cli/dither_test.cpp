@@ -76,7 +76,7 @@ TEST_F(DitherCli, TheSameColoursAsHexGimpAndAStripGiveTheSamePicture) {
     EXPECT_THAT(png_palette("hex.png"), testing::ElementsAre("ff8800", "001133", "ffffff"));
     EXPECT_EQ(read_file(folder / "gpl.png"), read_file(folder / "hex.png"));
     EXPECT_EQ(read_file(folder / "png.png"), read_file(folder / "hex.png"));
-    EXPECT_THAT(gobo("run demo -e dither palette=p.png -y -o p.png").err, HasSubstr("also the input"));
+    EXPECT_THAT(gobo("run demo -e dither palette=p.png -y -o p.png").err, HasSubstr("also an input"));
     write_file(folder / "bad.hex", "ff8800\n\n00113\n");
     EXPECT_THAT(gobo("run demo -e dither palette=bad.hex -o null").err, HasSubstr("'bad.hex': line 3"));
 }
