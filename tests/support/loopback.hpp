@@ -56,7 +56,7 @@ inline std::string free_port(int type) {
     while (true) {
         const int port = 20'000 + static_cast<int>(std::random_device()() % 10'000);
         sockaddr_un name{.sun_family = AF_UNIX};
-        fmt::format_to(&name.sun_path[1], "gobo-test-port-{}", port);
+        fmt::format("gobo-test-port-{}", port).copy(&name.sun_path[1], sizeof name.sun_path - 1);
         const int claim = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
         if (claim < 0) fail("cannot make a socket");
         if (bind(claim, reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0 &&
