@@ -120,7 +120,7 @@ void print_dither(Medians& medians) {
     fmt::print("\n");
     versus(medians, "dither floyd-steinberg", pillow, 6);
     versus(medians, "dither floyd-steinberg", zimg, 2.5);
-    versus(medians, "dither stable", zimg, 1);
+    versus(medians, "dither stable", pillow, 2);
     for (const std::string_view kernel :
          halftone::Kernel::names() | std::views::take(fixed_kernels) | std::views::drop(1))
         versus(medians, fmt::format("dither {}", kernel), pillow, 1);

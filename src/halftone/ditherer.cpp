@@ -1,5 +1,4 @@
-#include "method.hpp"
-#include "temporal_filter.hpp"
+#include "stabilizer.hpp"
 
 namespace gobo::halftone {
 
@@ -35,16 +34,13 @@ public:
         : method_(options),
           tone_(tone_for(options)),
           quantizer_(args..., options.linear),
-          filter_(options.black, options.white) {}
+          stabilizer_(options.black, options.white) {}
 
     void adjust(double strength, double noise) {
-        const bool diffused = method_.diffuses();
         const double change =
             std::abs(strength - method_.options().strength) + std::abs(noise - method_.options().noise);
         method_.adjust(strength, noise);
-        to_release_ += change / full_release;
-        // Only diffusion keeps `last_` up to date.
-        if (!diffused && method_.diffuses()) filter_ = {method_.options().black, method_.options().white};
+        stabilizer_.release(change / full_release);
     }
 
     void next(const std::array<Shades, Quantizer::channels>& input, const RowSink<Index>& sink,
@@ -59,49 +55,17 @@ public:
             pass.nudges = [&](int y, std::uint8_t* row) { fill_noise(options.seed, y, pass.width(), row); };
             pass.nudge_gain = static_cast<int>(options.noise * std::max(quantizer_.step() / 2 - 1, 0));
         }
-        if (options.stable && filter_.update(input, last_)) {
-            for (int c = 0; c < Quantizer::channels; ++c) pass.input[c] = filter_.held(c);
-            release(pass.width(), pass.height());
-            pass.last = last_.view();
-        } else {
-            to_release_ = 0;
-        }
-        if (options.stable && method_.diffuses()) {
-            pass.emit = [&](int y, std::span<const Index> row) {
-                std::copy_n(row.data(), row.size(), last_.row(y));
-                sink(y, row);
-            };
-        }
-        method_.run(pass, workers);
+        options.stable ? stabilizer_.run(method_, pass, workers) : method_.run(pass, workers);
     }
 
 private:
     /// The change in strength or noise over which every pixel is chosen anew.
     static constexpr double full_release = 0.05;
 
-    /// Pixels lean toward their last level, so a still picture would not follow adjust(). A share of them in
-    /// proportion to the change is freed of that, in the order of the scan, from where the last share ended.
-    void release(int width, int height) {
-        const int pixels = width * height;
-        if (to_release_ >= 1) released_ = 0;
-        int count = static_cast<int>(std::min(to_release_, 1.0) * pixels);
-        to_release_ = to_release_ >= 1 ? 0 : to_release_ - static_cast<double>(count) / pixels;
-        while (count > 0) {
-            released_ %= pixels;
-            const int run = std::min(count, width - released_ % width);
-            std::fill_n(last_.row(released_ / width) + released_ % width, run, static_cast<Index>(-1));
-            released_ += run;
-            count -= run;
-        }
-    }
-
     Method method_;
     Tone tone_;
     Quantizer quantizer_;
-    TemporalFilter filter_;
-    Plane<Index> last_;
-    double to_release_ = 0;
-    int released_ = 0;
+    Stabilizer<Quantizer> stabilizer_;
 };
 
 std::vector<std::uint8_t> even_shades(int levels) {

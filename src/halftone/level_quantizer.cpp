@@ -23,6 +23,8 @@ LevelQuantizer::LevelQuantizer(std::span<const std::uint8_t> shades, bool linear
     const int darkest = value_of(order_.front());
     const int lightest = value_of(order_.back());
     step_ = (lightest - darkest) / std::max<int>(order_.size() - 1, 1);
+    for (std::size_t i = 1; i < order_.size(); ++i)
+        least_step_ = std::min(least_step_, value_of(order_[i]) - value_of(order_[i - 1]));
     least_ = darkest == 0 ? -32768 : darkest - step_;
     most_ = lightest == full ? 32767 : lightest + step_;
 }

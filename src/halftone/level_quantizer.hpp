@@ -26,8 +26,9 @@ public:
     /// Whether level 0 is black and level 1 white, so that nearest() is one comparison.
     bool is_binary() const { return binary_; }
 
-    /// The usual distance between neighbours.
+    /// The usual distance between neighbours, and the least.
     int step() const { return step_; }
+    int least_step() const { return least_step_; }
 
     /// The darker one, at a tie.
     Index nearest(Value wanted) const { return nearest_[std::clamp(wanted[0], 0, full)]; }
@@ -49,6 +50,7 @@ private:
     std::vector<Index> nearest_;
     bool binary_;
     int step_;
+    int least_step_ = full;
     int least_;
     int most_;
 };

@@ -39,6 +39,20 @@ public:
                !options_.tiles.empty();
     }
 
+    /// Whether it passes on all of the error, and so has no tone or pattern of its own that a search for the
+    /// least error would undo.
+    bool keeps_tone() const {
+        constexpr double nearly_all = 0.98;
+        if (!options_.tiles.empty()) return false;
+        if (options_.kernel.kind == Kernel::Kind::ostromoukhov) return options_.strength > nearly_all;
+        int sum = 0;
+        for (const FixedTap& tap : taps_) {
+            if (tap.weight < 0) return false;
+            sum += tap.weight;
+        }
+        return std::abs(sum / 32768.0 - 1) < 1 - nearly_all;
+    }
+
     template <class Quantizer>
     void run(const Pass<Quantizer>& pass, const Workers& workers = {}) {
         if (!diffuses()) return ordered_->run(pass);

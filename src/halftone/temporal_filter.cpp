@@ -47,10 +47,10 @@ struct Window {
 };
 
 /// Gives the number of pixels that have moved.
-template <int Channels, class Index>
-int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<Index> outputs) {
-    Index* const last = outputs.row(y);
-    const Index* const later = outputs.row(std::min(y + 2, outputs.height - 1));
+template <int Channels>
+int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<std::uint8_t> changes) {
+    std::uint8_t* const marks = changes.row(y);
+    const std::uint8_t* const later = changes.row(std::min(y + 2, changes.height - 1));
     const int width = windows[0].input.width;
     std::array<const Signal*, Channels> differences{};
     std::array<const Signal*, Channels> sums{};
@@ -60,7 +60,6 @@ int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<Index
         sums[c] = windows[c].sums();
         held[c] = windows[c].held.row(y);
     }
-    const hn::Rebind<Index, decltype(d)> di;
     int count = 0;
     for (int x = 0; x < width; x += lanes) {
         hwy::Prefetch(later + x);
@@ -74,6 +73,7 @@ int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<Index
             moved = hn::Or(moved, hn::Or(hn::Abs(area[c]) > splat(25 * TemporalFilter::mean_limit - 1),
                                          hn::Abs(difference[c]) > splat(TemporalFilter::pixel_limit - 1)));
         }
+        V distance = hn::Zero(d);
         for (int c = 0; c < Channels; ++c) {
             const auto drifts = hn::Or(hn::Abs(area[c]) > splat(25 * TemporalFilter::mean_drift - 1),
                                        hn::Abs(difference[c]) > splat(TemporalFilter::pixel_drift - 1));
@@ -83,48 +83,42 @@ int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<Index
             const auto pure = hn::Or(now<splat(ends[0] + 1), now> splat(ends[1] - 1));
             const V next = hn::IfThenElse(hn::Or(moved, pure), now, before + drift);
             hn::StoreU(hn::DemoteTo(d8, next), d8, held[c] + x);
+            distance = hn::Max(distance, hn::Abs(next - before));
         }
-        if constexpr (sizeof(Index) == 1) {
-            hn::StoreU(hn::DemoteTo(di, hn::IfThenElse(moved, splat(255), load_bytes(last + x))), di,
-                       last + x);
-        } else {
-            hn::StoreU(hn::Or(hn::BitCast(di, hn::VecFromMask(d, moved)), hn::LoadU(di, last + x)), di,
-                       last + x);
-        }
+        const V mark = hn::IfThenElse(
+            moved, hn::Clamp(distance + splat(1), splat(Change::moved), splat(Change::furthest)),
+            hn::Min(load_bytes(marks + x) + distance, splat(Change::earlier)));
+        hn::StoreU(hn::DemoteTo(d8, mark), d8, marks + x);
         if (x + lanes > width) moved = hn::And(moved, hn::FirstN(d, width - x));
         count += static_cast<int>(hn::CountTrue(d, moved));
     }
     return count;
 }
 
-template <int Channels, class Index>
+template <int Channels>
 std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                    std::array<int, 2> ends, Grid<Index> last) {
+                    std::array<int, 2> ends, Grid<std::uint8_t> changes) {
     std::array<Window, Channels> windows{};
-    scratch.resize(last.width + 64, 6 * Channels);
+    scratch.resize(changes.width + 64, 6 * Channels);
     for (int c = 0; c < Channels; ++c) {
-        windows[c] = {input[c], held[c].grid(), {scratch.row(6 * c), last.width, 6, scratch.grid().stride}};
+        windows[c] = {
+            input[c], held[c].grid(), {scratch.row(6 * c), changes.width, 6, scratch.grid().stride}};
         std::fill_n(scratch.row(6 * c), 6 * scratch.grid().stride, 0);
         for (int y = -2; y < 2; ++y) windows[c].advance(y);
     }
     std::int64_t moved = 0;
-    for (int y = 0; y < last.height; ++y) {
+    for (int y = 0; y < changes.height; ++y) {
         for (const Window& window : windows) window.advance(y + 2);
-        moved += follow_row<Channels>(windows.data(), y, ends, last);
+        moved += follow_row<Channels>(windows.data(), y, ends, changes);
     }
     return moved;
 }
 
 }  // namespace
 
-std::int64_t follow_grey(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                         std::array<int, 2> ends, Grid<std::uint8_t> last) {
-    return follow<1>(input, held, scratch, ends, last);
-}
-
-std::int64_t follow_color(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                          std::array<int, 2> ends, Grid<std::uint16_t> last) {
-    return follow<3>(input, held, scratch, ends, last);
+std::int64_t follow_channels(std::span<const Shades> input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
+                             std::array<int, 2> ends, Grid<std::uint8_t> changes) {
+    return (input.size() == 1 ? follow<1> : follow<3>)(input.data(), held, scratch, ends, changes);
 }
 
 }  // namespace gobo::halftone::HWY_NAMESPACE
@@ -133,24 +127,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace gobo::halftone {
 
-HWY_EXPORT(follow_grey);
-HWY_EXPORT(follow_color);
+HWY_EXPORT(follow_channels);
 
-bool TemporalFilter::update(const std::array<Shades, 1>& input, Plane<std::uint8_t>& last) {
-    if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
-    return carries_on(
-        input, HWY_DYNAMIC_DISPATCH(follow_grey)(input.data(), held_.data(), scratch_, ends_, last.grid()));
-}
-
-bool TemporalFilter::update(const std::array<Shades, 3>& input, Plane<std::uint16_t>& last) {
-    if (last.resize(input[0].width, input[0].height)) return carries_on(input, max_cells);
-    return carries_on(
-        input, HWY_DYNAMIC_DISPATCH(follow_color)(input.data(), held_.data(), scratch_, ends_, last.grid()));
-}
-
-// After a cut, a pixel that has kept its shade has done so by chance.
-bool TemporalFilter::carries_on(std::span<const Shades> input, std::int64_t moved) {
-    if (moved * 3 < std::int64_t{input[0].width} * input[0].height * 2) return true;
+bool TemporalFilter::update(std::span<const Shades> input) {
+    const int width = input[0].width;
+    const int height = input[0].height;
+    if (!changes_.resize(width, height)) {
+        const std::int64_t moved =
+            HWY_DYNAMIC_DISPATCH(follow_channels)(input, held_.data(), scratch_, ends_, changes_.grid());
+        // After a cut, a pixel that has kept its shade has done so by chance.
+        if (moved * 3 < std::int64_t{width} * height * 2) return true;
+        for (int y = 0; y < height; ++y) std::fill_n(changes_.row(y), width, Change::none);
+    }
     for (std::size_t c = 0; c < input.size(); ++c) held_.at(c).assign(input[c]);
     return false;
 }

@@ -4,6 +4,18 @@
 
 namespace gobo::halftone {
 
+/// What has happened to a pixel's held input since a kernel chose its dot.
+struct Change {
+    static constexpr std::uint8_t none = 0;
+    static constexpr std::uint8_t earlier = 1;
+    /// In this frame, and by more than a drift. A mark from this to `furthest` is 1 more than the distance.
+    static constexpr std::uint8_t moved = 2;
+    static constexpr std::uint8_t furthest = 253;
+    /// Set by others, for a pixel that is to have a fresh dot. That of a released one is then left as it is.
+    static constexpr std::uint8_t released = 254;
+    static constexpr std::uint8_t renewed = 255;
+};
+
 /// Takes the noise out of a video for dithering, by holding each pixel until it really changes.
 class TemporalFilter {
 public:
@@ -17,18 +29,19 @@ public:
     /// An input that is black or white is never held away from that.
     TemporalFilter(int black, int white) : ends_{black, white} {}
 
-    /// Takes the channels of the next frame, and sets every bit of `last` where a pixel has moved. False if
-    /// it starts afresh: at first, or after a cut.
-    bool update(const std::array<Shades, 1>& input, Plane<std::uint8_t>& last);
-    bool update(const std::array<Shades, 3>& input, Plane<std::uint16_t>& last);
+    /// Takes the one or three channels of the next frame. False if it starts afresh: at first, or after a
+    /// cut.
+    bool update(std::span<const Shades> input);
+    void forget() { changes_ = {}; }
 
     Shades held(int channel) const { return held_[channel].view(); }
+    /// A Change for each pixel.
+    Grid<std::uint8_t> changes() { return changes_.grid(); }
 
 private:
-    bool carries_on(std::span<const Shades> input, std::int64_t moved);
-
     std::array<int, 2> ends_;
     std::array<Plane<std::uint8_t>, 3> held_;
+    Plane<std::uint8_t> changes_;
     Plane<Signal> scratch_;
 };
 

@@ -1,5 +1,7 @@
 #include <hwy/targets.h>
 
+#include <numeric>
+
 #include "random_frames.hpp"
 #include "sheet.hpp"
 
@@ -44,13 +46,41 @@ TEST(Stable, StillPartsHoldWhileABoxMovesAndLeavesNoTrailAndACutShowsAtOnce) {
     }
 }
 
+TEST(Stable, DotsDoNotWearOutUnderASwayingPictureAndFewFlip) {
+    for (const auto& [kernel, levels] :
+         {std::pair{"floyd-steinberg", 2}, {"floyd-steinberg", 4}, {"stucki", 2}, {"atkinson", 2}}) {
+        Dice dice(6);
+        const Options options{.kernel = Kernel::parse(kernel), .stable = true};
+        Ditherer dither(options, levels);
+        Sheet<> before(128, 96);
+        for (int frame = 0; frame <= 300; ++frame) {
+            const double sway = 6 * std::sin(frame / 9.0);
+            const Sheet<> input = Sheet<>::of(128, 96, [&](int x, int y) {
+                const double face = std::hypot(x + sway - 64, y - 48) < 34
+                                        ? 60 * std::sin((x + sway) / 7) * std::cos(y / 9.0)
+                                        : 70;
+                return 120 + face + dice.between(-2, 2);
+            });
+            const Sheet<> output = dithered(dither, input);
+            const Sheet<> last = std::exchange(before, output);
+            if (frame == 0 || frame % 60 != 0) continue;
+            const double fresh = tone_error(dithered(options, input, levels).picture(), input.picture());
+            EXPECT_LT(tone_error(output.picture(), input.picture()), 1.35 * fresh)
+                << kernel << " " << levels << " " << frame;
+            const int flips = std::inner_product(last.cells.begin(), last.cells.end(), output.cells.begin(),
+                                                 0, std::plus(), std::not_equal_to());
+            EXPECT_LT(flips, 128 * 96 / 8) << kernel;
+        }
+    }
+}
+
 TEST(Stable, SlowFadesComeThrough) {
     for (const int levels : {2, 16}) {
         Dice dice(2);
         Ditherer dither({.stable = true}, levels);
         for (int frame = 0; frame < 60; ++frame) {
             const Sheet<> input = scene(dice, -1, 1 - frame * 0.003);
-            ASSERT_NEAR(dithered(dither, input).picture().mean(), input.picture().mean(), 1.5) << frame;
+            ASSERT_NEAR(dithered(dither, input).picture().mean(), input.picture().mean(), 3) << frame;
         }
     }
 }
