@@ -77,12 +77,14 @@ public:
     void Finalize() override {
         fmt::print("{:<34}{:>8}   {:<34}{:>8}{:>8}{:>8}\n", "CPU ms a frame", "Gobo", "Peer", "ms", "Ratio",
                    "Target");
-        versus(medians_, "ascii in process", "libcaca 240x135", 10);
+        versus(medians_, "ascii in process", "libcaca 240x135", 7);
+        versus(medians_, "ascii by tone in process", "libcaca 240x135", 10);
         versus(medians_, "ascii whole process", "ffmpeg sobel=planes=1", 2.5);
         versus(medians_, "sobel whole process", "ffmpeg sobel=planes=1", 3);
         versus(medians_, "edges whole process", "ffmpeg edgedetect", 10);
-        for (const char* name : {"sobel in process", "edges in process", "ascii in process from rgba",
-                                 "no effect whole process"}) {
+        for (const char* name :
+             {"sobel in process", "edges in process", "autolight in process", "ascii sextants in process",
+              "ascii in process from rgba", "no effect whole process"}) {
             if (medians_.contains(name)) fmt::print("{:<34}{:8.2f}\n", name, medians_[name]["cpu_ms"]);
         }
         print_camera(medians_);
@@ -124,6 +126,12 @@ void run_benchmarks(const std::string& gobo, const std::string& folder) {
 
     add("libcaca 240x135", [&] { return libcaca(rgba); });
     add("ascii in process from rgba", [&] { return in_process({"ascii"}, rgba); });
+    add("ascii by tone in process", [&] {
+        return in_process({"ascii", {{"match", "tone"}, {"autolight", "0"}, {"fill", "0"}}}, frames);
+    });
+    add("ascii sextants in process",
+        [&] { return in_process({"ascii", {{"charset", "sextants"}}}, frames); });
+    add("autolight in process", [&] { return in_process({"autolight"}, frames); });
     add("no effect whole process",
         [&] { return whole_process({gobo, "run", clip, "-o", "null"}, clip_frames); });
     for (const std::string effect : {"ascii", "sobel", "edges"}) {

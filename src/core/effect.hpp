@@ -122,10 +122,22 @@ struct EffectType {
 
     std::string name;
     std::string description;
+    /// The heading that it is listed under.
+    std::string group;
     std::vector<ParamSpec> params;
     /// Empty where the effect cannot run.
     Factory make_cpu;
     Factory make_gl;
+
+    /// What the renderer does to the input first. See Prefilter.
+    enum class Prefiltering {
+        none,
+        /// While the parameter `autolight` is above 0, it holds still parts and corrects the light.
+        light,
+        /// For an effect that reads only luma. Its parameter `stable` says whether to hold still parts.
+        lines
+    };
+    Prefiltering prefiltering = Prefiltering::none;
 
     /// For an effect whose result, with these values, has a size of its own.
     std::optional<Size> (*natural_size)(const Values&) = nullptr;

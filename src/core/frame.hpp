@@ -85,6 +85,8 @@ struct Cell {
     char32_t glyph = U' ';
     /// Its alpha includes the picture's own alpha in that cell.
     Rgba ink;
+    /// Behind the glyph.
+    Rgba ground;
 
     bool operator==(const Cell&) const = default;
 };

@@ -55,6 +55,14 @@ Value parse_in_range(const ParamSpec& spec, std::string_view text) {
 
 }  // namespace
 
+ParamSpec autolight_param(std::string initial) {
+    return {.name = "autolight",
+            .label = "Auto light",
+            .initial = std::move(initial),
+            .max = 1,
+            .help = "Corrects exposure, tint and local contrast first; 0 is the picture as it is"};
+}
+
 std::string_view type_name(ParamType type) {
     constexpr std::array names{"bool", "int", "float", "choice", "color", "text", "file", "point", "event"};
     return names.at(static_cast<int>(type));

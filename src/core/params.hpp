@@ -33,6 +33,8 @@ using Value = std::variant<bool, int, double, Rgba, std::string, Point>;
 /// All that is known about one parameter. Every front end and the manual are driven by this.
 struct ParamSpec {
     std::string name;
+    /// For a control, where the name is not plain enough.
+    std::string label;
     ParamType type = ParamType::real;
     /// The default, as a user would type it.
     std::string initial;
@@ -70,6 +72,9 @@ struct ParamSpec {
     /// What parse() turns into this value.
     std::string format(const Value& value) const;
 };
+
+/// The parameter `autolight`, which every look that has it declares alike.
+ParamSpec autolight_param(std::string initial = "1");
 
 /// A value for each parameter of one effect, in the order of its specs.
 using Values = std::vector<Value>;

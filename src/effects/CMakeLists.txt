@@ -1,6 +1,6 @@
 # The built-in effects, as they are listed to users. Each is a folder NAME that defines NAME_effect(), and
 # `looks` stands for every ISF file in that folder.
-set(effects ascii edges sobel dither looks skin)
+set(effects ascii edges sobel dither autolight looks skin)
 
 find_package(hwy REQUIRED)
 find_package(Freetype REQUIRED)

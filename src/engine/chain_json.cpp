@@ -16,6 +16,7 @@ Json value_to_json(const ParamSpec& spec, const Value& value) {
 Json param_to_json(const ParamSpec& spec) {
     Json json;
     json["name"] = spec.name;
+    if (!spec.label.empty()) json["label"] = spec.label;
     json["type"] = std::string(type_name(spec.type));
     json["default"] = value_to_json(spec, spec.parse(spec.initial));
     if (spec.initial_for_text)
@@ -36,6 +37,7 @@ Json effect_to_json(const EffectType& type) {
     Json json;
     json["name"] = type.name;
     json["description"] = type.description;
+    json["group"] = type.group;
     Json& params = json["params"] = Json::array();
     for (const ParamSpec& spec : type.params) params.push_back(param_to_json(spec));
     if (type.source) json["path"] = type.source->path;

@@ -10,7 +10,7 @@ namespace gobo {
 
 using Json = nlohmann::ordered_json;
 
-/// {name, description, params}, as gobo effects --json lists it.
+/// {name, description, group, params}, as gobo effects --json lists it.
 Json effect_to_json(const EffectType& type);
 
 /// [{name, enabled, params}], with the parameters that have been set. A colour is "#rrggbb", a point is [x,

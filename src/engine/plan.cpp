@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "text.hpp"
@@ -10,6 +11,18 @@ namespace gobo {
 
 const char* backend_name(Device device) {
     return device == Device::gl ? "gl" : "cpu";
+}
+
+Prefilter::Settings Stage::prefilter_settings() const {
+    const auto value = [&](std::string_view name) -> const Value& {
+        return values[std::ranges::find(type->params, name, &ParamSpec::name) - type->params.begin()];
+    };
+    const double amount = std::get<double>(value("autolight"));
+    const bool lines = type->prefiltering == EffectType::Prefiltering::lines;
+    // Lines are found by local contrast already, and more of it would only bring out noise.
+    return {.light = lines ? LightSettings::mild(amount) : LightSettings{.amount = amount},
+            .holds = lines ? std::get<bool>(value("stable")) : amount > 0,
+            .color = !lines};
 }
 
 std::vector<Device> assign_devices(std::span<const EffectType* const> types, Backend backend,
@@ -49,6 +62,12 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, P
         if (!stage.enabled) continue;
         const bool needs_rgb = !stage.effect->takes(Layout::yuv444);
         needed_rgb |= needs_rgb;
+        if (stage.prefilter) {
+            if (stage.device == Device::cpu) move_to(Device::cpu);
+            const bool stays_yuv = !needs_rgb || step.format.is_rgb() || options.recolor_on_gl;
+            if (stage.device == Device::gl && options.prefilter_on_gl && stays_yuv) move_to(Device::gl);
+            add(Step::Kind::prefilter);
+        }
         // On the GPU a frame has full chroma whatever its layout says, so going to 4:4:4 there costs nothing.
         if (stage.device == Device::gl && (!needs_rgb || options.recolor_on_gl)) move_to(Device::gl);
         // A chain converts as late as it can, and every effect takes RGB.
@@ -81,6 +100,10 @@ std::string describe(std::span<const Step> steps, std::span<const Stage> stages)
             case Step::Kind::convert: text += fmt::format("convert   on {}: {}\n", device, format); break;
             case Step::Kind::upload: text += fmt::format("upload    {}\n", format); break;
             case Step::Kind::download: text += fmt::format("download  {}\n", format); break;
+            case Step::Kind::prefilter:
+                if (const auto settings = stages[step.stage].prefilter_settings(); settings.light.amount > 0)
+                    text += fmt::format("autolight on {}: {}\n", device, format);
+                break;
             case Step::Kind::render:
                 text += fmt::format("effect    {} on {}: {}\n", printable(stages[step.stage].type->name),
                                     device, format);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "autolight/prefilter.hpp"
 #include "effect.hpp"
 
 namespace gobo {
@@ -32,6 +33,8 @@ struct Stage {
     Device device;
     bool enabled = true;
     std::unique_ptr<Effect> effect;
+    /// If the type asks for one.
+    std::unique_ptr<Prefilter> prefilter;
     /// What the effect has now, what it has where nothing is set, and room for a change.
     Values values;
     Values defaults;
@@ -39,10 +42,13 @@ struct Stage {
 
     std::chrono::nanoseconds clocked{};
     std::int64_t frames = 0;
+
+    /// From the values that it has now.
+    Prefilter::Settings prefilter_settings() const;
 };
 
 struct Step {
-    enum class Kind { convert, upload, render, download };
+    enum class Kind { convert, upload, prefilter, render, download };
 
     Kind kind;
     /// Where the frame is after this step, and in what format.
@@ -57,6 +63,9 @@ struct PlanOptions {
     bool recolor_on_gl = false;
     /// Whether the RGB that an effect has needed is to end as 4:2:0.
     bool yuv_out = false;
+    /// Whether a first effect that is on the GPU has its prefilter there too. Otherwise a frame is
+    /// prefiltered while it is in memory, which saves waiting for the GPU.
+    bool prefilter_on_gl = false;
 };
 
 /// The fewest conversions and transfers that take a frame in memory through the stages and back.

@@ -8,6 +8,7 @@
 
 #include "basic_host.hpp"
 #include "fail.hpp"
+#include "migration.hpp"
 #include "shader_files.hpp"
 #include "text.hpp"
 
@@ -37,7 +38,8 @@ public:
                    fmt::format("this effect is past the limit of {} in a chain", max_effects));
         }
         ChainSpec chain;
-        for (const toml::node& effect : *listed->as_array()) chain.push_back(read_effect(effect));
+        for (const toml::node& effect : *listed->as_array())
+            chain.push_back(read_effect(effect, version->value_or(0) == 1));
         return chain;
     }
 
@@ -100,7 +102,7 @@ private:
         }
     }
 
-    EffectSpec read_effect(const toml::node& node) const {
+    EffectSpec read_effect(const toml::node& node, bool is_version_1) const {
         const toml::table* table = node.as_table();
         if (table == nullptr) refuse(node, "write [[effect]] above each effect, and its name below that");
         const std::vector<std::string> keys{"name", "enabled", "params"};
@@ -109,8 +111,8 @@ private:
             check_keys(*table, keys);
             refuse(node, "this effect needs a name in quotes, such as name = \"ascii\"");
         }
-        const EffectRequest request{is_shader_path(*name) ? (path_.parent_path() / *name).generic_string()
-                                                          : *name};
+        EffectRequest request{is_shader_path(*name) ? (path_.parent_path() / *name).generic_string() : *name};
+        if (is_version_1) request = {version_1_effect(request.name), version_1_defaults(request.name)};
         EffectSpec effect = at(*table->get("name"), [&] { return EffectSpec(request); });
         effect.origin = origin(node);
         const EffectType& type = *effect.type;

@@ -10,8 +10,9 @@
 
 namespace gobo {
 
-/// The newest version of the format, and the one that is written. Every older one must still be read.
-inline constexpr int preset_version = 1;
+/// The newest version of the format, and the one that is written. Every older one must still be read: see
+/// migration.hpp.
+inline constexpr int preset_version = 2;
 inline constexpr unsigned max_preset_mebibytes = 1;
 
 /// Checks every name and value, and opens nothing but shaders. `path` is where the text comes from. Throws an
@@ -23,7 +24,7 @@ ChainSpec parse_preset(std::string_view text, const std::filesystem::path& path)
 std::string format_preset(const ChainSpec& chain, const std::filesystem::path& path);
 
 /// `text`, the preset at `path`, with its comments and layout, but with the values of `chain` and any effects
-/// that follow its own. Nothing if it is broken, or has other effects.
+/// that follow its own, in the newest version. Nothing if it is broken, or has other effects.
 std::optional<std::string> update_preset(const std::string& text, const ChainSpec& chain,
                                          const std::filesystem::path& path);
 

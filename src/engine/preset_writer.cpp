@@ -64,15 +64,25 @@ public:
 
     void append(const std::string& lines) { insert_lines(text_.size(), lines); }
 
+    void set_version(int version) {
+        const toml::table root = toml::parse(text_);
+        replace(*root["version"].node(), std::to_string(version));
+    }
+
+    /// Only where the text has a plain name, and that has been found to mean a path.
+    void rename(std::size_t index, const std::string& meant, const std::string& path) {
+        const toml::table root = toml::parse(text_);
+        const toml::node& name = *root["effect"][index]["name"].node();
+        if (is_shader_path(meant) && !is_shader_path(name.value_or(std::string())))
+            replace(name, in_quotes(path));
+    }
+
     /// `param` is empty for the effect's `enabled`.
     void set(std::size_t index, const std::string& param, const std::string& value) {
         const toml::table root = toml::parse(text_);
         const auto effect = root["effect"][index];
-        if (const toml::node* old = (param.empty() ? effect["enabled"] : effect["params"][param]).node()) {
-            const std::size_t begin = offset_of(old->source().begin);
-            text_.replace(begin, offset_of(old->source().end) - begin, value);
-            return;
-        }
+        if (const toml::node* old = (param.empty() ? effect["enabled"] : effect["params"][param]).node())
+            return replace(*old, value);
         if (param.empty())
             return insert_lines(line_after(*effect["name"].node()), "enabled = " + value + "\n");
         const std::string entry = param + " = " + value;
@@ -89,6 +99,11 @@ public:
     }
 
 private:
+    void replace(const toml::node& old, const std::string& value) {
+        const std::size_t begin = offset_of(old.source().begin);
+        text_.replace(begin, offset_of(old.source().end) - begin, value);
+    }
+
     static const toml::node& last_of(const toml::table& table) {
         const toml::node* last = &table;
         for (const auto& [key, value] : table) {
@@ -153,8 +168,14 @@ std::string format_preset(const ChainSpec& chain, const fs::path& path) {
 std::optional<std::string> update_preset(const std::string& text, const ChainSpec& chain,
                                          const fs::path& path) try {
     const fs::path folder = fs::absolute(path).parent_path();
-    const ChainSpec listed = parse_preset(text, path);
+    // A newer version's file is refused here.
+    const ChainSpec meant = parse_preset(text, path);
     PresetText preset(text);
+    preset.set_version(preset_version);
+    // A shader whose name has become built in is named by its path from now on.
+    for (std::size_t i = 0; i < meant.size(); ++i)
+        preset.rename(i, meant[i].name, name_from(folder, meant[i]));
+    const ChainSpec listed = parse_preset(preset.text(), path);
     if (!compare(listed, chain, folder, std::bind_front(&PresetText::set, &preset))) return std::nullopt;
     for (std::size_t i = listed.size(); i < chain.size(); ++i) preset.append(format_effect(chain[i], folder));
 

@@ -15,16 +15,12 @@ std::string find_shader(const std::string& name) {
     if (is_shader_path(name) && (path.has_parent_path() || std::filesystem::exists(path, missing)))
         return name;
 
-    const std::map<std::string, std::string> shaders = installed_shaders();
-    const std::string stem = is_shader_path(name) ? path.stem().string() : name;
-    if (shaders.contains(stem)) return shaders.at(stem);
+    if (const auto file = find_installed_shader(is_shader_path(name) ? path.stem().string() : name))
+        return *file;
+    if (is_shader_path(name)) return name;
     std::vector<std::string> names;
     std::ranges::transform(builtin_effects(), std::back_inserter(names), &EffectType::name);
-    for (const auto& [known, file] : shaders) {
-        if (lower_case(known) == lower_case(stem)) return file;
-        names.push_back(known);
-    }
-    if (is_shader_path(name)) return name;
+    for (const auto& [known, file] : installed_shaders()) names.push_back(known);
     if (std::filesystem::exists(name + ".fs", missing))
         fail<UsageError>("there is no effect '{0}'; did you mean './{0}.fs'?", name);
     fail<UsageError>("there is no effect '{}'; {}", name,

@@ -77,6 +77,7 @@ void Renderer::load(const ChainSpec& chain) {
             if (gpu_ && !gpu_->timers.empty()) gpu_->timers[i] = {};
             if (!is_kept(i)) continue;
             made[i].effect = std::move(stages_[i].effect);
+            made[i].prefilter = std::move(stages_[i].prefilter);
             made[i].values = std::move(stages_[i].values);
         }
         stages_ = std::move(made);
@@ -109,17 +110,19 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
         stage.next = stage.values;
         if (i >= stages_.size() || !is_same_type(*stages_[i].type, *stage.type) ||
             stages_[i].device != stage.device)
-            for_effect(chain[i], [&] { stage.effect = make_effect(stage); });
+            for_effect(chain[i], [&] { make_effect(stage); });
     }
     return stages;
 }
 
-std::unique_ptr<Effect> Renderer::make_effect(const Stage& stage) {
+void Renderer::make_effect(Stage& stage) {
     auto effect =
         (stage.device == Device::gl ? stage.type->make_gl : stage.type->make_cpu)({host_, threads_});
     effect->configure(stage.values);
     if (last_size_) effect->prepare(*last_size_);
-    return effect;
+    stage.effect = std::move(effect);
+    if (stage.type->prefiltering != EffectType::Prefiltering::none)
+        stage.prefilter = std::make_unique<Prefilter>(Services{host_, threads_});
 }
 
 void Renderer::configure(std::size_t index, const EffectSpec& effect) {
@@ -148,13 +151,15 @@ void Renderer::configure(std::size_t index, const EffectSpec& effect) {
     if (structural || !plan_holds(index)) planned_for_.reset();
 }
 
-/// A continuous value changes the plan only where a colour gives the frame alpha, or takes it away.
+/// A continuous value changes the plan only where a colour needs more chroma, or gives the frame alpha, or
+/// takes it away.
 bool Renderer::plan_holds(std::size_t index) const {
     if (!planned_for_) return false;
     FrameFormat input = *planned_for_;
     for (const Step& step : steps_) {
         if (step.kind == Step::Kind::render && step.stage == index)
-            return stages_[index].effect->output_format(input) == step.format;
+            return stages_[index].effect->takes(input.layout) &&
+                   stages_[index].effect->output_format(input) == step.format;
         input = step.format;
     }
     return true;
@@ -163,7 +168,11 @@ bool Renderer::plan_holds(std::size_t index) const {
 void Renderer::reset_memory() {
     for (Stage& stage : stages_) {
         // If its font or palette has gone since it was read, that is no reason to stop drawing.
-        if (stage.type->make_cpu) error_from([&] { stage.effect = make_effect(stage); });
+        if (stage.type->make_cpu) {
+            error_from([&] { make_effect(stage); });
+        } else if (stage.prefilter) {
+            stage.prefilter = std::make_unique<Prefilter>(Services{host_, threads_});
+        }
     }
 }
 
@@ -180,14 +189,28 @@ std::optional<Size> Renderer::cell_size() const {
 std::vector<Memory> Renderer::memories() const {
     std::vector<Memory> all(stages_.size());
     std::ranges::transform(stages_, all.begin(), [](const Stage& stage) {
-        return stage.enabled ? stage.effect->memory() : Memory::none;
+        if (!stage.enabled) return Memory::none;
+        const bool prefilters = stage.prefilter && (stage.prefilter_settings().holds ||
+                                                    stage.prefilter_settings().light.amount > 0);
+        return std::max(stage.effect->memory(), prefilters ? Memory::fades : Memory::none);
     });
     return all;
 }
 
 std::vector<Step> Renderer::plan_for(const FrameFormat& input) const {
     const bool on_gl = gpu_ && (options_.backend == Backend::gl || host_.gl().is_hardware());
-    return plan_steps(stages_, input, {.recolor_on_gl = on_gl, .yuv_out = options_.yuv_out});
+    return plan_steps(stages_, input,
+                      {.recolor_on_gl = on_gl,
+                       .yuv_out = options_.yuv_out,
+                       .prefilter_on_gl = options_.backend == Backend::gl || options_.gpu_ends.input});
+}
+
+Frame Renderer::prefilter(const Step& step, const Frame& frame, const FrameContext& frame_context) {
+    Stage& stage = stages_[step.stage];
+    const auto began = std::chrono::steady_clock::now();
+    Frame output = (*stage.prefilter)(frame, step.device, stage.prefilter_settings(), frame_context.dt);
+    stage.clocked += std::chrono::steady_clock::now() - began;
+    return output;
 }
 
 Frame Renderer::convert(const Step& step, Frame frame) {
@@ -249,6 +272,7 @@ Renderer::Pending Renderer::start(Frame frame, const FrameContext& frame_context
             case Step::Kind::upload:
                 if (!frame.texture || &step != &steps_.front()) frame = gpu_->upload(frame);
                 break;
+            case Step::Kind::prefilter: frame = prefilter(step, frame, now); break;
             case Step::Kind::render:
                 frame = render(step, frame, now, &stages_[step.stage] == last_stage() ? drawn : Needs{});
                 break;

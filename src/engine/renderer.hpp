@@ -82,9 +82,10 @@ private:
     Frame render(const Step& step, const Frame& frame, const FrameContext& frame_context, Needs needs);
 
     std::vector<Step> plan_for(const FrameFormat& input) const;
+    Frame prefilter(const Step& step, const Frame& frame, const FrameContext& frame_context);
     Frame convert(const Step& step, Frame frame);
     std::vector<Stage> make_stages(const ChainSpec& chain);
-    std::unique_ptr<Effect> make_effect(const Stage& stage);
+    void make_effect(Stage& stage);
     void configure(std::size_t index, const EffectSpec& effect);
     bool plan_holds(std::size_t index) const;
     /// The last that is enabled, or null.

@@ -49,6 +49,15 @@ std::map<std::string, std::string> installed_shaders() {
     return shaders;
 }
 
+std::optional<std::string> find_installed_shader(const std::string& name) {
+    const std::map<std::string, std::string> shaders = installed_shaders();
+    if (shaders.contains(name)) return shaders.at(name);
+    for (const auto& [known, file] : shaders) {
+        if (lower_case(known) == lower_case(name)) return file;
+    }
+    return std::nullopt;
+}
+
 std::vector<fs::path> vertex_paths(const std::string& path) {
     const auto beside = [&](const char* extension) { return fs::path(path).replace_extension(extension); };
     return {beside(".vs"), beside(".VS"), beside(".vert")};

@@ -19,6 +19,8 @@ std::vector<std::filesystem::path> shader_folders();
 
 /// The path of each shader in those folders and below them, by its name. The first of a name wins.
 std::map<std::string, std::string> installed_shaders();
+/// The path of the one of this name, in any letter case.
+std::optional<std::string> find_installed_shader(const std::string& name);
 
 /// Where its vertex shader may be. The first that exists is used.
 std::vector<std::filesystem::path> vertex_paths(const std::string& path);

@@ -59,6 +59,10 @@ struct Document {
     /// With plain line ends, and comments blanked so that every line keeps its number.
     ShaderText code;
     std::string description;
+    /// The first of its categories.
+    std::string group = "Shaders";
+    /// Whether the renderer corrects the video's light first.
+    bool autolight = false;
     /// The controls and the chosen images, in the header's order.
     std::vector<ParamSpec> params;
     std::vector<Control> controls;

@@ -150,11 +150,14 @@ EffectType isf_effect(const ShaderText& text, bool is_builtin) {
     const auto document = std::make_shared<const Document>(std::move(read));
     return {.name = std::filesystem::path(text.path).stem().string(),
             .description = document->description,
+            .group = document->group,
             .params = document->params,
             .make_gl =
                 [document](const Services& services) {
                     return std::make_unique<IsfEffect>(document, services.host);
                 },
+            .prefiltering =
+                document->autolight ? EffectType::Prefiltering::light : EffectType::Prefiltering::none,
             .needs_audio = std::ranges::any_of(document->images,
                                                [](const Image& image) {
                                                    return image.kind == Image::Kind::wave ||

@@ -23,6 +23,10 @@ public:
     void read(const Entry& header) {
         document_.description =
             printable(header.text("DESCRIPTION").substr(0, header.text("DESCRIPTION").find_first_of("\r\n")));
+        if (const Json* groups = header.find("CATEGORIES"); groups != nullptr && !groups->empty()) {
+            const Json& first = groups->front();
+            if (first.is_string() && !text_of(first).empty()) document_.group = printable(text_of(first));
+        }
         if (header.flag("GOBO_KEEPS_ALPHA")) document_.alpha = Document::Alpha::of_input;
         document_.premultiplied = header.flag("GOBO_PREMULTIPLIED");
         if (header.list("INPUTS").size() > max_inputs) fail("it is past the limit of {} inputs", max_inputs);
@@ -31,6 +35,11 @@ public:
         each(header.find("INPUTS"), "input",
              [&](const std::string& name, const Json& input) { read_input(name, Entry(input)); });
         choose_video();
+        if (header.flag("GOBO_AUTOLIGHT")) {
+            document_.autolight = true;
+            claim("autolight");
+            document_.params.push_back(document_.controls.emplace_back(Control{autolight_param()}).spec);
+        }
         each(header.find("IMPORTED"), "imported image", [&](const std::string& name, const Json& image) {
             const std::string path = image.is_string() ? text_of(image) : Entry(image).text("PATH");
             if (path.empty()) fail("it has no PATH");
@@ -93,6 +102,7 @@ private:
             Control& control = document_.controls.emplace_back(
                 read_control(input, document_.code.fragment + document_.code.vertex));
             control.spec.help = help;
+            control.spec.label = printable(input.text("LABEL"));
             document_.params.push_back(control.spec);
         }
     }

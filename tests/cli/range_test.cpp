@@ -29,10 +29,10 @@ protected:
 TEST_F(Ranges, JoinUpToTheFramesOfAWholeRun) {
     const std::vector<std::pair<std::string, std::string>> jobs{
         {"plain.mp4", "-e horror --seed 3"},
-        {"plain.mp4", "-e ascii hysteresis=off --fps 24"},
+        {"plain.mp4", "-e ascii hysteresis=off autolight=0 --fps 24"},
         {"plain.mp4", "--fps 15"},
         {"plain.mp4", "--fps 50"},
-        {"interlaced_tff.ts", "-e sobel"},
+        {"interlaced_tff.ts", "-e sobel stable=off autolight=0"},
         {"interlaced_tff.ts", "--fps 12"},
         {"start_600s.ts", "--fps 20"},
         {"vfr.mp4", "--fps 25"},

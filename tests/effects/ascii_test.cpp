@@ -27,6 +27,12 @@ int stroke_count(const Frame& frame) {
     return static_cast<int>(std::ranges::count_if(frame.cells->cells, is_stroke, &Cell::glyph));
 }
 
+/// Glyphs by brightness alone, from the picture as it is, on a plain ground.
+EffectRequest by_tone(Params params = {}) {
+    params.insert(params.begin(), {{"match", "tone"}, {"autolight", "0"}, {"fill", "0"}});
+    return {"ascii", params};
+}
+
 /// Dark on one side of a line through the middle, which runs at this angle anticlockwise from the right.
 Frame half_dark(const FrameFormat& format, double degrees, double offset = 0) {
     const double angle = degrees * std::numbers::pi / 180;
@@ -43,7 +49,7 @@ TEST(Ascii, DrawsEachDirectionWithItsStrokeAtAnyCellSize) {
         for (const auto& [degrees, stroke] : {std::pair{0, U'_'}, {45, U'/'}, {90, U'|'}, {135, U'\\'}}) {
             for (const int turn : {-6, 0, 6, 180}) {
                 const Frame output =
-                    Rig({"ascii", {{"cell", std::to_string(cell)}}})(half_dark(format, degrees + turn));
+                    Rig(by_tone({{"cell", std::to_string(cell)}}))(half_dark(format, degrees + turn));
                 SCOPED_TRACE(testing::Message() << "cell " << cell << ", " << degrees + turn << " degrees");
                 EXPECT_GE(count_of(output, stroke), 8);
                 EXPECT_LE(stroke_count(output) - count_of(output, stroke), 2);
@@ -54,8 +60,8 @@ TEST(Ascii, DrawsEachDirectionWithItsStrokeAtAnyCellSize) {
 
 TEST(Ascii, DrawsAStraightEdgeOnceWhereverItFalls) {
     for (int offset = 0; offset < 16; ++offset) {
-        EXPECT_EQ(stroke_count(Rig({"ascii"})(half_dark(video, 90, offset))), 12) << offset;
-        EXPECT_EQ(stroke_count(Rig({"ascii"})(half_dark(video, 0, offset))), 12) << offset;
+        EXPECT_EQ(stroke_count(Rig(by_tone())(half_dark(video, 90, offset))), 12) << offset;
+        EXPECT_EQ(stroke_count(Rig(by_tone())(half_dark(video, 0, offset))), 12) << offset;
     }
 }
 
@@ -63,19 +69,19 @@ TEST(Ascii, TextureThatRunsNoOneWayGetsFewStrokes) {
     Dice dice(10);
     const Frame speckle =
         painted({.size = {320, 320}}, [&](int, int) { return grey(dice.between(60, 200)); });
-    EXPECT_LT(stroke_count(Rig({"ascii", {{"cell", "32"}}})(speckle)), 30);
+    EXPECT_LT(stroke_count(Rig(by_tone({{"cell", "32"}}))(speckle)), 30);
 }
 
 TEST(Ascii, EdgesCanBeSwitchedOffOrOutvoted) {
     const Frame input = half_dark(video, 45);
-    EXPECT_GT(stroke_count(Rig({"ascii"})(input)), 0);
-    EXPECT_EQ(stroke_count(Rig({"ascii", {{"edges", "off"}}})(input)), 0);
-    EXPECT_EQ(stroke_count(Rig({"ascii", {{"threshold", "0.2"}}})(input)), 0);
-    EXPECT_EQ(stroke_count(Rig({"ascii", {{"votes", "16"}}})(input)), 0);
+    EXPECT_GT(stroke_count(Rig(by_tone())(input)), 0);
+    EXPECT_EQ(stroke_count(Rig(by_tone({{"edges", "off"}}))(input)), 0);
+    EXPECT_EQ(stroke_count(Rig(by_tone({{"threshold", "0.2"}}))(input)), 0);
+    EXPECT_EQ(stroke_count(Rig(by_tone({{"votes", "16"}}))(input)), 0);
 }
 
 TEST(Ascii, InkRisesSteadilyWithLumaAndUsesTheWholeRamp) {
-    Rig rig({"ascii", {{"ramp", "@. #:+o"}, {"color", "mono"}, {"hysteresis", "off"}}});
+    Rig rig(by_tone({{"ramp", "@. #:+o"}, {"color", "mono"}, {"hysteresis", "off"}}));
     std::u32string order;
     int last_ink = 0;
     for (int level = 0; level < 256; ++level) {
@@ -90,7 +96,7 @@ TEST(Ascii, InkRisesSteadilyWithLumaAndUsesTheWholeRamp) {
 
 TEST(Ascii, ToneControlsMoveAlongTheRamp) {
     const auto glyph = [](int level, const std::string& name, const std::string& value) {
-        return Rig({"ascii", {{"ramp", " ░▒▓█"}, {name, value}}})(flat(video, grey(level)))
+        return Rig(by_tone({{"ramp", " ░▒▓█"}, {name, value}}))(flat(video, grey(level)))
             .cells->at(0, 0)
             .glyph;
     };
@@ -104,7 +110,7 @@ TEST(Ascii, ToneControlsMoveAlongTheRamp) {
 TEST(Ascii, TakesTheTrueMeanOfEachCellAndOfPartialOnes) {
     Dice dice(6);
     const Frame input = painted({.size = {21, 13}}, [&](int, int) { return dice.color(); });
-    const Frame output = Rig({"ascii", {{"boost", "0"}, {"ramp", "█"}, {"edges", "off"}}})(input);
+    const Frame output = Rig(by_tone({{"boost", "0"}, {"ramp", "█"}, {"edges", "off"}}))(input);
     ASSERT_EQ(output.format.size, input.format.size);
     ASSERT_EQ(output.cells->columns, 3);
     ASSERT_EQ(output.cells->rows, 2);
@@ -118,7 +124,7 @@ TEST(Ascii, TakesTheTrueMeanOfEachCellAndOfPartialOnes) {
 
 TEST(Ascii, BoostKeepsTheHueAndIsTheSameInYuvAndRgb) {
     const auto ink = [](const FrameFormat& format) {
-        return Rig({"ascii", {{"boost", "1"}}})(flat(format, {100, 50, 25})).cells->at(0, 0).ink;
+        return Rig(by_tone({{"boost", "1"}}))(flat(format, {100, 50, 25})).cells->at(0, 0).ink;
     };
     EXPECT_LE(color_distance(ink(rgb), {255, 128, 64}), 1);
     EXPECT_LE(color_distance(ink(video), {255, 128, 64}), 4);
@@ -126,7 +132,7 @@ TEST(Ascii, BoostKeepsTheHueAndIsTheSameInYuvAndRgb) {
 
 TEST(Ascii, TheBuiltInFontIsCrispInItsColours) {
     const Frame output = Rig(
-        {"ascii", {{"color", "mono"}, {"foreground", "ff8800"}, {"background", "102030"}, {"edges", "off"}}})(
+        by_tone({{"color", "mono"}, {"foreground", "ff8800"}, {"background", "102030"}, {"edges", "off"}}))(
         painted(rgb, [](int x, int) { return grey(x * 255 / 95); }));
     std::set<int> seen;
     for (int i = 0; i < 96 * 96; ++i) {
@@ -137,7 +143,7 @@ TEST(Ascii, TheBuiltInFontIsCrispInItsColours) {
 }
 
 TEST(Ascii, ATransparentBackgroundGivesStraightAlphaTimesTheSourcesOwn) {
-    const EffectRequest request{"ascii", {{"ramp", "▌"}, {"color", "mono"}, {"background", "00000000"}}};
+    const EffectRequest request = by_tone({{"ramp", "▌"}, {"color", "mono"}, {"background", "00000000"}});
     const Frame output = Rig(request)(flat(video, grey(200)));
     ASSERT_TRUE(output.format.alpha);
     EXPECT_EQ(color_at(output, 0, 0), (Rgba{255, 255, 255, 255}));
@@ -146,6 +152,52 @@ TEST(Ascii, ATransparentBackgroundGivesStraightAlphaTimesTheSourcesOwn) {
     const Frame faint = Rig(request)(flat({.size = {8, 8}, .alpha = true}, {9, 9, 9, 100}));
     EXPECT_EQ(color_at(faint, 0, 0).a, 100);
     EXPECT_EQ(faint.cells->at(0, 0).ink.a, 100);
+}
+
+TEST(Ascii, AGlyphsInkLiesWhereItsCellIsLight) {
+    Rig rig({"ascii", {{"ramp", " ▀▄▌▐▚▞█"}, {"edges", "off"}, {"autolight", "0"}}});
+    for (const auto& [quarters, glyph] : {std::pair{0b0011, U'▀'},
+                                          {0b1100, U'▄'},
+                                          {0b0101, U'▌'},
+                                          {0b1010, U'▐'},
+                                          {0b1001, U'▚'},
+                                          {0b0110, U'▞'},
+                                          {0, U' '},
+                                          {0b1111, U'█'}}) {
+        const int lit = quarters;
+        const Frame input = painted(
+            {.size = {8, 8}}, [&](int x, int y) { return grey(255 * (lit >> (x / 4 + y / 4 * 2) & 1)); });
+        EXPECT_EQ(rig(input).cells->at(0, 0).glyph, glyph) << quarters;
+    }
+}
+
+TEST(Ascii, ByShapeALongOutlineKeepsItsStrokesAndAnEyeGetsNone) {
+    // With this ramp, a stroke is no match for a shape.
+    const Params ramp{{"ramp", " .o#"}};
+    for (const auto& [degrees, stroke] : {std::pair{0, U'_'}, {45, U'/'}, {90, U'|'}, {135, U'\\'}})
+        EXPECT_GE(count_of(Rig({"ascii", ramp})(half_dark(video, degrees)), stroke), 8) << degrees;
+    const Frame eye =
+        painted(video, [](int x, int y) { return grey(std::hypot(x - 48, 2.5 * (y - 48)) < 14 ? 40 : 170); });
+    EXPECT_GT(stroke_count(Rig(by_tone(ramp))(eye)), 0);
+    EXPECT_EQ(stroke_count(Rig({"ascii", ramp})(eye)), 0);
+}
+
+TEST(Ascii, FillTintsTheGroundUnlessThatIsClear) {
+    const auto filled = [](Params params) {
+        params.insert(params.begin(), {{"fill", "0.5"}, {"ramp", "▌"}});
+        return Rig(by_tone(params))(flat(rgb, {200, 100, 40}));
+    };
+    const Frame tinted = filled({{"background", "000050"}});
+    EXPECT_LE(color_distance(color_at(tinted, 7, 0), {100, 50, 60}), 1);
+    EXPECT_EQ(tinted.cells->at(0, 0).ground, color_at(tinted, 7, 0));
+    const Frame clear = filled({{"background", "0000"}});
+    EXPECT_EQ(color_at(clear, 7, 0), (Rgba{0, 0, 0, 0}));
+    EXPECT_EQ(clear.cells->at(0, 0).ground.a, 0);
+
+    // That colour's luma is 117.
+    const Frame green = filled({{"color", "mono"}, {"foreground", "00ff00"}, {"shading", "1"}});
+    EXPECT_LE(color_distance(color_at(green, 0, 0), {0, 117, 0}), 1);
+    EXPECT_LE(color_distance(color_at(green, 7, 0), {0, 58, 0}), 1);
 }
 
 TEST(Ascii, HysteresisHoldsANoisyStillSceneStill) {
@@ -178,7 +230,7 @@ TEST(Ascii, HysteresisLeavesAStillPictureAsItWasAndShowsACutAtOnce) {
 }
 
 TEST(Ascii, ASlowFadeComesThrough) {
-    Rig rig({"ascii", {{"boost", "0"}}});
+    Rig rig(by_tone({{"boost", "0"}}));
     for (int level = 0; level < 256; ++level)
         ASSERT_NEAR(rig(flat({.size = {8, 8}}, grey(level))).cells->at(0, 0).ink.g, level, 6);
 }
@@ -186,12 +238,15 @@ TEST(Ascii, ASlowFadeComesThrough) {
 TEST(Ascii, AChangeOfSettingsOrSizeEqualsAFreshStartOnBothBackEnds) {
     for (const Backend backend : {Backend::cpu, Backend::gl}) {
         Dice dice(9);
-        Rig rig({"ascii", {{"hysteresis", "off"}}}, backend);
-        EffectRequest request{"ascii", {{"hysteresis", "off"}}};
+        Rig rig({"ascii", {{"hysteresis", "off"}, {"autolight", "0"}}}, backend);
+        EffectRequest request{"ascii", {{"hysteresis", "off"}, {"autolight", "0"}}};
         for (const auto& change : {std::pair{"cell", "12"},
                                    {"edges", "off"},
                                    {"view", "lines"},
                                    {"view", "result"},
+                                   {"charset", "sextants"},
+                                   {"charset", "ascii"},
+                                   {"match", "tone"},
                                    {"cell", "4"}}) {
             const Frame input = random_scene(dice, {.size = {dice.between(0, 1) * 30 + 50, 40}});
             rig(input);

@@ -47,36 +47,55 @@ EffectRequest random_request(Dice& dice, const std::string& name) {
     return request;
 }
 
+/// A mosaic's search has one form for every target, which mosaic_test.cpp holds to a full search.
+Frame reference_mosaic(Rig& rig, const Frame& input) {
+    const std::int64_t targets = hwy::SupportedTargets();
+    hwy::SetSupportedTargetsForTest(hwy::SupportedAndGeneratedTargets().back());
+    Frame output = rig(input);
+    hwy::SetSupportedTargetsForTest(targets);
+    return output;
+}
+
 /// Renders three frames, of which the second barely differs from the first, in both forms.
 void compare(const EffectRequest& request, FrameFormat format, Backend backend, int threads, Dice& dice) {
     Rig rig(request, backend, threads);
     format.layout = rig.renderer.output_format(format).layout;
     SCOPED_TRACE(fmt::format("{} {} on {}", request.name, request.params, describe(format)));
     const Values values = values_of(request);
+    const EffectSpec spec(request);
+    const auto number = [&](const char* name) { return std::get<double>(spec.value(name)); };
+    ScalarPrefilter prefilter;
     ScalarAscii ascii;
+    Rig mosaic(request);
+    const auto expected_of = [&](const Frame& input, const Frame& actual) {
+        if (request.name == "autolight")
+            return prefilter(input,
+                             {.light = {number("amount"), number("contrast"), number("white_balance")}});
+        const LightSettings light{.amount = number("autolight")};
+        if (request.name != "ascii") {
+            const Frame prepared = prefilter(input, {.light = LightSettings::mild(light.amount),
+                                                     .holds = std::get<bool>(spec.value("stable"))});
+            return request.name == "sobel"
+                       ? scalar_sobel({SobelSettings::table().read(values), format}, prepared, actual.format)
+                       : scalar_edges({EdgesSettings::table().read(values), format}, prepared, actual.format);
+        }
+        const AsciiSettings settings = AsciiSettings::table().read(values);
+        if (settings.is_mosaic()) return reference_mosaic(mosaic, input);
+        const GlyphSet glyphs(host(), settings);
+        AsciiPlan plan(settings, glyphs, format);
+        if (light.amount > 0) plan.light(settings, &prefilter.measure(input, light));
+        Frame expected = ascii.render(plan, input, actual.format);
+        EXPECT_EQ(actual.cells != nullptr, settings.view == AsciiSettings::View::result);
+        EXPECT_TRUE(!actual.cells || std::ranges::equal(actual.cells->cells, ascii.cells, {}, &Cell::glyph,
+                                                        [&](const ScalarAscii::Cell& cell) {
+                                                            return glyphs.codes[cell.glyph];
+                                                        }));
+        return expected;
+    };
     for (const int shift : {0, 1, 9}) {
         const Frame input = random_scene(dice, format, shift);
         const Frame actual = rig(input);
-        if (request.name == "sobel") {
-            ASSERT_EQ(
-                max_difference(actual, scalar_sobel({SobelSettings::table().read(values), format}, input)),
-                0);
-            return;
-        }
-        if (request.name == "edges") {
-            ASSERT_EQ(
-                max_difference(actual, scalar_edges({EdgesSettings::table().read(values), format}, input)),
-                0);
-            return;
-        }
-        const AsciiSettings settings = AsciiSettings::table().read(values);
-        const GlyphSet glyphs(host(), settings.ramp, settings.font, settings.cell_size());
-        const Frame expected = ascii.render({settings, glyphs, format}, input, actual.format);
-        ASSERT_EQ(actual.cells != nullptr, settings.view == AsciiSettings::View::result);
-        for (std::size_t i = 0; actual.cells && i < ascii.cells.size(); ++i) {
-            ASSERT_EQ(actual.cells->cells.at(i).glyph, glyphs.codes[ascii.cells[i].glyph]) << "cell " << i;
-        }
-        ASSERT_EQ(max_difference(actual, expected), 0);
+        ASSERT_EQ(max_difference(actual, expected_of(input, actual)), 0) << "shifted by " << shift;
     }
 }
 
@@ -116,7 +135,7 @@ TEST_P(Forms, TheComputeShaderMatchesTheScalarForm) {
     compare_many(GetParam(), Backend::gl, 18);
 }
 
-INSTANTIATE_TEST_SUITE_P(Kernel, Forms, testing::Values("ascii", "edges", "sobel"),
+INSTANTIATE_TEST_SUITE_P(Kernel, Forms, testing::Values("ascii", "autolight", "edges", "sobel"),
                          [](const auto& test) { return test.param; });
 
 TEST(FormsAtTheLimits, TheLargestKernelsAndEveryViewMatchOnBothBackEnds) {
@@ -126,6 +145,7 @@ TEST(FormsAtTheLimits, TheLargestKernelsAndEveryViewMatchOnBothBackEnds) {
         {"ascii", {{"cell", "64"}, {"aspect", "3"}}},
         {"ascii", {{"cell", "4"}, {"aspect", "0.5"}}},
         {"ascii", {{"aspect", "2"}, {"background", "0000"}}},
+        {"ascii", {{"charset", "blocks"}, {"cell", "64"}, {"aspect", "3"}}},
         {"ascii", {{"view", "lines"}}},
         {"ascii", {{"view", "directions"}}},
         {"ascii", {{"view", "votes"}}},

@@ -25,10 +25,14 @@ double ink_share(const Mask& mask) {
            static_cast<double>(mask.pixels.size());
 }
 
+AsciiSettings settings_for(const std::string& ramp, const std::string& font, Size cell) {
+    return {.cell = cell.width, .aspect = 1.0 * cell.height / cell.width, .ramp = ramp, .font = font};
+}
+
 class Glyphs : public testing::Test {
 protected:
     GlyphSet load(const std::string& ramp, const std::string& font = "", Size cell = {8, 8}) {
-        return {host, ramp, font, cell};
+        return {host, settings_for(ramp, font, cell)};
     }
 
     BasicHost host;
@@ -57,6 +61,10 @@ TEST_F(Glyphs, KeepTheirShareOfInkAtAnySize) {
 
 TEST_F(Glyphs, ARampIsSortedByInkWithRepeatsAndSelectorsDropped) {
     EXPECT_EQ(load("█. @.\uFE0F").codes, U" .@█|_/\\");
+}
+
+TEST_F(Glyphs, WithNoRampShapesComeFromAllOfPrintableAscii) {
+    EXPECT_EQ(load("").ramp_size(), 95);
 }
 
 TEST_F(Glyphs, AnOutlineFontIsMeasuredAndDrawnUpright) {
@@ -102,7 +110,7 @@ TEST_F(Glyphs, WhatTheBuiltInFontLacksComesFromAnInstalledOne) {
     struct WithFonts : BasicHost {
         std::optional<FontFile> find_font(char32_t /*glyph*/) override { return FontFile{GOBO_TEST_FONT}; }
     } with_fonts;
-    EXPECT_EQ(GlyphSet(with_fonts, "█Ж.", "", {8, 8}).codes, U".Ж█|_/\\");
+    EXPECT_EQ(GlyphSet(with_fonts, settings_for("█Ж.", "", {8, 8})).codes, U".Ж█|_/\\");
     EXPECT_REFUSED(load("Ж"), Error, "no installed font has a glyph for 'Ж' (U+0416)");
 }
 
@@ -111,7 +119,7 @@ TEST_F(Glyphs, BadRampsAndFontsAreNamed) {
     for (char32_t code = U'⠀'; code <= U'⣿'; ++code) append_utf8(long_ramp, code);
     write_file(folder / "notes.ttf", "not a font");
     write_file(folder / "empty.ttf", "");
-    EXPECT_REFUSED(load(""), UsageError, "ramp is empty");
+    EXPECT_REFUSED(load("\uFE0F"), UsageError, "ramp has no glyphs");
     EXPECT_REFUSED(load("a\x1b"), UsageError, "U+001B");
     EXPECT_REFUSED(load(long_ramp), UsageError, "limit of 252");
     EXPECT_REFUSED(load("ア", GOBO_TEST_FONT), Error, "has no glyph for 'ア'");

@@ -26,6 +26,12 @@ Frame through(const EffectRequest& effect, const Frame& input, const FrameContex
     return Rig(effect).renderer.start(input, frame_context)();
 }
 
+/// Without `autolight`, so that the input's shades are the ones that count.
+Frame unlit(EffectRequest effect, const Frame& input, const FrameContext& frame_context = {}) {
+    effect.params.emplace_back("autolight", "0");
+    return through(effect, input, frame_context);
+}
+
 Frame noise(FrameFormat format = picture) {
     Dice dice(1);
     return painted(format, [&](int, int) { return dice.color(); });
@@ -59,6 +65,8 @@ TEST(Looks, AtRestTheseReturnTheInput) {
                                         {"invert", {{"amount", "0"}}},
                                         {"blur", {{"radius", "0"}}},
                                         {"lens", {{"strength", "0"}}},
+                                        {"glow", {{"strength", "0"}}},
+                                        {"pixelate", {{"tile", "1"}}},
                                         {"mirror", {{"strength", "0"}}},
                                         {"ripple", {{"strength", "0"}}},
                                         {"shatter", {{"boom", "0"}, {"shrink", "0"}}}}) {
@@ -69,7 +77,7 @@ TEST(Looks, AtRestTheseReturnTheInput) {
 }
 
 TEST(Looks, ThoseThatMoveDoSoByDefaultAndRepeatExactly) {
-    const std::set<std::string> moving{"horror", "normalmap", "mirror", "ripple", "flag", "shatter"};
+    const std::set<std::string> moving{"horror", "normalmap", "mirror", "ripple", "flag", "shatter", "vhs"};
     for (const EffectType& type : builtin_effects()) {
         if (!type.precompile) continue;
         const Frame later = through({type.name}, map(), {.pts = 700ms});
@@ -147,7 +155,6 @@ TEST(Looks, NorDoThoseThatMoveOrAverageThePicture) {
          std::vector<EffectRequest>{{"mirror"},
                                     {"ripple", {{"shine", "0"}}},
                                     {"lens", {{"fringe", "0"}}},
-                                    {"toon", {{"outline", "0000"}}},
                                     {"flag", {{"strength", "0"}, {"background", "0000"}}},
                                     {"shatter", {{"boom", "0"}, {"background", "0000"}}}}) {
         const Frame output = through(effect, disc);
@@ -156,29 +163,35 @@ TEST(Looks, NorDoThoseThatMoveOrAverageThePicture) {
         EXPECT_EQ(count(output, [](Rgba color, int, int) { return color.a > 8 && color.g < 240; }), 0)
             << effect.name;
     }
+    EXPECT_EQ(count(through({"toon", {{"outline", "0000"}}}, disc),
+                    [](Rgba color, int, int) { return color.a > 8 && color.g < 240; }),
+              0);
 }
 
 TEST(Looks, GameboyShadesEachTileByItsMeanUnderAGridFromTheTopLeft) {
     constexpr std::array<Rgba, 4> shades{
-        {{0x16, 0x1e, 0x57}, {0x4e, 0x6d, 0x5a}, {0x6a, 0x95, 0x32}, {0x73, 0xa1, 0x2b}}};
+        {{0x0c, 0x20, 0x14}, {0x34, 0x6a, 0x38}, {0x8c, 0xb8, 0x30}, {0xe2, 0xf4, 0x9a}}};
     // Tile n of the top row has n white columns, and the part-tiles below are white.
     const Frame input =
         painted({.size = {72, 11}}, [](int x, int y) { return y >= 8 || x % 8 < x / 8 ? white : black; });
-    const int wrong = count(through({"gameboy"}, input), [&](Rgba color, int x, int y) {
-        const int lit = y >= 8 ? 8 : x / 8;
-        return color != (x % 8 == 0 || y % 8 == 0 ? Rgba{0x78, 0xa8, 0x33}
-                                                  : shades.at(static_cast<int>(3 * lit / 8.0 + 0.2)));
-    });
+    const int wrong = count(
+        unlit({"gameboy", {{"tile", "8"}, {"contrast", "1"}, {"dither", "off"}, {"grid", "78a833"}}}, input),
+        [&](Rgba color, int x, int y) {
+            const int lit = y >= 8 ? 8 : x / 8;
+            return color != (x % 8 == 0 || y % 8 == 0 ? Rgba{0x78, 0xa8, 0x33}
+                                                      : shades.at(static_cast<int>(3 * lit / 8.0 + 0.2)));
+        });
     EXPECT_EQ(wrong, 0);
 }
 
 TEST(Looks, GameboyDitherKeepsTheMeanShade) {
-    const Params params{{"tile", "2"}, {"dither", "on"}, {"darkest", "000"}, {"dark", "fff"}};
-    EXPECT_EQ(count_of(through({"gameboy", params}, flat({.size = {8, 8}}, grey(21))), white), 16);
+    const Params params{
+        {"tile", "2"}, {"contrast", "1"}, {"dither", "on"}, {"darkest", "000"}, {"dark", "fff"}};
+    EXPECT_EQ(count_of(unlit({"gameboy", params}, flat({.size = {8, 8}}, grey(21))), white), 16);
 }
 
 TEST(Looks, LitebritePegsAreRoundOfOneColourAndShiftedByHalfOnOddRows) {
-    const Frame pegs = through({"litebrite", {{"rows", "9"}}}, flat(picture, white));
+    const Frame pegs = unlit({"litebrite", {{"rows", "9"}, {"rim", "0.6"}}}, flat(picture, white));
     EXPECT_EQ(count(pegs,
                     [&](Rgba color, int x, int y) {
                         return x < 150 && y < 80 && color_distance(color, color_at(pegs, x + 5, y + 10)) > 1;
@@ -187,9 +200,99 @@ TEST(Looks, LitebritePegsAreRoundOfOneColourAndShiftedByHalfOnOddRows) {
     EXPECT_EQ(color_at(pegs, 0, 0), black);
     EXPECT_GT(color_at(pegs, 5, 5).r, 245);
     EXPECT_LT(color_at(pegs, 8, 5).r, 190);
-    const Frame lit = through({"litebrite", {{"rows", "9"}, {"boost", "0"}, {"rim", "0"}}}, map());
+    const Frame lit = unlit({"litebrite", {{"rows", "9"}, {"boost", "0"}, {"rim", "0"}}}, map());
     EXPECT_EQ(color_at(lit, 43, 24), color_at(lit, 47, 26));
     EXPECT_LE(color_distance(color_at(lit, 43, 24), {45, 25, 45}), 1);
+}
+
+TEST(Looks, LitebriteKeepsTheHueAndPalenessOfSkin) {
+    for (const Rgba skin : {Rgba{224, 172, 140}, {141, 95, 70}}) {
+        const Rgba peg = color_at(unlit({"litebrite", {{"rows", "9"}}}, flat(picture, skin)), 5, 5);
+        EXPECT_NEAR(1.0 * peg.g / peg.r, 1.0 * skin.g / skin.r, 0.06);
+        EXPECT_NEAR(1.0 * peg.b / peg.r, 1.0 * skin.b / skin.r, 0.08);
+    }
+}
+
+TEST(Looks, PixelateGivesEachTileItsMeanFromTheTopLeft) {
+    const Frame tiles = through({"pixelate", {{"tile", "7"}}}, map());
+    EXPECT_EQ(count(tiles,
+                    [](Rgba color, int x, int y) {
+                        const auto middle = [](int at, int side) {
+                            return (at / 7 * 7 + std::min(at / 7 * 7 + 6, side - 1)) / 2.0;
+                        };
+                        return std::abs(color.r - middle(x, 160)) > 0.51 ||
+                               std::abs(color.g - middle(y, 90)) > 0.51;
+                    }),
+              0);
+}
+
+TEST(Looks, DuotoneRunsFromOneInkToTheOther) {
+    const auto shade = [](int level) {
+        return color_at(
+            unlit({"duotone", {{"shadows", "200040"}, {"highlights", "ffc080"}, {"saturation", "0"}}},
+                  flat({.size = {2, 2}}, grey(level))),
+            0, 0);
+    };
+    EXPECT_EQ(shade(0), (Rgba{32, 0, 64}));
+    EXPECT_EQ(shade(255), (Rgba{255, 192, 128}));
+    EXPECT_LE(color_distance(shade(128), {144, 96, 96}), 1);
+}
+
+TEST(Looks, GlowSpillsOnlyFromWhatIsBrightAndFadesWithDistance) {
+    const auto lamp = [](int level) {
+        return painted({.size = {320, 180}},
+                       [&](int x, int y) { return grey(std::hypot(x - 160, y - 90) < 20 ? level : 0); });
+    };
+    EXPECT_EQ(max_difference(through({"glow"}, lamp(100)), lamp(100)), 0);
+    const Frame glowing = through({"glow"}, lamp(255));
+    EXPECT_GT(color_at(glowing, 182, 90).g, 20);
+    EXPECT_GT(color_at(glowing, 182, 90).g, color_at(glowing, 190, 90).g + 10);
+    EXPECT_NEAR(color_at(glowing, 185, 90).g, color_at(glowing, 160, 115).g, 3);
+    EXPECT_EQ(color_at(glowing, 10, 10), black);
+}
+
+TEST(Looks, HalftoneDotsKeepTheToneAndLieOnTheirScreen) {
+    const auto print = [](Rgba shade, const char* color, const char* angle) {
+        return unlit({"halftone", {{"color", color}, {"angle", angle}, {"ink", "000"}, {"paper", "fff"}}},
+                     flat(picture, shade));
+    };
+    for (const int level : {0, 40, 128, 200, 255}) {
+        const Frame dots = print(grey(level), "mono", "45");
+        double mean = 0;
+        for (int i = 0; i < 160 * 90; ++i) mean += color_at(dots, i % 160, i / 160).g / (160.0 * 90);
+        EXPECT_NEAR(mean, level, 14);
+    }
+    const auto off_the_grid = [](const Frame& dots) {
+        return count(dots, [&](Rgba color, int x, int y) {
+            return x < 152 && color_distance(color, color_at(dots, x + 8, y)) > 2;
+        });
+    };
+    EXPECT_EQ(off_the_grid(print(grey(160), "mono", "0")), 0);
+    EXPECT_GT(off_the_grid(print(grey(160), "mono", "45")), 2000);
+    // Pale cyan is dots of cyan on bare paper.
+    const Frame cyan = print({180, 255, 255}, "cmyk", "45");
+    EXPECT_GT(count(cyan, [](Rgba color, int, int) { return color.r == 0 && color.b > 240; }), 2000);
+    EXPECT_GT(count_of(cyan, white), 7000);
+}
+
+TEST(Looks, CrtHasScanLinesAtItsPitchAndRoundCorners) {
+    const Frame wall = flat(picture, grey(140));
+    const Frame lines = through({"crt", {{"rows", "30"}, {"curvature", "0"}, {"phosphors", "0"}}}, wall);
+    for (int y = 0; y < 90; y += 3) {
+        EXPECT_GT(color_at(lines, 80, y + 1).g, color_at(lines, 80, y).g + 40) << y;
+        EXPECT_NEAR(color_at(lines, 80, y).g, color_at(lines, 80, 0).g, 1) << y;
+    }
+    EXPECT_EQ(color_at(through({"crt"}, wall), 0, 0), black);
+    EXPECT_GT(color_at(lines, 0, 1).g, 100);
+}
+
+TEST(Looks, VhsSmearsColourToTheRightAndKeepsLumaSharp) {
+    const Frame bar = painted(picture, [](int x, int) { return x < 80 ? Rgba{220, 40, 40} : grey(160); });
+    const Frame tape = through({"vhs", {{"wobble", "0"}, {"noise", "0"}, {"tracking", "0"}}}, bar);
+    const auto redness = [&](int x) { return color_at(tape, x, 45).r - color_at(tape, x, 45).g; };
+    EXPECT_GT(redness(83), redness(120) + 40);
+    EXPECT_NEAR(redness(76), redness(40), 2);
+    EXPECT_GT(color_at(tape, 82, 45).g, color_at(tape, 77, 45).g + 60);
 }
 
 TEST(Looks, HorrorsVignetteBreathesInStepsUnderSeededGrain) {
@@ -207,17 +310,20 @@ TEST(Looks, HorrorsVignetteBreathesInStepsUnderSeededGrain) {
     EXPECT_LT(color_at(open, 0, 0).g, 10);
 }
 
-TEST(Looks, ToonHasFewLevelsAndOutlinesWhereTheyChange) {
+TEST(Looks, ToonHasFewFlatLevelsAndInksEdgesButNotGrain) {
     const Frame ramp = painted({.size = {256, 16}}, [](int x, int) { return grey(x); });
-    const Frame toon = through({"toon", {{"levels", "4"}, {"threshold", "0"}}}, ramp);
-    std::vector<int> runs;
-    for (int x = 0; x < 256; ++x) {
-        if (runs.empty() || runs.back() != color_at(toon, x, 8).g) runs.push_back(color_at(toon, x, 8).g);
-    }
-    EXPECT_THAT(runs, testing::ElementsAre(41, 0, 110, 0, 179, 0, 248));
+    const Frame toon = unlit({"toon", {{"levels", "4"}}}, ramp);
+    std::map<int, int> widths;
+    for (int x = 0; x < 256; ++x) ++widths[color_at(toon, x, 8).g];
+    EXPECT_EQ(std::ranges::count_if(widths, [](const auto& level) { return level.second > 55; }), 4);
+
+    const auto inked = [](const Frame& input) {
+        return count(unlit({"toon"}, input), [](Rgba color, int, int) { return color.g < 20; });
+    };
+    EXPECT_THAT(inked(painted(picture, [](int x, int) { return grey(x < 80 ? 110 : 200); })),
+                testing::AllOf(testing::Ge(90), testing::Le(3 * 90)));
     Dice dice(1);
-    const Frame grainy = painted(picture, [&](int, int) { return grey(128 + dice.between(-40, 40)); });
-    EXPECT_EQ(count_of(through({"toon"}, grainy), black), 0);
+    EXPECT_EQ(inked(painted(picture, [&](int, int) { return grey(128 + dice.between(-16, 16)); })), 0);
 }
 
 TEST(Looks, LensTakesFromEverFurtherOutAndBlueFurthest) {
@@ -233,8 +339,9 @@ TEST(Looks, LensTakesFromEverFurtherOutAndBlueFurthest) {
 TEST(Looks, NormalmapIsBrighterWhereItFacesTheLight) {
     // The light begins at the upper right, and is at the lower left half a turn later.
     const auto lit = [](const Frame& input, const char* mode, Ticks time) {
-        return color_at(through({"normalmap", {{"mode", mode}, {"shine", "0"}}}, input, {.pts = time}), 80,
-                        45);
+        return color_at(unlit({"normalmap", {{"canvas", "ffc814"}, {"mode", mode}, {"shine", "0"}}}, input,
+                              {.pts = time}),
+                        80, 45);
     };
     const Frame right = flat(picture, {220, 128, 200});
     const Frame up = flat(picture, {128, 220, 200});

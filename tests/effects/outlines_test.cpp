@@ -34,8 +34,8 @@ double gaussian_at(const Frame& frame, int x, int y, double sigma) {
 }
 
 /// The largest difference in levels between the effect and `formula`, which gives luma from 0 to 1.
-double worst_error(const EffectRequest& request,
-                   const std::function<double(const Frame&, int, int)>& formula) {
+double worst_error(EffectRequest request, const std::function<double(const Frame&, int, int)>& formula) {
+    request.params.emplace_back("autolight", "0");
     Dice dice(4);
     const Frame input = random_scene(dice, footage);
     const Frame output = Rig(request)(input);
@@ -69,7 +69,7 @@ TEST(Edges, LinesThresholdTheDifferenceAlone) {
 }
 
 TEST(Edges, LinesLeaveEveryFlatShadeBare) {
-    Rig rig({"edges", {{"lines", "on"}, {"threshold", "0"}, {"phi", "100"}}});
+    Rig rig({"edges", {{"lines", "on"}, {"threshold", "0"}, {"phi", "100"}, {"autolight", "0"}}});
     for (int shade = 0; shade < 256; shade += 5) {
         const auto level = static_cast<std::uint8_t>(shade);
         EXPECT_EQ(max_difference(rig(flat(footage, {level, level, level})), flat(footage, {255, 255, 255})),
@@ -98,6 +98,46 @@ TEST(Edges, InvertSwapsInkAndPaper) {
         0);
 }
 
+TEST(Outlines, AreInTheirInkOnTheirPaperWhichMayBeClear) {
+    const Frame step = painted({.size = {40, 8}}, [](int x, int) { return grey(x < 20 ? 70 : 230); });
+    for (const char* name : {"edges", "sobel"}) {
+        const Frame on_paper = Rig({name, {{"ink", "ff8000"}, {"paper", "102030"}}})(step);
+        EXPECT_LE(color_distance(color_at(on_paper, 19, 4), {255, 128, 0}), 1) << name;
+        EXPECT_EQ(color_at(on_paper, 39, 4), (Rgba{16, 32, 48})) << name;
+        const Frame overlay = Rig({name, {{"ink", "ff8000"}, {"paper", "0000"}}})(step);
+        EXPECT_LE(color_distance(color_at(overlay, 19, 4), {255, 128, 0}), 1) << name;
+        EXPECT_EQ(color_at(overlay, 39, 4).a, 0) << name;
+    }
+}
+
+TEST(Outlines, HoldStillUnderSensorNoiseAndFollowWhatMoves) {
+    for (const char* name : {"edges", "sobel"}) {
+        Dice dice(6);
+        const auto scene = [&](int shift) {
+            return painted({.size = {160, 120}, .layout = Layout::yuv420}, [&](int x, int y) {
+                const double shade = 110 + 50 * std::sin((x + shift) / 5.0) * std::cos(y / 7.0);
+                return grey(static_cast<int>(shade) + dice.between(-3, 3) + dice.between(-3, 3));
+            });
+        };
+        const auto share_changed = [&](const char* stable, int speed) {
+            Rig rig({name, {{"stable", stable}}});
+            for (int frame = 0; frame < 5; ++frame) rig(scene(0));
+            const Frame before = rig(scene(0));
+            const Frame after = rig(scene(speed));
+            int changed = 0;
+            for (int i = 0; i < 160 * 120; ++i)
+                changed +=
+                    color_distance(color_at(before, i % 160, i / 160), color_at(after, i % 160, i / 160)) > 16
+                        ? 1
+                        : 0;
+            return changed / (160.0 * 120);
+        };
+        EXPECT_LT(share_changed("on", 0), 0.01) << name;
+        EXPECT_GT(share_changed("off", 0), 0.03) << name;
+        EXPECT_GT(share_changed("on", 3), 0.9 * share_changed("off", 3)) << name;
+    }
+}
+
 TEST(Sobel, IsWithinThreePerCentOfTheTrueGradient) {
     const auto length = [](const Frame& frame, int x, int y) {
         double gx = 0;
@@ -112,7 +152,7 @@ TEST(Sobel, IsWithinThreePerCentOfTheTrueGradient) {
 }
 
 TEST(Sobel, TheFourDirectionsTakeEqualAngles) {
-    Rig rig({"sobel", {{"color", "direction"}, {"gain", "16"}}});
+    Rig rig({"sobel", {{"color", "direction"}, {"gain", "16"}, {"autolight", "0"}, {"stable", "off"}}});
     for (int degrees = 0; degrees < 360; degrees += 5) {
         // A ramp that rises toward this angle, clockwise from the right.
         const double angle = degrees * std::numbers::pi / 180;

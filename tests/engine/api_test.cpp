@@ -31,7 +31,7 @@ TEST_F(PublicEngine, BuildsAChainSetsAParameterAndProcessesAFrame) {
 }
 
 TEST_F(PublicEngine, ABadChangeLeavesTheLastGoodChain) {
-    engine.set_chain({{"ascii", {{"ramp", " "}, {"background", "0000ff"}}}});
+    engine.set_chain({{"ascii", {{"ramp", " "}, {"background", "0000ff"}, {"fill", "0"}}}});
     EXPECT_THROW(engine.set_chain({{"nothing"}}), UsageError);
     EXPECT_THROW(engine.set_chain({{"skin", {{"mesh", "missing.glb"}}}}), Error);
     EXPECT_THROW(engine.load_preset("nothing"), UsageError);

@@ -21,9 +21,12 @@ void expect_version_1(const std::string& text) {
     ASSERT_EQ(preset.size(), 3);
     EXPECT_EQ(preset[0].name, "edges");
     EXPECT_FALSE(preset[0].enabled);
-    EXPECT_EQ(params_of(preset[0]), (Texts{{"lines", "true"}}));
+    EXPECT_EQ(params_of(preset[0]), (Texts{{"lines", "true"}, {"threshold", "0.0045"}, {"autolight", "0"}}));
     EXPECT_TRUE(preset[1].enabled);
     EXPECT_EQ(params_of(preset[1]), (Texts{{"cell", "12"},
+                                           {"match", "tone"},
+                                           {"fill", "0"},
+                                           {"autolight", "0"},
                                            {"contrast", "1.25"},
                                            {"color", "mono"},
                                            {"foreground", "39ff6acc"},
@@ -48,7 +51,13 @@ TEST(Preset, Version1OpensWithEveryParameterOfItsRelease) {
     const std::string text = read_file(GOBO_PRESETS_DIR "/version-1-every-parameter.toml");
     const ChainSpec chain = parse_preset(text, "a.toml");
     EXPECT_EQ(chain.size(), 18);
-    EXPECT_EQ(format_preset(chain, "a.toml"), text);
+    // Read as the newest version, it has the values that are written in it and no others.
+    const ChainSpec written =
+        parse_preset("version = 2" + text.substr(text.find('\n', text.find("version = 1"))), "a.toml");
+    for (std::size_t i = 0; i < chain.size(); ++i)
+        EXPECT_THAT(params_of(chain[i]), testing::IsSupersetOf(params_of(written.at(i))));
+    EXPECT_EQ(format_preset(parse_preset(format_preset(chain, "a.toml"), "a.toml"), "a.toml"),
+              format_preset(chain, "a.toml"));
 }
 
 TEST(Preset, OpensAsEditorsSaveIt) {
@@ -84,7 +93,7 @@ TEST(Preset, AnyTextAndNumberSurviveSaving) {
 TEST(Preset, AFaultIsNamedWithItsLine) {
     const std::string top = "version = 1\n[[effect]]\nname = 'ascii'\n";
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"version = 2\nnovelty = true", "a.toml:1: this preset is version 2"},
+        {"version = 3\nnovelty = true", "a.toml:1: this preset is version 3"},
         {"[[effect]]\nname = 'ascii'", "it has no version"},
         {"", "it has no version"},
         {"version = 1\n", "it has no [[effect]]"},
@@ -129,7 +138,7 @@ TEST(Preset, EachBuiltInOneHasALookOfItsOwn) {
 TEST(Preset, AnUpdateKeepsEveryByteThatItNeedNotChange) {
     const ChainSpec chain = make_chain({{"ascii", {{"ramp", "░█"}, {"cell", "12"}}, false}, {"sobel"}});
     const std::string tail = "\n[[effect]]\nname = \"sobel\"\n";
-    const std::string top = "version = 1 # Mine\n[[effect]]\nname = 'ascii' # Text\n";
+    const std::string top = "version = 2 # Mine\n[[effect]]\nname = 'ascii' # Text\n";
     for (const auto& [before, after] : std::vector<std::pair<std::string, std::string>>{
              {"[effect.params]\nramp = '░█' # é\ncell = 6 # px\n",
               "enabled = false\n[effect.params]\nramp = '░█' # é\ncell = 12 # px\n"},
@@ -140,9 +149,9 @@ TEST(Preset, AnUpdateKeepsEveryByteThatItNeedNotChange) {
              {"# End\n", "enabled = false\n\n[effect.params]\ncell = 12\nramp = \"░█\"\n# End\n"}}) {
         EXPECT_EQ(update_preset(top + before, chain, "a.toml"), fmt::format("{}{}{}", top, after, tail));
     }
-    EXPECT_EQ(update_preset("version = 1\r\n[[effect]]\r\nname = 'ascii'\r\n",
+    EXPECT_EQ(update_preset("version = 2\r\n[[effect]]\r\nname = 'ascii'\r\n",
                             make_chain({{"ascii", {}, false}}), "a.toml"),
-              "version = 1\r\n[[effect]]\r\nname = 'ascii'\r\nenabled = false\r\n");
+              "version = 2\r\n[[effect]]\r\nname = 'ascii'\r\nenabled = false\r\n");
     EXPECT_FALSE(update_preset(top, make_chain({{"sobel"}}), "a.toml"));
     EXPECT_FALSE(update_preset("version = 1\neffect = [{ name = 'ascii' }]", chain, "a.toml"));
 }

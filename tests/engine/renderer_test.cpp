@@ -20,6 +20,7 @@ std::string plan_of(const Requests& effects, Backend backend, const FrameFormat&
 TEST(Plan, KernelEffectsKeepYuvAsItIsAndNeedNoGl) {
     BasicHost no_gl;
     EXPECT_EQ(Renderer(make_chain(Requests{{"edges"}, {"ascii"}}), {}, no_gl).explain(video),
+              "autolight on cpu: 64x48 yuv420 bt709 limited\n"
               "effect    edges on cpu: 64x48 yuv420 bt709 limited\n"
               "effect    ascii on cpu: 64x48 yuv420 bt709 limited\n");
 }
@@ -27,9 +28,11 @@ TEST(Plan, KernelEffectsKeepYuvAsItIsAndNeedNoGl) {
 TEST(Plan, ConvertsOnceAsLateAsItCanAndNeverToRgb) {
     const Requests effects{{"edges"}, {"ascii", {{"cell", "9"}}}, {"sobel", {{"color", "direction"}}}};
     EXPECT_EQ(plan_of(effects, Backend::cpu),
+              "autolight on cpu: 64x48 yuv420 bt709 limited\n"
               "effect    edges on cpu: 64x48 yuv420 bt709 limited\n"
               "convert   on cpu: 64x48 yuv444 bt709 limited\n"
               "effect    ascii on cpu: 64x48 yuv444 bt709 limited\n"
+              "autolight on cpu: 64x48 yuv444 bt709 limited\n"
               "effect    sobel on cpu: 64x48 yuv444 bt709 limited\n");
     EXPECT_THAT(plan_of(effects, Backend::cpu, {.size = {8, 8}}),
                 testing::Not(testing::HasSubstr("convert")));
@@ -38,6 +41,7 @@ TEST(Plan, ConvertsOnceAsLateAsItCanAndNeverToRgb) {
 TEST(Plan, NeighboursOnTheGpuShareOneUploadAndOneDownload) {
     EXPECT_EQ(plan_of({{"sobel"}, {"ascii", {{"cell", "9"}, {"background", "0000"}}}}, Backend::gl),
               "upload    64x48 yuv420 bt709 limited\n"
+              "autolight on gl: 64x48 yuv420 bt709 limited\n"
               "effect    sobel on gl: 64x48 yuv420 bt709 limited\n"
               "convert   on gl: 64x48 yuv444 bt709 limited\n"
               "effect    ascii on gl: 64x48 yuva444 bt709 limited\n"
@@ -49,6 +53,7 @@ TEST(Plan, ShadersAndComputeEffectsShareOneUploadAndOneDownload) {
     const Requests effects{{"sobel"}, {"blur"}, {"ascii"}, {"flag"}};
     EXPECT_EQ(Renderer(make_chain(effects), {.backend = Backend::gl, .yuv_out = true}, host).explain(video),
               "upload    64x48 yuv420 bt709 limited\n"
+              "autolight on gl: 64x48 yuv420 bt709 limited\n"
               "effect    sobel on gl: 64x48 yuv420 bt709 limited\n"
               "convert   on gl: 64x48 rgb\n"
               "effect    blur on gl: 64x48 rgb\n"
@@ -149,7 +154,7 @@ TEST(Renderer, ForTextAloneCellsAreTallAndNothingIsDrawn) {
         const Frame frame =
             renderer.start(flat(video, {255, 255, 255}), {}, {.pixels = false, .cells = true})();
         EXPECT_EQ(frame.planes[0].data, nullptr);
-        EXPECT_EQ(frame.cells->cells, std::vector(24, Cell{U'@', {255, 255, 255}}));
+        EXPECT_EQ(frame.cells->cells, std::vector(24, Cell{U'B', {255, 255, 255}, {115, 115, 115}}));
     }
     EXPECT_EQ(
         Renderer(make_chain(Requests{{"ascii", {{"aspect", "1"}}}}), {.text_only = true}, host).cell_size(),
@@ -180,8 +185,9 @@ TEST(Registry, ANameHasOneTypeEverywhereAndEveryParameterHasHelp) {
 
 TEST(Renderer, ARefusedChainTakesBackTheValuesThatItHadAlreadyGiven) {
     BasicHost host;
-    Renderer renderer(
-        make_chain({{"ascii", {{"ramp", " "}, {"background", "0000ff"}}}, {"dither", {}, false}}), {}, host);
+    Renderer renderer(make_chain({{"ascii", {{"ramp", " "}, {"background", "0000ff"}, {"fill", "0"}}},
+                                  {"dither", {}, false}}),
+                      {}, host);
     const ChainSpec before = renderer.chain();
     const std::vector<ChainEdit> edits{parse_edit(before[0], "background", "ff0000"),
                                        parse_edit(before[1], "kernel", "none such")};

@@ -115,7 +115,7 @@ TEST_F(Osc, RefusesWithTheCauseAndChangesNothing) {
         {{"/gobo/2/cel", "i", "8"}, "did you mean 'cell'"},
         {{"/gobo/2/cell", "f", "nan"}, "not a number"},
         {{"/gobo/2/cell"}, "no number or string"},
-        {{"/gobo/2/ramp", "s", ""}, "/gobo/2/ramp"},
+        {{"/gobo/2/ramp", "s", "a\tb"}, "/gobo/2/ramp"},
         {{"/cell", "i", "8"}, "an address is"}};
     for (const auto& [message, cause] : cases) {
         EXPECT_FALSE(send(message));
@@ -308,7 +308,7 @@ TEST(MergePreset, AShaderKeepsItsValuesHoweverItsPathIsSpelt) {
 }
 
 TEST_F(SavedPreset, IsWrittenBackWithItsCommentsButNeverOverRefusedEdits) {
-    const std::string top = "# Mine\nversion = 1\n" + ascii + "[effect.params]\ncell = ";
+    const std::string top = "# Mine\nversion = 2\n" + ascii + "[effect.params]\ncell = ";
     begin(top + "6 # small\n");
     ASSERT_TRUE(sends("/gobo/1/cell", "40"));
     write_file(path, top + "oops");

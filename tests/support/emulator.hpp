@@ -76,7 +76,7 @@ public:
                 if (shown.glyph != wanted.glyph) return fmt::format("the glyph at {},{}", x, y);
                 if (shown.glyph != U' ' && shown.ink != wanted.ink)
                     return fmt::format("the ink at {},{}", x, y);
-                if (shown.paper != (inside ? grid.background : clear))
+                if (shown.paper != (inside ? wanted.ground : clear))
                     return fmt::format("the paper at {},{}", x, y);
                 x += inside ? span : 1;
             }

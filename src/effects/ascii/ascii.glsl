@@ -4,9 +4,9 @@ const int view_result = 0, view_lines = 1, view_directions = 2, view_votes = 3, 
 uniform ivec2 grid;
 
 // Colours are four bytes in a word.
-struct Count { uint mean; int leader; int lead; };
-struct Memory { uint held; int stroke; };
-struct Choice { uint ink; uint glyph; };
+struct Count { uint mean; int leader; int lead; int tilts[3]; };
+struct Memory { uint held; int stroke; int tilts[3]; };
+struct Choice { uint ink; uint ground; uint glyph; };
 layout(binding = 0, std430) buffer Counts { Count counts[]; };
 layout(binding = 1, std430) buffer Memories { Memory memories[]; };
 layout(binding = 2, std430) buffer Choices { Choice choices[]; };

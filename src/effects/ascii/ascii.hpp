@@ -3,30 +3,26 @@
 #include <optional>
 
 #include "ascii_plan.hpp"
+#include "autolight/light_meter.hpp"
 #include "effect.hpp"
+#include "mosaic_fit.hpp"
 
 namespace gobo {
 
 /// What the CPU and GL forms share: the settings, the glyphs, and the plan for the current format.
 class Ascii : public Effect {
 public:
-    explicit Ascii(Host& host) : host_(host) {}
+    explicit Ascii(const Services& services) : host_(services.host), fitter_(services.threads) {}
 
     void configure(const Values& values) final;
     void adjust(const Values& values) final;
     bool takes(Layout layout) const final;
     FrameFormat output_format(const FrameFormat& input) const final;
     std::optional<Size> cell_size() const final;
-    Memory memory() const final { return settings_.hysteresis ? Memory::fades : Memory::none; }
+    Memory memory() const final { return settings_.hysteresis || lights() ? Memory::fades : Memory::none; }
     Frame render(const Frame& input, const FrameContext& frame_context, Needs needs) final;
 
 protected:
-    /// What was chosen for one cell. The ink is in the frame's own channels, with the cell's mean alpha.
-    struct Choice {
-        Channels ink;
-        std::uint32_t glyph;
-    };
-
     /// Called before the first frame of each new or adjusted plan. With `forget`, the held cells no longer
     /// apply.
     virtual void adopt(const AsciiPlan& plan, const FrameFormat& output, bool forget) = 0;
@@ -35,9 +31,17 @@ protected:
     virtual Frame run(const AsciiPlan& plan, const Frame& input, const FrameFormat& output, bool pixels) = 0;
 
     /// What run() chose, row by row.
-    virtual void read_choices(const AsciiPlan& plan, std::span<Choice> choices) = 0;
+    virtual void read_choices(const AsciiPlan& plan, std::span<CellChoice> choices) = 0;
+
+    /// Draws cells that were chosen elsewhere.
+    virtual Frame draw(const AsciiPlan& plan, std::span<const CellChoice> choices, const Frame& input,
+                       const FrameFormat& output) = 0;
+
+    virtual void take_samples(const Frame& input, FrameSamples& samples) = 0;
+    virtual Frame in_memory(const Frame& input) = 0;
 
 private:
+    bool lights() const { return settings_.autolight > 0 && !settings_.is_mosaic(); }
     std::shared_ptr<const CellGrid> cells();
 
     Host& host_;
@@ -46,7 +50,10 @@ private:
     std::optional<AsciiPlan> plan_;
     bool settings_changed_ = false;
     bool adjusted_ = false;
-    std::vector<Choice> choices_;
+    FrameSamples samples_;
+    LightMeter meter_;
+    MosaicFitter fitter_;
+    std::vector<CellChoice> choices_;
     Pool<CellGrid> grids_;
 };
 

@@ -36,32 +36,64 @@ void gather_row(const std::uint8_t* tile_row, int width, const std::int16_t* gly
     }
 }
 
-/// Gives each byte of a row of pixels its blend factor, from the background toward its cell's ink.
-void spread_factors(const AsciiPlan& plan, const AsciiCells& cells, int row, int plane, int width,
-                    std::int16_t* HWY_RESTRICT factors) {
-    const int columns = plan.grid.width;
-    if (plan.format.is_rgb()) {
-        for (int cell = 0; cell < columns; ++cell) {
-            std::array<std::int16_t, 4> pixel{0, 0, 0, blend_factor(0, 255)};
-            for (int c = 0; c < 3; ++c)
-                pixel[c] =
-                    static_cast<std::int16_t>(blend_factor(plan.background[c], cells.ink[c][row][cell]));
-            for (int x = 0; x < width; x += 4)
-                std::memcpy(factors + cell * width + x, pixel.data(), sizeof pixel);
+/// Repeats each cell's value for each of its samples.
+template <int Width>
+HWY_INLINE void spread(const std::int16_t* values, int width, int count, std::int16_t* HWY_RESTRICT samples) {
+    if constexpr (Width != 0) {
+        for (int cell = 0; cell < count; ++cell) {
+            for (int x = 0; x < Width; ++x) samples[cell * Width + x] = values[cell];
         }
-    } else if (plane == 3) {
-        std::fill_n(factors, columns * width, blend_factor(0, 255));
     } else {
         const hn::CappedTag<std::int16_t, 8> d;
-        const std::int16_t* inks = cells.ink[plane][row];
-        const int background = plan.background[plane];
-        for (int cell = 0; cell < columns; ++cell) {
-            const auto factor = hn::Set(d, static_cast<std::int16_t>(blend_factor(background, inks[cell])));
+        for (int cell = 0; cell < count; ++cell) {
             int x = 0;
             do {
-                hn::StoreU(factor, d, factors + cell * width + x);
+                hn::StoreU(hn::Set(d, values[cell]), d, samples + cell * width + x);
             } while ((x += static_cast<int>(hn::Lanes(d))) < width);
         }
+    }
+}
+
+void spread_row(const std::int16_t* values, int width, int count, std::int16_t* samples) {
+    switch (width) {
+        case 4: return spread<4>(values, 4, count, samples);
+        case 8: return spread<8>(values, 8, count, samples);
+        default: return spread<0>(values, width, count, samples);
+    }
+}
+
+/// Gives each byte of a row of pixels its cell's ground, and its blend factor from there toward the ink.
+/// Alpha is blended like the rest, from 0 toward 255 by the tile's own alpha.
+void spread_colors(const AsciiPlan& plan, const AsciiCells& cells, int row, int plane, int width,
+                   const Rows<std::int16_t>& rows) {
+    const int columns = plan.grid.width;
+    std::int16_t* HWY_RESTRICT factors = rows[0];
+    std::int16_t* HWY_RESTRICT grounds = rows[1];
+    if (plan.format.is_rgb()) {
+        for (int cell = 0; cell < columns; ++cell) {
+            std::array<std::int16_t, 4> factor{0, 0, 0, gobo::blend_factor(0, 255)};
+            std::array<std::int16_t, 4> ground{};
+            for (int c = 0; c < 3; ++c) {
+                ground[c] = cells.ground[c][row][cell];
+                factor[c] = static_cast<std::int16_t>(gobo::blend_factor(ground[c], cells.ink[c][row][cell]));
+            }
+            for (int x = 0; x < width; x += 4) {
+                std::memcpy(factors + cell * width + x, factor.data(), sizeof factor);
+                std::memcpy(grounds + cell * width + x, ground.data(), sizeof ground);
+            }
+        }
+    } else if (plane == 3) {
+        std::fill_n(factors, columns * width, gobo::blend_factor(0, 255));
+        std::fill_n(grounds, columns * width, 0);
+    } else {
+        for (int x = 0; x < columns; x += lanes)
+            store(blend_factor(load(cells.ground[plane][row] + x), load(cells.ink[plane][row] + x)),
+                  rows[2] + x);
+        spread_row(rows[2], width, columns, factors);
+        // Without a fill, every ground is the same.
+        if (plan.fill == 0 && !plan.is_mosaic)
+            return void(std::fill_n(grounds, columns * width, plan.background[plane]));
+        spread_row(cells.ground[plane][row], width, columns, grounds);
     }
 }
 
@@ -76,20 +108,12 @@ void draw_row(const AsciiPlan& plan, const PlaneTiles& tiles, const AsciiCells& 
     const bool rgb = plan.format.is_rgb();
     const auto [width, height] = output.format.plane_size(plane);
     const int longest = plan.grid.width * plan.cell.width * (rgb ? 4 : 1);
-    scratch.factors.resize(longest, 2);
+    scratch.factors.resize(longest, 3);
     scratch.bytes.resize(longest, 1);
-    std::int16_t* factors = scratch.factors[0];
-    std::int16_t* backgrounds = scratch.factors[1];
+    const std::int16_t* factors = scratch.factors[0];
+    const std::int16_t* grounds = scratch.factors[1];
     std::uint8_t* line = scratch.bytes[0];
-    spread_factors(plan, cells, row, plane, tiles.size.width, factors);
-
-    // Alpha is blended like the rest, from 0 toward 255 by the tile's own alpha. The pattern repeats
-    // within `period` bytes, which is a whole number of vectors too.
-    constexpr int period = std::max(lanes, 4);
-    for (int x = 0; x < period; ++x) {
-        const int channel = rgb ? x % 4 : plane;
-        backgrounds[x] = channel == 3 ? 0 : plan.background[channel];
-    }
+    spread_colors(plan, cells, row, plane, tiles.size.width, scratch.factors);
 
     const int top = row * tiles.size.height;
     for (int y = top; y < std::min(top + tiles.size.height, height); ++y) {
@@ -99,9 +123,7 @@ void draw_row(const AsciiPlan& plan, const PlaneTiles& tiles, const AsciiCells& 
 #pragma GCC unroll 2
         for (int x = 0; x < width; x += lanes) {
             hwy::Prefetch(ahead + x);
-            store(load(backgrounds + (lanes < period ? x % period : 0)) +
-                      mul_q15(load(line + x), load(factors + x)),
-                  pixels + x);
+            store(load(grounds + x) + mul_q15(load(line + x), load(factors + x)), pixels + x);
         }
         if (input.format.alpha && rgb) scale_alpha<4>(input.planes[0].row(y), width, pixels);
         if (input.format.alpha && plane == 3) scale_alpha<1>(input.planes[3].row(y), width, pixels);

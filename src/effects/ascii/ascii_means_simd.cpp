@@ -64,18 +64,78 @@ void plain_means(const AsciiPlan& plan, const Frame& input, int row, int channel
     }
 }
 
+/// For each of the interleaved channels of each cell: the totals of its left half, and of its right half.
+template <int Channels>
+HWY_INLINE void sum_halves(const std::uint16_t* HWY_RESTRICT columns, int width, int count,
+                           std::int32_t* HWY_RESTRICT totals) {
+    if (width % 2 == 0) return sum_cells<Channels>(columns, width / 2, 2 * count, totals);
+    for (int half = 0; half < 2 * count; ++half) {
+        const int first = half / 2 * width + half % 2 * (width - width / 2);
+        sum_runs<Channels>(columns + first * Channels, width / 2, 1, totals + half * Channels);
+    }
+}
+
+/// Leaves the sums of the columns of plane 0, which the means need too.
+void tilts_row(const AsciiPlan& plan, const Frame& input, int row, AsciiCells& cells, AsciiScratch& scratch) {
+    const bool rgb = input.format.is_rgb();
+    const int whole = input.format.size.width / plan.cell.width;
+    const int bytes = whole * plan.cell.width * (rgb ? 4 : 1);
+    const int top = row * plan.cell.height;
+    const int half = plan.cell.height / 2;
+    for (const int part : {0, 1}) {
+        std::uint16_t* sums = scratch.sums[part];
+        std::int32_t* totals = scratch.totals[part];
+        sum_columns(input.planes[0], top + part * (plan.cell.height - half), half, bytes, sums);
+        rgb ? sum_halves<4>(sums, plan.cell.width, whole, totals)
+            : sum_halves<1>(sums, plan.cell.width, whole, totals);
+        for (int i = 0; rgb && i < 2 * whole; ++i)
+            totals[i] = luma_of(totals[4 * i], totals[4 * i + 1], totals[4 * i + 2]);
+    }
+    std::uint16_t* HWY_RESTRICT sums = scratch.sums[0];
+    const std::uint16_t* HWY_RESTRICT rest = scratch.sums[1];
+    for (int x = 0; x < bytes; ++x) sums[x] += rest[x];
+    const std::uint8_t* middle = input.planes[0].row(top + half);
+    if (plan.cell.height % 2 != 0) {
+        for (int x = 0; x < bytes; ++x) sums[x] += middle[x];
+    }
+
+    const std::int32_t* HWY_RESTRICT upper = scratch.totals[0];
+    const std::int32_t* HWY_RESTRICT lower = scratch.totals[1];
+    std::int16_t* HWY_RESTRICT across = cells.tilt[0][row];
+    std::int16_t* HWY_RESTRICT down = cells.tilt[1][row];
+    std::int16_t* HWY_RESTRICT twist = cells.tilt[2][row];
+    const int pixels = 2 * half * (plan.cell.width / 2);
+    const auto divisor = static_cast<float>(pixels);
+    for (int x = 0; x < whole; ++x) {
+        const int falling = lower[2 * x + 1] - upper[2 * x];
+        const int rising = upper[2 * x + 1] - lower[2 * x];
+        const int crossed = lower[2 * x + 1] + upper[2 * x] - upper[2 * x + 1] - lower[2 * x];
+        across[x] = static_cast<std::int16_t>(static_cast<float>(falling + rising) / divisor);
+        down[x] = static_cast<std::int16_t>(static_cast<float>(falling - rising) / divisor);
+        twist[x] = static_cast<std::int16_t>(static_cast<float>(crossed) / divisor);
+    }
+    for (const CellPlane& tilt : cells.tilt) {
+        for (int x = 0; x < whole; x += lanes) {
+            const V16 lit = mul_q15(hn::ShiftLeft<7>(load(tilt[row] + x)), splat(plan.light_gain));
+            store(hn::Clamp(lit, splat(-255), splat(255)), tilt[row] + x);
+        }
+    }
+}
+
 void means_row(const AsciiPlan& plan, const Frame& input, int row, AsciiCells& cells, AsciiScratch& scratch) {
     const FrameFormat& format = input.format;
     const int top = row * plan.cell.height;
     const int height = std::min(plan.cell.height, format.size.height - top);
     const int whole = format.size.width / plan.cell.width;
-    scratch.sums.resize(format.plane_size(0).width, 1);
-    scratch.totals.resize(4 * plan.grid.width, 1);
+    scratch.sums.resize(format.plane_size(0).width, 2);
+    scratch.totals.resize(8 * plan.grid.width, 2);
+    const bool tilts = plan.by_shape && height == plan.cell.height;
+    if (tilts) tilts_row(plan, input, row, cells, scratch);
     std::uint16_t* sums = scratch.sums[0];
     std::int32_t* totals = scratch.totals[0];
 
     if (format.is_rgb()) {
-        sum_columns(input.planes[0], top, height, 4 * whole * plan.cell.width, sums);
+        if (!tilts) sum_columns(input.planes[0], top, height, 4 * whole * plan.cell.width, sums);
         sum_cells<4>(sums, plan.cell.width, whole, totals);
         for (int channel = 0; channel < 4; ++channel) {
             divide(totals + channel, 4, whole, plan.cell.width * height, cells.mean[channel][row]);
@@ -87,7 +147,8 @@ void means_row(const AsciiPlan& plan, const Frame& input, int row, AsciiCells& c
         const Size shared = format.subsampling(plane);
         const Size block{plan.cell.width / shared.width, height / shared.height};
         const int regular = height % shared.height == 0 ? whole : 0;
-        sum_columns(input.planes[plane], top / shared.height, block.height, regular * block.width, sums);
+        if (plane > 0 || !tilts)
+            sum_columns(input.planes[plane], top / shared.height, block.height, regular * block.width, sums);
         sum_cells<1>(sums, block.width, regular, totals);
         divide(totals, 1, regular, block.width * block.height, cells.mean[plane][row]);
         plain_means(plan, input, row, plane, regular, cells.mean[plane][row]);
@@ -105,6 +166,15 @@ HWY_EXPORT(means_row);
 void take_means(const AsciiPlan& plan, const Frame& input, int row, AsciiCells& cells,
                 AsciiScratch& scratch) {
     HWY_DYNAMIC_DISPATCH(means_row)(plan, input, row, cells, scratch);
+    const std::array means{cells.mean[0][row], cells.mean[1][row], cells.mean[2][row]};
+    const bool rgb = plan.format.is_rgb();
+    if (plan.lighting) light_row(cells.curves, rgb, row, means, scratch.light);
+    if (!plan.by_shape) return;
+    std::int16_t* luma = cells.luma[row];
+    std::copy_n(means[0], plan.grid.width, luma);
+    for (int x = 0; rgb && x < plan.grid.width; ++x)
+        luma[x] = static_cast<std::int16_t>(luma_of(means[0][x], means[1][x], means[2][x]));
+    cells.luma.extend(luma, AsciiPlan::outline_reach);
 }
 
 }  // namespace gobo

@@ -21,24 +21,19 @@ GaussianPair blurs_for(Size samples_a_cell) {
     return {Gaussian(0.7 * scale), Gaussian(1.3 * scale)};
 }
 
-/// The glyph whose ink, as a share of the ramp's range, is nearest to each level's tone.
-std::array<int, 256> match_glyphs(const AsciiSettings& settings, const std::vector<int>& ink,
-                                  LumaLevels levels) {
-    // A stop doubles the light, and luma is light to the power of about 1/2.2.
-    const double exposure = std::exp2(settings.exposure / 2.2);
-    std::array<int, 256> glyphs{};
-    for (int luma = 0; luma < 256; ++luma) {
-        const double exposed = exposure * (luma - levels.black) / levels.span();
-        const double tone = std::clamp(0.5 + settings.contrast * (exposed - 0.5), 0.0, 1.0);
-        const double wanted = std::lerp(ink.front(), ink.back(), settings.invert ? 1 - tone : tone);
-        std::size_t glyph = 0;
-        while (glyph + 1 < ink.size() && 2 * wanted > ink[glyph] + ink[glyph + 1]) ++glyph;
-        // Where no ink tells the glyphs apart, the order in which they were typed does.
-        if (ink.front() == ink.back())
-            glyph = rounded((settings.invert ? 1 - tone : tone) * (ink.size() - 1));
-        glyphs.at(luma) = static_cast<int>(glyph);
-    }
-    return glyphs;
+/// A stop doubles the light, and luma is light to the power of about 1/2.2.
+double exposure_of(const AsciiSettings& settings) {
+    return std::exp2(settings.exposure / 2.2);
+}
+
+/// The glyph whose ink, as a share of the ramp's range, is nearest to the tone.
+int glyph_for_tone(double tone, const std::vector<int>& ink) {
+    // Where no ink tells the glyphs apart, the order in which they were typed does.
+    if (ink.front() == ink.back()) return rounded(tone * (ink.size() - 1));
+    const double wanted = std::lerp(ink.front(), ink.back(), tone);
+    std::size_t glyph = 0;
+    while (glyph + 1 < ink.size() && 2 * wanted > ink[glyph] + ink[glyph + 1]) ++glyph;
+    return static_cast<int>(glyph);
 }
 
 std::array<int, 512> boost_gains(double boost) {
@@ -60,6 +55,7 @@ std::array<int, 512> boost_gains(double boost) {
 AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, const FrameFormat& input)
     : format(input),
       view(settings.view),
+      is_mosaic(settings.is_mosaic()),
       cell(settings.cell_size()),
       grid{ceil_div(input.size.width, cell.width), ceil_div(input.size.height, cell.height)},
       edges(settings.edges || shows_samples()),
@@ -71,7 +67,9 @@ AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, cons
       needed(
           std::max(1, rounded(settings.votes * std::sqrt(samples_a_cell.width * samples_a_cell.height) / 4))),
       bonus(settings.hysteresis ? needed / 2 : 0),
-      deadband(settings.hysteresis ? settings.deadband : 0),
+      outline_step(input.levels().span() / 7),
+      by_shape(!glyphs.shapes.glyphs.empty()),
+      shapes(glyphs.shapes.glyphs),
       first_stroke(glyphs.ramp_size()),
       mono(settings.color == AsciiSettings::Color::mono),
       black(input.encode({0, 0, 0})) {
@@ -90,17 +88,49 @@ AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, cons
     chroma_weights.resize(glyphs.masks.size(),
                           Mask({cell.width / shared.width, cell.height / shared.height}));
     adjust(settings, glyphs);
+    light(settings, nullptr);
+}
+
+void AsciiPlan::light(const AsciiSettings& settings, const Lighting* next) {
+    lighting = next != nullptr ? std::optional(*next) : std::nullopt;
+    light_gain = next != nullptr ? next->gain : 256;
+    // Light that is added brings its noise along.
+    const double noise_gain =
+        next != nullptr ? std::clamp(light_gain / 256.0, 1.0, 2.0) * (1 + settings.autolight / 3) : 1;
+    deadband = settings.hysteresis ? rounded(settings.deadband * noise_gain) : 0;
+    line_threshold = rounded(settings.threshold * (format.levels().span() << blur_bits) * 256 / light_gain);
 }
 
 void AsciiPlan::adjust(const AsciiSettings& settings, const GlyphSet& glyphs) {
-    line_threshold = rounded(settings.threshold * (format.levels().span() << blur_bits));
-    glyph_for_luma = match_glyphs(settings, glyphs.ink, format.levels());
+    const LumaLevels levels = format.levels();
+    const double exposure = exposure_of(settings);
+    for (int luma = 0; luma < 256; ++luma) {
+        const double exposed = exposure * (luma - levels.black) / levels.span();
+        const double level = std::clamp(0.5 + settings.contrast * (exposed - 0.5), 0.0, 1.0);
+        const double tone = settings.invert ? 1 - level : level;
+        tone_for_luma.at(luma) = rounded(255 * tone);
+        if (is_mosaic) continue;
+        glyph_for_luma.at(luma) = by_shape ? ShapeTable::place_of(rounded(tone * (ShapeTable::tones - 1)))
+                                           : glyph_for_tone(tone, glyphs.ink);
+    }
+    const double slope = (settings.invert ? -1 : 1) * settings.contrast * exposure / levels.span();
+    for (int i = 0; i < 3; ++i) tilt_factors.at(i) = rounded(512 * slope / ShapeTable::step.at(i));
+    // Under clear pixels, a tint would show a mosaic of the input to a reader that drops the alpha.
+    fill = settings.background.a > 0 ? rounded(255 * settings.fill) : 0;
+    shading = rounded(255 * settings.shading);
     gain = boost_gains(settings.boost);
     const bool same_alphas = foreground[3] == settings.foreground.a && background[3] == settings.background.a;
     foreground = format.encode(settings.foreground);
     background = format.encode(settings.background);
     if (same_alphas && !weights.empty()) return;
 
+    if (is_mosaic) {
+        weights = alphas = glyphs.masks;
+        for (Mask& mask : alphas) std::ranges::fill(mask.pixels, 255);
+        for (std::size_t glyph = 0; glyph < weights.size(); ++glyph)
+            weights[glyph].resize_into(chroma_weights[glyph]);
+        return;
+    }
     std::array<std::uint8_t, 256> weight_of{};
     std::array<std::uint8_t, 256> alpha_of{};
     for (int coverage = 0; coverage < 256; ++coverage) {

@@ -9,17 +9,24 @@
 namespace gobo {
 
 struct AsciiSettings {
+    enum class Charset { ascii, blocks, sextants, braille };
+    enum class Match { shape, tone };
     enum class Color { source, mono };
     enum class View { result, lines, directions, votes, means };
 
     int cell;
     double aspect;
+    Charset charset;
+    Match match;
     std::string ramp;
     std::string font;
     Color color;
     Rgba foreground;
     Rgba background;
+    double fill;
+    double shading;
     double boost;
+    double autolight;
     double exposure;
     double contrast;
     bool invert;
@@ -32,6 +39,7 @@ struct AsciiSettings {
 
     static const ParamTable<AsciiSettings>& table();
 
+    bool is_mosaic() const { return charset != Charset::ascii && view == View::result; }
     Size cell_size() const { return {cell, static_cast<int>(std::lround(cell * aspect))}; }
 };
 

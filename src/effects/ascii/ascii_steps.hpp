@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ascii_plan.hpp"
+#include "autolight/curves.hpp"
 #include "kernel/rows.hpp"
 
 // The CPU form of `ascii`. It makes two sweeps over the rows of cells: the first reads the input once, and
@@ -15,14 +16,20 @@ namespace gobo {
 using CellPlane = Rows<std::int16_t>;
 
 struct AsciiCells {
+    CurveRows curves;
+    /// These three are lit. The luma's rows reach past their ends.
     std::array<CellPlane, 4> mean;
+    std::array<CellPlane, 3> tilt;
+    CellPlane luma;
     /// The direction with most votes, and its lead. Cell row r is row r + 1, inside a border of no votes.
     CellPlane leader;
     CellPlane lead;
-    /// These two are the memory of earlier frames.
+    /// These three are the memory of earlier frames.
     std::array<CellPlane, 3> held;
+    std::array<CellPlane, 3> held_tilt;
     CellPlane stroke;
     std::array<CellPlane, 3> ink;
+    std::array<CellPlane, 3> ground;
     CellPlane glyph;
     /// Only for views of samples: each one's place in the plan's view_colors.
     Rows<std::uint8_t> shown;
@@ -40,6 +47,7 @@ struct AsciiScratch {
     Rows<std::int16_t> lookups;
     Rows<std::int16_t> factors;
     Rows<std::uint8_t> bytes;
+    LightScratch light;
 };
 
 /// The glyphs as they go into one plane of the output.
@@ -57,10 +65,10 @@ struct PlaneTiles {
 void count_votes(const AsciiPlan& plan, const Frame& input, int begin, int end, AsciiCells& cells,
                  AsciiScratch& scratch);
 
-/// Fills one row of `mean`.
+/// Fills one row of `mean`, `tilt` and `luma`.
 void take_means(const AsciiPlan& plan, const Frame& input, int row, AsciiCells& cells, AsciiScratch& scratch);
 
-/// The rest of step 3, and the choice of step 4: fills one row of `held`, `stroke`, `ink` and `glyph`.
+/// The rest of steps 3 and 4, and the choice of step 5: fills one row of all from `held` to `glyph`.
 void choose_cells(const AsciiPlan& plan, int row, AsciiCells& cells, AsciiScratch& scratch);
 
 /// Draws one row of cells into one plane.

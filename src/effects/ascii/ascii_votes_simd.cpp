@@ -126,7 +126,7 @@ void find_leaders(const AsciiPlan& plan, int row, AsciiCells& cells, AsciiScratc
         store(leader, cells.leader[row + 1] + x);
         store(lead, cells.lead[row + 1] + x);
     }
-    cells.lead[row + 1][columns] = 0;
+    std::fill_n(cells.lead[row + 1] + columns, AsciiPlan::outline_reach, 0);
 }
 
 template <int Narrow, int Wide>

@@ -1,8 +1,7 @@
-// Step 4, or a view of an earlier one, an invocation to a pixel.
+// Step 5, or a view of an earlier one, an invocation to a pixel.
 layout(local_size_x = 32, local_size_y = 8) in;
 // For each pixel of each glyph, a byte each of weight, chroma weight and alpha.
 layout(binding = 5, std430) readonly buffer Atlas { uint atlas[]; };
-uniform ivec4 background;
 uniform ivec4 view_colors[6];
 
 void main() {
@@ -14,7 +13,7 @@ void main() {
     if (VIEW == view_result) {
         Choice choice = choices[index];
         ivec4 texel = unpack_bytes(atlas[(int(choice.glyph) * CELL_HEIGHT + at.y % CELL_HEIGHT) * CELL_WIDTH + at.x % CELL_WIDTH]);
-        put(at, blend(background.xyz, unpack_bytes(choice.ink).xyz, texel.xyy), (texel.z * alpha + 127) / 255);
+        put(at, blend(unpack_bytes(choice.ground).xyz, unpack_bytes(choice.ink).xyz, texel.xyy), (texel.z * alpha + 127) / 255);
     } else if (VIEW == view_means) {
         put(at, unpack_bytes(memories[index].held).xyz, alpha);
     } else if (VIEW == view_votes) {

@@ -31,13 +31,17 @@ std::u32string distinct_glyphs(const std::string& ramp) {
         if (codes.size() > GlyphSet::max_ramp)
             fail<UsageError>("ramp is past the limit of {} glyphs", GlyphSet::max_ramp);
     }
-    if (codes.empty()) fail<UsageError>("ramp is empty; give some glyphs, such as ramp=' .:+#@'");
+    if (codes.empty()) fail<UsageError>("ramp has no glyphs; give some, such as ramp=' .:+#@'");
     return codes;
 }
 
 class Fonts {
 public:
     Fonts(Host& host, std::string chosen, Size cell) : host_(host), chosen_(std::move(chosen)), cell_(cell) {}
+
+    bool lacks(char32_t code) {
+        return !chosen_.empty() && code != U' ' && !face({chosen_}).glyph(code, cell_);
+    }
 
     Mask draw(char32_t code) {
         if (!chosen_.empty()) {
@@ -66,13 +70,39 @@ private:
     std::map<std::pair<std::string, int>, FontFace> faces_;
 };
 
+std::u32string default_ramp(AsciiSettings::Match match, Fonts& fonts) {
+    constexpr std::u32string_view by_tone = U" .:=+coSO#@";
+    if (match == AsciiSettings::Match::tone) return std::u32string(by_tone);
+    std::u32string codes;
+    for (char32_t code = U' '; code <= U'~'; ++code) {
+        if (!fonts.lacks(code)) codes += code;
+    }
+    // A font with hardly any is refused by the name of one that it lacks.
+    return codes.size() < by_tone.size() ? std::u32string(by_tone) : codes;
+}
+
 }  // namespace
 
-GlyphSet::GlyphSet(Host& host, const std::string& ramp, const std::string& font, Size cell) {
-    Fonts fonts(host, font, cell);
+bool GlyphSet::serves_both(const AsciiSettings& a, const AsciiSettings& b) {
+    return a.is_mosaic() == b.is_mosaic() && a.charset == b.charset && a.match == b.match &&
+           a.ramp == b.ramp && a.font == b.font && a.cell_size() == b.cell_size();
+}
+
+GlyphSet::GlyphSet(Host& host, const AsciiSettings& settings) {
+    const Size cell = settings.cell_size();
+    if (settings.is_mosaic()) {
+        for (const Mosaic::Symbol& symbol : mosaic.emplace(settings.charset, cell).symbols) {
+            codes += symbol.code;
+            masks.push_back(mosaic->mask_of(symbol));
+        }
+        return;
+    }
+    Fonts fonts(host, settings.font, cell);
+    const std::u32string ramp =
+        settings.ramp.empty() ? default_ramp(settings.match, fonts) : distinct_glyphs(settings.ramp);
     // Glyphs of equal ink keep the order in which they were typed.
     std::multimap<int, std::pair<char32_t, Mask>> by_ink;
-    for (const char32_t code : distinct_glyphs(ramp)) {
+    for (const char32_t code : ramp) {
         Mask mask = fonts.draw(code);
         const int sum = std::accumulate(mask.pixels.begin(), mask.pixels.end(), 0);
         by_ink.emplace(sum, std::pair(code, std::move(mask)));
@@ -82,6 +112,7 @@ GlyphSet::GlyphSet(Host& host, const std::string& ramp, const std::string& font,
         codes += glyph.first;
         masks.push_back(std::move(glyph.second));
     }
+    if (settings.match == AsciiSettings::Match::shape) shapes = ShapeTable(masks);
     // A font's own strokes would not reach those of the next cell.
     for (const char32_t code : strokes) {
         codes += code;

@@ -1,7 +1,9 @@
-// Steps 1 and 2 and the count of step 3. A work group takes GROUP_WIDTH by GROUP_HEIGHT whole cells, a
+// Steps 1 and 2, the count of step 3, and the light of step 4. A work group takes GROUP_WIDTH by GROUP_HEIGHT whole cells, a
 // tile of samples at a time, and their votes and sums never leave shared memory.
 uniform int line_threshold;
 uniform int bonus;
+uniform int lights;
+uniform int light_gain;
 
 // A tile, with the one sample all round that Sobel needs, is BLURRED samples a side.
 const int tile = BLURRED - 2;
@@ -48,6 +50,22 @@ void add_pixels(int cell, ivec2 at) {
     for (int c = 0; c < 4; ++c) atomicAdd(sums[4 * cell + c], sum[c]);
 }
 
+ivec3 tilts_of(ivec2 place) {
+    if (SHAPE == 0 || any(greaterThan((place + 1) * cell_size, imageSize(source)))) return ivec3(0);
+    const ivec2 quarter = cell_size / 2;
+    ivec4 totals;
+    for (int i = 0; i < 4; ++i) {
+        ivec2 corner = place * cell_size + ivec2(i & 1, i >> 1) * (cell_size - quarter);
+        ivec4 sum = ivec4(0);
+        for (int y = 0; y < quarter.y; ++y) {
+            for (int x = 0; x < quarter.x; ++x) sum += pixel_at(corner + ivec2(x, y));
+        }
+        totals[i] = luma_of(sum);
+    }
+    ivec3 tilts = totals.w + totals.x * ivec3(-1, -1, 1) + totals.y * ivec3(1, -1, -1) + totals.z * ivec3(-1, 1, -1);
+    return clamp(mul_q15(128 * sign(tilts) * (abs(tilts) / (2 * quarter.x * quarter.y)), light_gain), -255, 255);
+}
+
 void report(int cell, ivec2 place) {
     int index = place.y * grid.x + place.x;
     ivec2 covered = min(cell_size, imageSize(source) - place * cell_size);
@@ -63,7 +81,9 @@ void report(int cell, ivec2 place) {
         if (tally[i] > tally[leader]) leader = i;
     }
     int lead = tally[leader] - tally[leader ^ 1];
-    counts[index] = Count(pack_bytes(mean), leader, lead);
+    if (lights != 0) mean.xyz = lit_color(mean.xyz, luma_of(mean), lit_luma(luma_of(mean), place, grid), RGB != 0);
+    ivec3 tilts = tilts_of(place);
+    counts[index] = Count(pack_bytes(mean), leader, lead, int[3](tilts.x, tilts.y, tilts.z));
 }
 
 void main() {

@@ -187,8 +187,10 @@ EffectType dither_effect() {
     return {
         .name = "dither",
         .description = "Few shades or a palette, by error diffusion or a pattern, that holds still on video",
+        .group = "Retro",
         .params = DitherSettings::table().specs(),
-        .make_cpu = [](const Services& services) { return std::make_unique<Dither>(services); }};
+        .make_cpu = [](const Services& services) { return std::make_unique<Dither>(services); },
+        .prefiltering = EffectType::Prefiltering::light};
 }
 
 }  // namespace gobo

@@ -38,13 +38,13 @@ const ParamTable<DitherSettings>& DitherSettings::table() {
         {&S::palette, {.name = "palette", .type = file, .initial = "", .choices = owned(halftone::palette_names()),
             .help = "A name, hex colours with commas between, auto:N to take N from the picture, or a palette file or swatch picture",
             .is_path = is_palette_path}},
-        {&S::space, {.name = "space", .type = choice, .initial = "rgb", .choices = {"rgb", "yuv", "hsv", "oklab"},
+        {&S::space, {.name = "space", .label = "Color space", .type = choice, .initial = "rgb", .choices = {"rgb", "yuv", "hsv", "oklab"},
             .help = "Where the nearest palette colour is sought"}},
         {&S::strength, {.name = "strength", .type = real, .initial = "1", .min = 0, .max = 1,
             .help = "The share of the error that is passed on, or of an ordered pattern; 0 is a plain threshold"}},
         {&S::noise, {.name = "noise", .type = real, .initial = "0", .min = 0, .max = 1,
             .help = "Roughens the threshold, by --seed and position, to break up patterns"}},
-        {&S::linear, {.name = "linear", .type = boolean, .initial = "false",
+        {&S::linear, {.name = "linear", .label = "Linear light", .type = boolean, .initial = "false",
             .help = "Mix in linear light, which is true to the eye at 1:1 and darker when scaled down"}},
         {&S::scale, {.name = "scale", .type = integer, .initial = "1", .min = 1, .max = 64, .unit = "px",
             .help = "The side of one dot"}},
@@ -52,6 +52,7 @@ const ParamTable<DitherSettings>& DitherSettings::table() {
             .help = "Sub-block diffusion: draw only with these 2x2 tiles, named or listed as '0000 1100 1111'"}},
         {&S::stable, {.name = "stable", .type = boolean, .initial = "true",
             .help = "Keep the dots where the video is still"}},
+        {&S::autolight, autolight_param("0")},
     };
     // clang-format on
     return params;

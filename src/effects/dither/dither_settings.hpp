@@ -20,6 +20,7 @@ struct DitherSettings {
     int scale;
     std::string tiles;
     bool stable;
+    double autolight;
 
     static const ParamTable<DitherSettings>& table();
 

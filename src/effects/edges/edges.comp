@@ -3,8 +3,8 @@ uniform int offset;
 uniform int tone;
 uniform int edge;
 uniform int shift;
-uniform int ink;
-uniform int paper;
+uniform ivec4 ink;
+uniform ivec4 paper;
 uniform int falloff[4];
 
 int sample_at(ivec2 at) {
@@ -25,6 +25,7 @@ void main() {
         int root = 0;
         for (int term = 0; term < 4; ++term) root = mul_q15(root + falloff[term], depth);
         int light = square(square(root + 8192));
-        put(corner + at, grey(ink + mul_q15(light, 4 * (paper - ink))), pixel_at(corner + at).a);
+        ivec4 color = ink + mul_q15(light, 4 * (paper - ink));
+        put(corner + at, color.xyz, (color.a * pixel_at(corner + at).a + 127) / 255);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "effect.hpp"
 #include "kernel/gaussian.hpp"
+#include "kernel/two_colors.hpp"
 
 namespace gobo {
 
@@ -15,9 +16,15 @@ struct EdgesSettings {
     double phi;
     bool lines;
     double threshold;
+    Rgba ink;
+    Rgba paper;
     bool invert;
+    double autolight;
+    bool stable;
 
     static const ParamTable<EdgesSettings>& table();
+
+    TwoColors colors() const { return invert ? TwoColors(paper, ink) : TwoColors(ink, paper); }
 };
 
 /// XDoG (Winnemöller, Kyprianidis and Olsen, 2012) as integers for one format. With the two blurs in
@@ -26,7 +33,7 @@ struct EdgesSettings {
 ///
 ///     depth = clamp((offset + tone·narrow + edge·(wide − narrow)) >> shift, 0, 32767)
 ///     root  = 8192 + the polynomial `falloff` of depth, by Horner's rule in mul_q15
-///     luma  = ink + mul_q15(square(square(root)), 4·(paper − ink)),   square(v) = mul_q15(2v, 2v)
+///     color = ink + mul_q15(square(square(root)), 4·(paper − ink)),   square(v) = mul_q15(2v, 2v)
 struct EdgesPlan {
     /// A depth of 32768 is this argument of tanh, past which the pixel is within half a level of ink.
     static constexpr double full_depth = 3.5;
@@ -41,8 +48,22 @@ struct EdgesPlan {
     int tone;
     int edge;
     int shift;
-    int ink;
-    int paper;
+    RowWriter::Kind kind;
+    Channels ink;
+    Channels paper;
+};
+
+/// What the CPU and GL forms share.
+class Edges : public Effect {
+public:
+    void configure(const Values& values) final { settings_ = EdgesSettings::table().read(values); }
+    bool takes(Layout layout) const final { return can_write(kind_for(settings_.colors()), layout); }
+    FrameFormat output_format(const FrameFormat& input) const final {
+        return written_format(kind_for(settings_.colors()), input);
+    }
+
+protected:
+    EdgesSettings settings_{};
 };
 
 std::unique_ptr<Effect> make_edges_cpu(const Services& services);

@@ -7,17 +7,15 @@
 namespace gobo {
 namespace {
 
-class EdgesGl final : public Effect {
+class EdgesGl final : public Edges {
 public:
     explicit EdgesGl(gl::Context& context) : context_(context) {}
-
-    void configure(const Values& values) override { settings_ = EdgesSettings::table().read(values); }
 
     Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         // With the widest blur, this is as much as fits the 32 KiB of shared memory that GL promises.
         constexpr int tile = 32;
         const EdgesPlan plan(settings_, input.format);
-        Frame output = bind_images(context_, input, input.format);
+        Frame output = bind_images(context_, input, output_format(input.format));
         use_with_blurs(kernel_, plan.blurs, tile, {{"RGB", input.format.is_rgb()}});
         kernel_.set("offset", plan.offset);
         kernel_.set("tone", plan.tone);
@@ -33,7 +31,6 @@ public:
 private:
     gl::Context& context_;
     gl::Kernel kernel_{"edges", {embedded::kernel_glsl, embedded::gaussian_glsl, embedded::edges_comp}};
-    EdgesSettings settings_{};
 };
 
 }  // namespace

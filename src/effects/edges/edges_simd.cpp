@@ -37,19 +37,23 @@ HWY_INLINE V16 square(V16 value) {
     return mul_q15(value + value, value + value);
 }
 
-template <int Narrow, int Wide>
+template <int Narrow, int Wide, int Channels>
 void edges_rows(const EdgesPlan plan, const Frame& input, const RowWriter& writer, int begin, int end,
                 Rows<std::int16_t>& scratch) {
     BlurPair<Narrow, Wide> blurs(plan.blurs, input.format.size, scratch);
     const auto fetch = [&](int y, std::int16_t* row) HWY_ATTR { load_luma<blur_bits>(input, y, row); };
     for (int y = begin; y < end; ++y) {
-        std::uint8_t* row = writer.row(y);
-        blurs.blur_row(y, fetch, [plan, row](int x, V16 narrow, V16 wide) HWY_ATTR {
+        const int channels = Channels != 0 ? Channels : RowWriter::channels_of(plan.kind);
+        std::array<std::uint8_t*, 4> rows{};
+        for (int c = 0; c < channels; ++c) rows[c] = writer.row(y, c);
+        blurs.blur_row(y, fetch, [plan, rows, channels](int x, V16 narrow, V16 wide) HWY_ATTR {
             const V16 depth = depth_of(plan, narrow, wide - narrow);
             V16 root = splat(0);
             for (const int term : EdgesPlan::falloff) root = mul_q15(root + splat(term), depth);
             const V16 light = square(square(root + splat(8192)));
-            store(splat(plan.ink) + mul_q15(light, splat(4 * (plan.paper - plan.ink))), row + x);
+            for (int c = 0; c < (Channels != 0 ? Channels : channels); ++c)
+                store(splat(plan.ink[c]) + mul_q15(light, splat(4 * (plan.paper[c] - plan.ink[c]))),
+                      rows[c] + x);
         });
         writer.finish(y);
     }
@@ -58,7 +62,8 @@ void edges_rows(const EdgesPlan plan, const Frame& input, const RowWriter& write
 void edges_band(const EdgesPlan& plan, const Frame& input, const RowWriter& writer, int begin, int end,
                 Rows<std::int16_t>& scratch) {
     const bool default_radii = plan.blurs.narrow.radius == 4 && plan.blurs.wide.radius == 6;
-    (default_radii ? edges_rows<4, 6> : edges_rows<0, 0>)(plan, input, writer, begin, end, scratch);
+    const auto usual = plan.kind == RowWriter::grey ? edges_rows<4, 6, 1> : edges_rows<4, 6, 0>;
+    (default_radii ? usual : edges_rows<0, 0, 0>)(plan, input, writer, begin, end, scratch);
 }
 
 }  // namespace gobo::HWY_NAMESPACE
@@ -70,18 +75,16 @@ namespace {
 
 HWY_EXPORT(edges_band);
 
-class EdgesCpu final : public Effect {
+class EdgesCpu final : public Edges {
 public:
     explicit EdgesCpu(ThreadPool& threads) : threads_(threads), scratch_(threads.size()) {}
-
-    void configure(const Values& values) override { settings_ = EdgesSettings::table().read(values); }
 
     Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         const EdgesPlan plan(settings_, input.format);
         const Size size = input.format.size;
-        Frame output = frames_.make(input.format);
+        Frame output = frames_.make(output_format(input.format));
         threads_.for_bands(size.height, least_band(size.width), [&](int begin, int end, int worker) {
-            const RowWriter writer(input, output, RowWriter::grey, scratch_[worker].bytes);
+            const RowWriter writer(input, output, plan.kind, scratch_[worker].bytes);
             HWY_DYNAMIC_DISPATCH(edges_band)(plan, input, writer, begin, end, scratch_[worker].words);
         });
         return output;
@@ -91,7 +94,6 @@ private:
     ThreadPool& threads_;
     std::vector<BandScratch> scratch_;
     FramePool frames_;
-    EdgesSettings settings_{};
 };
 
 }  // namespace

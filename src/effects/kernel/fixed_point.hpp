@@ -13,4 +13,8 @@ constexpr int blend_factor(int from, int to) {
     return ((to - from) * 257) >> 1;
 }
 
+constexpr int blend(int from, int to, int weight) {
+    return from + mul_q15(weight, blend_factor(from, to));
+}
+
 }  // namespace gobo

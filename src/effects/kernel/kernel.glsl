@@ -14,10 +14,6 @@ int luma_of(ivec4 pixel) {
     return RGB != 0 ? (54 * pixel.r + 183 * pixel.g + 19 * pixel.b + 128) >> 8 : pixel.x;
 }
 
-ivec3 grey(int luma) {
-    return RGB != 0 ? ivec3(luma) : ivec3(luma, 128, 128);
-}
-
 void put(ivec2 at, ivec3 color, int alpha) {
     imageStore(target, at, vec4(color, alpha) / 255.0);
 }

@@ -8,10 +8,13 @@
 namespace gobo {
 
 /// Lets a kernel write planar rows whatever the layout of its output, and carries the input's alpha over.
-/// A colour writer needs an output that has no shared chroma.
+/// Any but a grey writer needs an output that has no shared chroma.
 class RowWriter {
 public:
-    enum Kind { grey, color };
+    /// With `translucent`, channel 3 is an alpha that the input's is multiplied by.
+    enum Kind { grey, color, translucent };
+
+    static constexpr int channels_of(Kind kind) { return kind == grey ? 1 : kind == color ? 3 : 4; }
 
     RowWriter(const Frame& input, const Frame& output, Kind kind, Rows<std::uint8_t>& scratch);
 
@@ -29,5 +32,14 @@ private:
     Kind kind_;
     Rows<std::uint8_t>& scratch_;
 };
+
+inline bool can_write(RowWriter::Kind kind, Layout layout) {
+    return kind == RowWriter::grey || layout == Layout::yuv444 || layout == Layout::rgb;
+}
+
+inline FrameFormat written_format(RowWriter::Kind kind, FrameFormat input) {
+    input.alpha |= kind == RowWriter::translucent;
+    return input;
+}
 
 }  // namespace gobo

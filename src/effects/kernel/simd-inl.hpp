@@ -51,6 +51,15 @@ HWY_INLINE V16 mul_q15(V16 value, V16 fraction) {
     return hn::MulFixedPoint15(value, fraction);
 }
 
+/// These two are as in fixed_point.hpp.
+HWY_INLINE V16 blend_factor(V16 from, V16 to) {
+    return hn::ShiftLeft<7>(to - from) + hn::ShiftRight<1>(to - from);
+}
+
+HWY_INLINE V16 blend(V16 from, V16 to, V16 weight) {
+    return from + mul_q15(weight, blend_factor(from, to));
+}
+
 /// Writes the luma of row `y`, shifted left by `Shift`. Reads nothing past the row's end.
 template <int Shift>
 void load_luma(const Frame& frame, int y, std::int16_t* HWY_RESTRICT luma) {

@@ -1,6 +1,7 @@
 /*{
     "ISFVSN": "2",
     "DESCRIPTION": "A Gaussian blur",
+    "CATEGORIES": ["Color"],
     "GOBO_KEEPS_ALPHA": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},

@@ -1,6 +1,7 @@
 /*{
     "ISFVSN": "2",
     "DESCRIPTION": "The picture on a waving flag",
+    "CATEGORIES": ["Distortion"],
     "GOBO_KEEPS_ALPHA": true,
     "GOBO_PREMULTIPLIED": true,
     "INPUTS": [

@@ -1,25 +1,29 @@
 /*{
     "ISFVSN": "2",
-    "DESCRIPTION": "Four shades on a grid of tiles; the preset handheld has bolder ones",
+    "DESCRIPTION": "Four green shades on a grid of tiles",
+    "CATEGORIES": ["Retro"],
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_AUTOLIGHT": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
-        {"NAME": "tile", "TYPE": "long", "DEFAULT": 8, "MIN": 1, "MAX": 64, "GOBO_UNIT": "px",
+        {"NAME": "tile", "TYPE": "long", "DEFAULT": 6, "MIN": 1, "MAX": 64, "GOBO_UNIT": "px",
          "DESCRIPTION": "Width and height of a tile"},
-        {"NAME": "darkest", "TYPE": "color", "DEFAULT": [0.0863, 0.1176, 0.3412, 1],
+        {"NAME": "darkest", "TYPE": "color", "DEFAULT": [0.0471, 0.1255, 0.0784, 1],
          "DESCRIPTION": "The first shade"},
-        {"NAME": "dark", "TYPE": "color", "DEFAULT": [0.3059, 0.4275, 0.3529, 1],
+        {"NAME": "dark", "TYPE": "color", "DEFAULT": [0.2039, 0.4157, 0.2196, 1],
          "DESCRIPTION": "The second shade"},
-        {"NAME": "light", "TYPE": "color", "DEFAULT": [0.4157, 0.5843, 0.1961, 1],
+        {"NAME": "light", "TYPE": "color", "DEFAULT": [0.549, 0.7216, 0.1882, 1],
          "DESCRIPTION": "The third shade"},
-        {"NAME": "lightest", "TYPE": "color", "DEFAULT": [0.451, 0.6314, 0.1686, 1],
+        {"NAME": "lightest", "TYPE": "color", "DEFAULT": [0.8863, 0.9569, 0.6039, 1],
          "DESCRIPTION": "The fourth shade"},
-        {"NAME": "grid", "TYPE": "color", "DEFAULT": [0.4706, 0.6588, 0.2, 1],
+        {"NAME": "grid", "TYPE": "color", "DEFAULT": [0.2235, 0.3922, 0.1725, 1],
          "DESCRIPTION": "The line along each tile's top and left, from a tile of 3; 00000000 for none"},
-        {"NAME": "dither", "TYPE": "bool", "DEFAULT": false,
+        {"NAME": "dither", "TYPE": "bool", "DEFAULT": true,
          "DESCRIPTION": "Mix neighbouring shades in a 4x4 pattern of tiles"},
         {"NAME": "exposure", "TYPE": "float", "DEFAULT": 0, "MIN": -4, "MAX": 4, "GOBO_UNIT": "stops",
-         "DESCRIPTION": "Moves the picture toward lighter or darker shades"}
+         "DESCRIPTION": "Moves the picture toward lighter or darker shades"},
+        {"NAME": "contrast", "TYPE": "float", "DEFAULT": 1.35, "MIN": 0, "MAX": 4,
+         "DESCRIPTION": "Spreads the picture over the shades, about mid grey"}
     ],
     "PASSES": [
         {"TARGET": "tiles", "WIDTH": "ceil($WIDTH / $tile)", "HEIGHT": "ceil($HEIGHT / $tile)"},
@@ -48,6 +52,7 @@ vec4 tile_color(ivec2 which) {
         }
     }
     float luma = sums.x / max(sums.y, 1e-6) * exp2(exposure / 2.2);
+    luma += (contrast - 1.0) * (luma - 0.5);
     float shade = floor(3.0 * luma + (dither ? bayer(which) : 0.2));
     vec4 color = shade < 1.0 ? darkest : shade < 2.0 ? dark : shade < 3.0 ? light : lightest;
     return vec4(color.rgb, color.a * sums.y / sums.z);

@@ -1,6 +1,7 @@
 /*{
     "ISFVSN": "2",
     "DESCRIPTION": "Old film, under a vignette that closes in and draws back",
+    "CATEGORIES": ["Retro"],
     "GOBO_KEEPS_ALPHA": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},

@@ -1,14 +1,16 @@
 /*{
     "ISFVSN": "2",
     "DESCRIPTION": "Glowing round pegs on black",
+    "CATEGORIES": ["Retro"],
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_AUTOLIGHT": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
-        {"NAME": "rows", "TYPE": "long", "DEFAULT": 60, "MIN": 4, "MAX": 240,
+        {"NAME": "rows", "TYPE": "long", "DEFAULT": 72, "MIN": 4, "MAX": 240,
          "DESCRIPTION": "About how many rows a 16:9 picture has; a peg is an even number of pixels, from 4"},
         {"NAME": "boost", "TYPE": "float", "DEFAULT": 0.4, "MIN": 0, "MAX": 1,
          "DESCRIPTION": "Makes the colours brighter and purer, as lit plastic is; 0 is the true colour"},
-        {"NAME": "rim", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 1,
+        {"NAME": "rim", "TYPE": "float", "DEFAULT": 0.3, "MIN": 0, "MAX": 1,
          "DESCRIPTION": "How much a peg dims toward its edge"}
     ],
     "PASSES": [
@@ -38,7 +40,12 @@ vec4 peg_color(vec2 peg) {
     }
     vec3 rgb = sum.rgb / max(sum.a, 1e-6);
     float top = max(max(rgb.r, rgb.g), max(rgb.b, 1e-4));
-    rgb = pow(rgb / top, vec3(1.0 + 3.0 * boost)) * min(top * (1.0 + boost), 1.0);
+    // Every channel moves toward the strongest by the same share, so the hue stays. Pale colours, which skin is,
+    // move least.
+    vec3 lack = 1.0 - rgb / top;
+    float purity = max(lack.r, max(lack.g, lack.b));
+    float purer = 1.0 + 3.0 * boost * smoothstep(0.35, 0.8, purity) * (1.0 - purity);
+    rgb = (1.0 - lack * purer) * min(mix(top, top * (2.0 - top), boost) * (1.0 + 0.35 * boost), 1.0);
     return vec4(rgb, sum.a / 16.0);
 }
 
@@ -51,7 +58,7 @@ void main() {
     vec2 place = here / pitch();
     place.x += shift_of(floor(place.y));
     vec4 color = texelFetch(pegs, ivec2(place.x, IMG_SIZE(pegs).y - 1.0 - floor(place.y)), 0);
-    float out_by = length(fract(place) - 0.5) / 0.46;
-    float covered = clamp((1.0 - out_by) * 0.46 * pitch() + 0.5, 0.0, 1.0);
+    float out_by = length(fract(place) - 0.5) / 0.49;
+    float covered = clamp((1.0 - out_by) * 0.49 * pitch() + 0.5, 0.0, 1.0);
     gl_FragColor = vec4(color.rgb * covered * (1.0 - rim * out_by * out_by), color.a);
 }

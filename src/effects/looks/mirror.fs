@@ -1,6 +1,7 @@
 /*{
     "ISFVSN": "2",
     "DESCRIPTION": "A fun-house mirror",
+    "CATEGORIES": ["Distortion"],
     "GOBO_KEEPS_ALPHA": true,
     "GOBO_PREMULTIPLIED": true,
     "INPUTS": [

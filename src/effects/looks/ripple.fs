@@ -1,6 +1,7 @@
 /*{
     "ISFVSN": "2",
     "DESCRIPTION": "Rings on water, spreading from the pointer",
+    "CATEGORIES": ["Distortion"],
     "GOBO_KEEPS_ALPHA": true,
     "GOBO_PREMULTIPLIED": true,
     "INPUTS": [

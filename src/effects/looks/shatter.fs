@@ -1,6 +1,7 @@
 /*{
     "ISFVSN": "2",
     "DESCRIPTION": "The picture cut into triangles that fly apart",
+    "CATEGORIES": ["Distortion"],
     "GOBO_KEEPS_ALPHA": true,
     "GOBO_PREMULTIPLIED": true,
     "INPUTS": [

@@ -162,6 +162,7 @@ private:
 EffectType skin_effect() {
     return {.name = "skin",
             .description = "A 3D model in translucent skin, wax or marble, with no lines at its UV seams",
+            .group = "3D",
             .params = skin::Settings::table().specs(),
             .make_gl = [](const Services& services) { return std::make_unique<skin::Skin>(services.host); },
             .natural_size = skin::natural_size};

@@ -2,7 +2,7 @@
 layout(local_size_x = 16, local_size_y = 16) in;
 uniform int floor_length;
 uniform int gain;
-uniform ivec4 black;
+uniform ivec4 paper;
 uniform ivec4 colors[4];
 
 const int side = TILE + 2;
@@ -20,6 +20,8 @@ void main() {
         int low = min(abs(gradient.x), abs(gradient.y));
         int size = max(high, high - (high >> 3) + (low >> 1));
         int weight = clamp(mul_q15((size - floor_length) * 16, gain), 0, 255);
-        put(corner + at, blend(black.xyz, colors[direction_of(gradient)].xyz, ivec3(weight)), pixel_at(corner + at).a);
+        ivec4 ink = colors[direction_of(gradient)];
+        int alpha = blend(paper.aaa, ink.aaa, ivec3(weight)).x;
+        put(corner + at, blend(paper.xyz, ink.xyz, ivec3(weight)), (alpha * pixel_at(corner + at).a + 127) / 255);
     }
 }

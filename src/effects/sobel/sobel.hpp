@@ -4,6 +4,8 @@
 
 #include "effect.hpp"
 #include "kernel/direction.hpp"
+#include "kernel/row_writer.hpp"
+#include "kernel/two_colors.hpp"
 
 namespace gobo {
 
@@ -13,8 +15,17 @@ struct SobelSettings {
     double gain;
     double threshold;
     Color color;
+    Rgba ink;
+    Rgba paper;
+    double autolight;
+    bool stable;
 
     static const ParamTable<SobelSettings>& table();
+
+    RowWriter::Kind kind() const {
+        return color == Color::direction ? std::max(kind_for({ink, paper}), RowWriter::color)
+                                         : kind_for({ink, paper});
+    }
 };
 
 /// The settings as integers for one format. With `high` and `low` the larger and smaller of |gx| and |gy|:
@@ -22,14 +33,14 @@ struct SobelSettings {
 ///     length = max(high, high − high/8 + low/2)        within 3% of the true length, with no square root
 ///     weight = clamp(mul_q15((length − floor) · 16, gain), 0, 255)
 ///
-/// and the pixel is blended by that weight from black to white, or to its direction's colour.
+/// and the pixel is blended by that weight from the paper to the ink, or to its direction's colour.
 struct SobelPlan {
     SobelPlan(const SobelSettings& settings, const FrameFormat& format);
 
     int floor;
     int gain;
-    bool by_direction;
-    Channels black;
+    RowWriter::Kind kind;
+    Channels paper{};
     std::array<Channels, direction_count> colors{};
 };
 
@@ -37,7 +48,10 @@ struct SobelPlan {
 class Sobel : public Effect {
 public:
     void configure(const Values& values) final { settings_ = SobelSettings::table().read(values); }
-    bool takes(Layout layout) const final;
+    bool takes(Layout layout) const final { return can_write(settings_.kind(), layout); }
+    FrameFormat output_format(const FrameFormat& input) const final {
+        return written_format(settings_.kind(), input);
+    }
 
 protected:
     SobelSettings settings_{};

@@ -13,11 +13,11 @@ public:
     Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         constexpr int tile = 32;
         const SobelPlan plan(settings_, input.format);
-        Frame output = bind_images(context_, input, input.format);
+        Frame output = bind_images(context_, input, output_format(input.format));
         kernel_.use({{"RGB", input.format.is_rgb()}, {"TILE", tile}});
         kernel_.set("floor_length", plan.floor);
         kernel_.set("gain", plan.gain);
-        kernel_.set("black", plan.black);
+        kernel_.set("paper", plan.paper);
         kernel_.set("colors", plan.colors);
         kernel_.dispatch(input.format.size, {tile, tile});
         return output;

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernel/fixed_point.hpp"
 #include "kernel/row_writer.hpp"
 #include "sobel.hpp"
 
@@ -14,20 +13,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace gobo::HWY_NAMESPACE {
 
-template <bool ByDirection>
+template <RowWriter::Kind Kind>
 void sobel_row(const SobelPlan& plan, const std::int16_t* above, const std::int16_t* here,
                const std::int16_t* below, int width, const RowWriter& writer, int y) {
-    constexpr int channels = ByDirection ? 3 : 1;
+    constexpr int channels = RowWriter::channels_of(Kind);
     const V16 floor = splat(plan.floor);
     const V16 gain = splat(plan.gain);
     std::array<std::uint8_t*, channels> rows{};
-    std::array<V16, channels> black;
+    std::array<V16, channels> paper;
     std::array<std::array<V16, direction_count>, channels> factors;
     for (int c = 0; c < channels; ++c) {
         rows[c] = writer.row(y, c);
-        black[c] = splat(plan.black[c]);
+        paper[c] = splat(plan.paper[c]);
         for (int i = 0; i < direction_count; ++i)
-            factors[c][i] = splat(blend_factor(plan.black[c], plan.colors[i][c]));
+            factors[c][i] = blend_factor(paper[c], splat(plan.colors[i][c]));
     }
     for (int x = 0; x < width; x += lanes) {
         V16 gx, gy;
@@ -38,13 +37,13 @@ void sobel_row(const SobelPlan& plan, const std::int16_t* above, const std::int1
         const V16 weight = hn::Clamp(mul_q15(hn::ShiftLeft<4>(length - floor), gain), splat(0), splat(255));
         for (int c = 0; c < channels; ++c) {
             V16 factor = factors[c][vertical];
-            if constexpr (ByDirection) {
+            if constexpr (Kind != RowWriter::grey) {
                 const V16 straight = hn::IfThenElse(hn::Abs(gx) == high, factor, factors[c][horizontal]);
                 const V16 slanted =
                     hn::IfThenElse(hn::Xor(gx, gy) < splat(0), factors[c][falling], factors[c][rising]);
                 factor = hn::IfThenElse(low * splat(29) < high * splat(12), straight, slanted);
             }
-            store(black[c] + mul_q15(weight, factor), rows[c] + x);
+            store(paper[c] + mul_q15(weight, factor), rows[c] + x);
         }
     }
 }
@@ -60,7 +59,9 @@ void sobel_band(const SobelPlan& plan, const Frame& input, const RowWriter& writ
             load_luma<0>(input, next, luma.ring(next));
             luma.extend(luma.ring(next), 1);
         }
-        const auto row = plan.by_direction ? sobel_row<true> : sobel_row<false>;
+        const auto row = plan.kind == RowWriter::grey    ? sobel_row<RowWriter::grey>
+                         : plan.kind == RowWriter::color ? sobel_row<RowWriter::color>
+                                                         : sobel_row<RowWriter::translucent>;
         row(plan, luma.ring(std::max(y - 1, 0)), luma.ring(y), luma.ring(below), width, writer, y);
         writer.finish(y);
     }
@@ -82,11 +83,10 @@ public:
     Frame render(const Frame& input, const FrameContext& /*context*/, Needs /*needs*/) override {
         const SobelPlan plan(settings_, input.format);
         const Size size = input.format.size;
-        Frame output = frames_.make(input.format);
+        Frame output = frames_.make(output_format(input.format));
         threads_.for_bands(size.height, least_band(size.width), [&](int begin, int end, int worker) {
             BandScratch& scratch = scratch_[worker];
-            const RowWriter writer(input, output, plan.by_direction ? RowWriter::color : RowWriter::grey,
-                                   scratch.bytes);
+            const RowWriter writer(input, output, plan.kind, scratch.bytes);
             HWY_DYNAMIC_DISPATCH(sobel_band)(plan, input, writer, begin, end, scratch.words);
         });
         return output;

@@ -37,16 +37,24 @@ constexpr std::string_view half_block_style =
     ".t{background-image:linear-gradient(currentColor 50%,transparent 0)}\n"
     ".b{background-image:linear-gradient(transparent 50%,currentColor 0)}\n";
 
+/// A span's own background is as high as its font, and would cover the line above or leave a gap.
+constexpr std::string_view ground_style =
+    "span{display:inline-block;vertical-align:top;padding-right:1px;margin-right:-1px}\n";
+
 void append_head(const Page& page, std::string& out) {
     const double aspect = static_cast<double>(page.cell.height) / page.cell.width;
     // A cell is as small as it can be while it holds a glyph both ways.
     const double width = std::max<double>(page.span, em_in_ch / aspect);
     const std::string background =
         page.background == own_color ? "" : fmt::format("background:#{:06x}", page.background);
+    const bool has_grounds =
+        std::ranges::any_of(page.tiles, [&](Tile tile) { return tile.paper != page.background; });
     fmt::format_to(std::back_inserter(out), head, fmt::arg("background", background),
                    fmt::arg("font", 96 * em_in_ch / (width * page.size.width)), fmt::arg("width", width),
                    fmt::arg("height", width * aspect), fmt::arg("spacing", width - 1),
-                   fmt::arg("extra", page.half_blocks ? half_block_style : ""));
+                   fmt::arg("extra", page.half_blocks ? half_block_style
+                                     : has_grounds    ? ground_style
+                                                      : ""));
 }
 
 void append_glyph(const Page& page, char32_t glyph, std::string& out) {
@@ -87,9 +95,10 @@ void encode_html(const Page& page, std::string& out) {
         const Tile* const end = page.row(y + 1);
         for (const Tile* tile = page.row(y); tile != end;) {
             const Tile first = *tile;
-            // Characters all have one paper, so a space can join any run of them.
             const auto joins = [&](Tile next) {
-                return page.half_blocks ? next == first : next.ink == first.ink || next.glyph == U' ';
+                return page.half_blocks
+                           ? next == first
+                           : next.paper == first.paper && (next.ink == first.ink || next.glyph == U' ');
             };
             const bool opened = open_run(page, first, out);
             for (; tile != end && joins(*tile); ++tile) append_glyph(page, tile->glyph, out);

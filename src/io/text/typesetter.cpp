@@ -69,8 +69,7 @@ Color Typesetter::color_of(Rgba color) const {
 
 const Page& Typesetter::characters(const CellGrid& grid, Size tiles) {
     const int span = span_of(grid);
-    const Color paper = color_of(grid.background);
-    page_ = {tiles, span, grid.cell, paper, false, std::move(page_.tiles)};
+    page_ = {tiles, span, grid.cell, color_of(grid.background), false, std::move(page_.tiles)};
     page_.tiles.resize(tiles.width * static_cast<std::size_t>(tiles.height));
     source_columns_.resize(tiles.width);
     for (int x = 0; x < tiles.width; ++x) source_columns_[x] = under_centre(x, tiles.width, grid.columns);
@@ -79,10 +78,11 @@ const Page& Typesetter::characters(const CellGrid& grid, Size tiles) {
     for (int y = 0; y < tiles.height; ++y) {
         const Cell* row = &grid.at(0, under_centre(y, tiles.height, grid.rows));
         for (const int column : source_columns_) {
-            const auto [glyph, ink] = row[column];
+            const auto [glyph, ink, ground] = row[column];
+            const Color paper = color_of(ground);
             const int width = glyph == U' ' || ink.a == 0 ? 0 : glyph_width(glyph);
             const bool blank = width == 0 || width > span;
-            *tile++ = blank ? Tile{.paper = paper} : Tile{glyph, color_of(mix(ink, grid.background)), paper};
+            *tile++ = blank ? Tile{.paper = paper} : Tile{glyph, color_of(mix(ink, ground)), paper};
         }
     }
     return page_;

@@ -58,7 +58,7 @@ TEST_F(TextFile, AnsShowsTheGridAndEachLineStandsAlone) {
     std::mt19937 random(1);
     CellGrid grid = filled_grid({30, 8}, U' ');
     grid.repertoire = U" .#é█";
-    grid.background = blue;
+    set_background(grid, blue);
     scramble(grid, 100, random);
     const std::string bytes = written("a.ans", frame_of(grid));
     ASSERT_EQ(std::ranges::count(bytes, '\n'), 8);
@@ -81,14 +81,24 @@ TEST_F(TextFile, HtmlEscapesGlyphsAndMergesRuns) {
               " <span style=\"color:#ffffff\">a  </span><span style=\"color:#ff0000\">b <i>é</i>  </span>\n");
 }
 
+TEST_F(TextFile, EachCellKeepsItsOwnGroundInHtmlAndAnsi) {
+    CellGrid grid = grid_of({U"a b"});
+    grid.cells[1].ground = red;
+    grid.cells[2].ground = blue;
+    EXPECT_THAT(written("a.html", frame_of(grid)),
+                testing::ContainsRegex(
+                    "background(-color)?:#ff0000[^>]*> </span><span[^>]*background(-color)?:#0000ff[^>]*>b"));
+    EXPECT_THAT(written("a.ans", frame_of(grid)), testing::ContainsRegex("48;2;255;0;0m .*48;2;0;0;255mb"));
+}
+
 TEST_F(TextFile, HtmlHasTheGridsBackgroundAndCellShape) {
     CellGrid grid = grid_of({U"ab"});
-    grid.background = blue;
+    set_background(grid, blue);
     const std::string tall = written("a.html", frame_of(grid));
     EXPECT_THAT(tall, HasSubstr("<meta charset=\"utf-8\">"));
     EXPECT_THAT(tall, HasSubstr("background:#0000ff"));
     EXPECT_THAT(tall, HasSubstr("line-height:2.0000ch;letter-spacing:0.0000ch"));
-    grid.background = clear;
+    set_background(grid, clear);
     grid.cell = {8, 8};
     const std::string square = written("a.html", frame_of(grid));
     EXPECT_THAT(square, Not(HasSubstr("background")));

@@ -45,10 +45,15 @@ inline CellGrid grid_of(const std::vector<std::u32string>& rows) {
     for (const std::u32string& row : rows) {
         for (const char32_t glyph : row) {
             if (grid.repertoire.find(glyph) == std::u32string::npos) grid.repertoire += glyph;
-            grid.cells.push_back({glyph, white});
+            grid.cells.push_back({glyph, white, black});
         }
     }
     return grid;
+}
+
+inline void set_background(CellGrid& grid, Rgba color) {
+    grid.background = color;
+    for (Cell& cell : grid.cells) cell.ground = color;
 }
 
 inline CellGrid filled_grid(Size size, char32_t glyph) {
@@ -61,7 +66,9 @@ inline void scramble(CellGrid& grid, unsigned percent, std::mt19937& random) {
     for (Cell& cell : grid.cells) {
         if (random() % 100 >= percent) continue;
         const std::array inks{white, white, red, Rgba{byte(), byte(), byte()}};
-        cell = {grid.repertoire[random() % grid.repertoire.size()], inks[random() % inks.size()]};
+        const std::array grounds{grid.background, grid.background, Rgba{byte(), byte(), byte()}};
+        cell = {grid.repertoire[random() % grid.repertoire.size()], inks[random() % inks.size()],
+                grounds[random() % grounds.size()]};
     }
 }
 

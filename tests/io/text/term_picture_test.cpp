@@ -52,7 +52,7 @@ TEST_F(Term, MixesInkTowardTheBackgroundAndBlanksWhatCannotBeShown) {
     resize({6, 1});
     start();
     CellGrid grid = grid_of({U"ab\x1b\u009b\u0301c"});
-    grid.background = blue;
+    set_background(grid, blue);
     grid.cells[0].ink = {255, 0, 0, 51};
     grid.cells[1].ink = {255, 0, 0, 0};
     show(grid);
