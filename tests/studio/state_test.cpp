@@ -35,7 +35,9 @@ TEST_F(State, EveryVersionOpensWholeAndItsCameraStaysShut) {
             EXPECT_EQ(rig.said(), "");
             EXPECT_EQ(rig.player.playing(), SourceChoice{});
             EXPECT_EQ(rig.remembered_source(), (SourceChoice{"camera:Front", Size{640, 0}, true}));
-            EXPECT_EQ(chain_of(rig), "gobo run demo -e gameboy tile=4 grid=00000000");
+            EXPECT_EQ(chain_of(rig),
+                      "gobo run demo -e gameboy tile=4 darkest=161e57 dark=4e6d5a light=6a9532 "
+                      "lightest=73a12b grid=00000000 dither=false contrast=1 autolight=0");
             EXPECT_EQ(rig.keys()[1].load().at(0).value("amount"), Value(0.5));
             EXPECT_THAT(rig.explorer.kernels(), ElementsAre("stucki", "X 1 / 1 : 2"));
             EXPECT_EQ(rig.window.zoom, 1.25);

@@ -331,6 +331,36 @@ TEST_F(Session, TheBrowserFindsUsersShadersAndDrawsTheCurrentPicture) {
     EXPECT_THAT(rig.command(), testing::EndsWith("-e ascii -e Crimson"));
 }
 
+TEST_F(Session, ALookIsTriedAloneOrAddedAndUndoBringsTheChainBack) {
+    StudioRig rig(folder, {.effects = {{"invert"}, {"blur"}}});
+    rig.try_look(*rig.catalog.search("toon").at(0));
+    EXPECT_THAT(rig.command(), testing::EndsWith("demo -e toon"));
+    rig.chain.undo();
+    EXPECT_THAT(rig.command(), testing::EndsWith("-e invert -e blur"));
+    rig.try_look(*rig.catalog.search("camcorder").at(0));
+    EXPECT_EQ(rig.chain.spec().size(), 3);
+    rig.add_effect(*rig.catalog.search("camcorder").at(0));
+    EXPECT_EQ(rig.chain.spec().size(), 6);
+    EXPECT_TRUE(rig.settles());
+    EXPECT_EQ(rig.said(), "");
+}
+
+TEST_F(Session, ThreeHundredShadersAreGroupedByTheirCategoriesAndFoundByThem) {
+    constexpr std::array categories{R"("CATEGORIES": ["Wipe"])", R"("CATEGORIES": ["retro"])", ""};
+    for (int i = 0; i < 300; ++i)
+        file(fmt::format("shaders/s{}.fs", i),
+             fmt::format("/*{{{}}}*/ void main() {{}}", categories.at(i % 3)));
+    const std::size_t retro = Catalog().groups().at(1).entries.size();
+    StudioRig rig(folder, {.input = grey()});
+    ASSERT_TRUE(rig.until([&] { return rig.catalog.search("wipe").size() == 100; }));
+    std::map<std::string, std::size_t> sizes;
+    for (const CatalogGroup& group : rig.catalog.groups()) sizes[group.name] = group.entries.size();
+    EXPECT_EQ(sizes["Wipe"], 100);
+    EXPECT_EQ(sizes["Retro"], retro + 100);
+    EXPECT_EQ(sizes["Shaders"], 100);
+    EXPECT_EQ(rig.catalog.search("s297 wipe").size(), 1);
+}
+
 TEST_F(Session, TheExplorerDrawsAnEditedKernelAndHandsItToTheChain) {
     StudioRig rig(folder, {.input = grey()});
     Explorer& explorer = rig.explorer;

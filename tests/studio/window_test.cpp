@@ -94,6 +94,14 @@ TEST_F(StudioWindow, ASavedPresetRendersTheSamePixelsAsTheSnapshot) {
     EXPECT_EQ(studio->wait().status, 0);
 }
 
+TEST_F(StudioWindow, AClickTriesALookAloneAndItsPlusAddsIt) {
+    open("f.ppm -e invert -e blur");
+    click(50, 330);
+    ASSERT_EVENTUALLY(chain().size() == 1 && chain()[0]["name"] == "ascii") << chain();
+    click(98, 370);
+    ASSERT_EVENTUALLY(chain().size() == 2 && chain()[1]["name"] == "ascii") << chain();
+}
+
 TEST_F(StudioWindow, ThePreviewKeepsItsShapeSplitsAndEnlargesWithoutSmoothing) {
     std::string checks = "P6 64 32 255 ";
     for (int i = 0; i < 64 * 32; ++i) checks += (i + i / 64) % 2 == 0 ? "\xc8\x28\x1e" : "\x28\x32\xd2";

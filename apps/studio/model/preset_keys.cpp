@@ -13,7 +13,8 @@ ChainSpec PresetKey::load() const {
 
 PresetKeys default_keys() {
     PresetKeys keys;
-    for (std::size_t i = 0; i < std::min(keys.size(), builtin_presets().size()); ++i)
+    // The last two are left for the user's own.
+    for (std::size_t i = 0; i + 2 < keys.size(); ++i)
         keys.at(i) = {builtin_presets()[i].name, builtin_presets()[i].name};
     return keys;
 }

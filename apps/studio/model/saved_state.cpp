@@ -4,6 +4,7 @@
 
 #include "chain_json.hpp"
 #include "fail.hpp"
+#include "migration.hpp"
 
 namespace gobo::studio {
 namespace {
@@ -17,13 +18,13 @@ std::string params_in(const Json& params) {
     return json_text(params);
 }
 
-std::string effects_in(const Json& list) {
+std::string effects_in(const Json& list, double version) {
     for (const Json& effect : list.get_ref<const Json::array_t&>()) {
         if (!effect.at("name").is_string() || !effect.at("enabled").is_boolean())
             fail("an effect is malformed");
         params_in(effect.at("params"));
     }
-    return json_text(list);
+    return json_text(version == 1 ? upgrade_version_1(list) : list);
 }
 
 Size size_in(const Json& pair, int least) {
@@ -43,13 +44,13 @@ SavedState state_in(const Json& json) {
     state.source = {.name = source.at("name"), .mirror = source.at("mirror")};
     if (const Json& size = source.at("size"); !size.is_null() && size_in(size, 0) != Size{})
         state.source.size = size_in(size, 0);
-    state.effects = effects_in(json.at("effects"));
+    state.effects = effects_in(json.at("effects"), version);
     if (json.contains("earlier")) {
-        for (const Json& chain : json.at("earlier")) state.earlier.push_back(effects_in(chain));
+        for (const Json& chain : json.at("earlier")) state.earlier.push_back(effects_in(chain, version));
     }
     for (std::size_t i = 0; i < state.keys.size(); ++i) {
         const Json& key = json.at("keys").at(i);
-        state.keys.at(i) = {key.at("label"), key.at("preset"), effects_in(key.at("effects"))};
+        state.keys.at(i) = {key.at("label"), key.at("preset"), effects_in(key.at("effects"), version)};
     }
     json.at("preset").get_to(state.preset);
     json.at("folder").get_to(state.folder);

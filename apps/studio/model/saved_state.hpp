@@ -6,7 +6,7 @@
 namespace gobo::studio {
 
 /// The newest version of the format, and the one that is written. Every older one must still be read.
-/// Version 1 differs only in that every value is text.
+/// In version 1 every value is text, and chains mean what migration.hpp says.
 inline constexpr int state_version = 2;
 
 /// What only the window cares about.

@@ -224,8 +224,10 @@ void Studio::open_remembered_source() {
 }
 
 void Studio::add_effect(const CatalogEntry& entry) {
-    // A shader is read again, as it may have been edited.
-    chain.apply(edit::Append{EffectSpec(EffectRequest{entry.name})});
+    std::vector<ChainEdit> edits;
+    for (EffectSpec& effect : entry.preset.empty() ? make_chain({{entry.name}}) : trial_chain(entry))
+        edits.emplace_back(edit::Append{std::move(effect)});
+    chain.apply(edits);
 }
 
 void Studio::forget_pointer() {
@@ -255,8 +257,9 @@ void Studio::take_sample() {
 
 const PreviewCache::Preview& Studio::thumbnail(const CatalogEntry& entry, Size room) {
     static const PreviewCache::Preview none;
-    if (sample_number_ == 0 || !entry.type) return none;
-    return thumbnails_.get(entry.name, {thumbnail_chain(entry), sample_number_, room},
+    if (sample_number_ == 0 || !entry.is_usable()) return none;
+    return thumbnails_.get((entry.type ? "effect " : "preset ") + entry.name,
+                           {thumbnail_chain(entry), sample_number_, room},
                            [sample = sample_] { return sample; });
 }
 

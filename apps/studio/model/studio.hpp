@@ -49,6 +49,8 @@ public:
 
     // Effects
 
+    /// Puts it in the place of the whole chain, as its thumbnail shows it. Undo brings the chain back.
+    void try_look(const CatalogEntry& entry) { chain.apply(edit::Replace{trial_chain(entry)}); }
     void add_effect(const CatalogEntry& entry);
     /// Sets these on the last effect of this name, which is added if there is none.
     void apply_to(const std::string& effect, const std::vector<std::pair<std::string, Value>>& params);

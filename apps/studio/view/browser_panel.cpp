@@ -21,34 +21,65 @@ void draw_picture(Ui& ui, const ImRect& area, const PreviewCache::Preview& previ
                                                 IM_COL32_WHITE, px(6));
 }
 
-/// Says whether it was clicked.
-bool draw_tile(Ui& ui, const CatalogEntry& entry, float width) {
+/// What was clicked: a tile, to try it, or its plus, to add it.
+struct Click {
+    const CatalogEntry* entry = nullptr;
+    bool adds = false;
+};
+
+Click draw_tile(Ui& ui, const CatalogEntry& entry, float width) {
     const float height = std::round(width * 9 / 16);
     ImGui::PushID(&entry);
     const bool clicked = ImGui::InvisibleButton("tile", {width, height + px(21)});
     ImGui::PopID();
-    if (!ImGui::IsItemVisible()) return false;
+    if (!ImGui::IsItemVisible()) return {};
     const bool hovered = ImGui::IsItemHovered();
     ImRect label = item_area();
     const ImRect picture = cut_top(label, height);
+    const ImRect plus = cut_right(label, px(24));
+    const bool on_plus = hovered && plus.Contains(ImGui::GetMousePos());
     const PreviewCache::Preview& preview = ui.studio.thumbnail(entry, thumbnail_size);
     fill(picture, color::stage, 6);
     if (preview.frame) draw_picture(ui, picture, preview);
-    if (!entry.type || !preview.fault.empty())
+    if (!entry.is_usable() || !preview.fault.empty())
         draw_text(picture, icon::warning, color::warning, Face::text, 0.5F);
-    if (hovered) {
-        outline(picture, color::accent, 6, 2);
-        const ImRect badge(picture.Max - ImVec2(px(24), px(24)), picture.Max - ImVec2(px(4), px(4)));
-        fill(badge, color::accent, 10);
-        draw_text(badge, icon::plus, color::on_accent, Face::small, 0.5F);
-    }
+    if (hovered && !on_plus) outline(picture, color::accent, 6, 2);
+    if (on_plus) fill(plus, color::accent, 5);
+    draw_text(plus, icon::plus,
+              on_plus   ? color::on_accent
+              : hovered ? color::text
+                        : color::dim,
+              Face::small, 0.5F);
     cut_left(label, px(2));
     draw_text(label, entry.label, hovered ? color::text : color::dim, Face::small);
+    const std::string about = entry.about.empty() ? "" : entry.about + "\n";
     tip(!preview.fault.empty() ? preview.fault
-        : entry.about.empty()  ? "Click to add it."
-                               : entry.about,
+        : on_plus              ? "Add it to the chain"
+                               : about + "Click to try it alone.",
         entry.label);
-    return clicked;
+    return {clicked ? &entry : nullptr, on_plus || ImGui::GetIO().KeyShift};
+}
+
+void draw_tiles(Ui& ui, std::span<const CatalogEntry* const> entries, float width, Click& click) {
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (i % 2 == 1) ImGui::SameLine(0, px(8));
+        if (const Click own = draw_tile(ui, *entries[i], width); own.entry != nullptr) click = own;
+    }
+}
+
+/// Says whether its tiles are to be shown. A long group begins closed.
+bool draw_group_heading(const CatalogGroup& group, float width) {
+    constexpr std::size_t long_group = 20;
+    const ImGuiID id = ImGui::GetID(group.name.c_str());
+    const bool clicked = ImGui::InvisibleButton(group.name.c_str(), {width, px(22)});
+    const bool open = ImGui::GetStateStorage()->GetBool(id, group.entries.size() < long_group) != clicked;
+    if (clicked) ImGui::GetStateStorage()->SetBool(id, open);
+    ImRect area = item_area();
+    const auto shade = ImGui::IsItemHovered() ? color::text : color::dim;
+    draw_text(cut_left(area, px(18)), open ? icon::down : icon::right, shade, Face::small);
+    draw_text(cut_right(area, px(30)), std::to_string(group.entries.size()), color::dim, Face::small, 1);
+    draw_text(area, group.name, color::text);
+    return open;
 }
 
 }  // namespace
@@ -78,16 +109,20 @@ void draw_browser(Ui& ui, const ImRect& area) {
 
     const Region list("browser", rest, color::panel, {0, 0}, 0);
     ImGui::Indent(px(12));
-    const std::vector<const CatalogEntry*> found = studio.catalog.search(ui.query);
-    const CatalogEntry* chosen = entered && !ui.query.empty() && !found.empty() ? found.front() : nullptr;
     const float width = std::floor((rest.GetWidth() - px(24 + 8)) / 2);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        if (i % 2 == 1) ImGui::SameLine(0, px(8));
-        if (draw_tile(ui, *found[i], width)) chosen = found[i];
+    Click click;
+    if (ui.query.empty()) {
+        for (const CatalogGroup& group : studio.catalog.groups()) {
+            if (draw_group_heading(group, 2 * width + px(8))) draw_tiles(ui, group.entries, width, click);
+        }
+    } else {
+        const std::vector<const CatalogEntry*> found = studio.catalog.search(ui.query);
+        if (found.empty()) paragraph("No effect has those words.", color::dim);
+        if (entered && !found.empty()) click = {found.front(), true};
+        draw_tiles(ui, found, width, click);
     }
-    if (found.empty()) paragraph("No effect has those words.", color::dim);
-    if (chosen == nullptr) return;
-    ui.act([&] { studio.add_effect(*chosen); });
+    if (click.entry == nullptr) return;
+    ui.act([&] { click.adds ? studio.add_effect(*click.entry) : studio.try_look(*click.entry); });
     if (entered) ui.query.clear();
 }
 

@@ -197,7 +197,7 @@ private:
             if (button("file", std::filesystem::path(text_).filename().string(), Look::plain, field))
                 browse();
             tip(text_);
-        } else if (const auto typed = text_field("##value", text_, field, "none")) {
+        } else if (const auto typed = text_field("##value", text_, field, "default")) {
             give_text(*typed);
         }
         if (is_file) {
@@ -256,7 +256,7 @@ void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Sette
     const float whole = ImGui::GetContentRegionAvail().x;
     const float label = std::round(std::clamp(whole * 0.34F, px(82), px(110)));
     const bool is_default = value == spec.parse(spec.initial);
-    std::string name = spec.name;
+    std::string name = spec.label.empty() ? spec.name : spec.label;
     std::ranges::replace(name, '_', ' ');
     ImGui::Dummy({label, side});
     draw_text(item_area(), sentence(name), is_default ? color::dim : color::text);
