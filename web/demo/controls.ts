@@ -114,7 +114,7 @@ export function control(param: ParamInfo, binding: Binding): HTMLElement {
   return make(
     "div",
     { className: "param", title },
-    make("label", { htmlFor: id }, param.name),
+    make("label", { htmlFor: id }, param.label ?? param.name),
     make("div", {}, ...parts),
   );
 }

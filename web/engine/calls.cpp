@@ -3,6 +3,7 @@
 #include "chain_json.hpp"
 #include "fail.hpp"
 #include "frame_clock.hpp"
+#include "migration.hpp"
 #include "points.hpp"
 #include "preset.hpp"
 #include "shader_files.hpp"
@@ -138,6 +139,7 @@ Json answer(State& state, const Json& request) {
     if (call == "builtins") return list_builtins();
     if (call == "describe") return describe_effect(*find_effect(text_in(request, "name")));
     if (call == "chain") return chain_to_json(state.chain);
+    if (call == "upgradeChain") return upgrade_version_1(request.at("chain"));
     if (call == "setChain") return edit_chain(state, {edit::Replace{chain_from_json(request.at("chain"))}});
     if (call == "set") {
         const EffectSpec& effect = effect_at(state.chain, request.at("index").get<std::size_t>());

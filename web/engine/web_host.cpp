@@ -13,7 +13,8 @@ WebHost::WebHost(const Pictures& pictures, std::vector<std::string>& warnings)
 }
 
 void WebHost::rebuild(const ChainSpec& chain) {
-    renderer_ = std::make_unique<Renderer>(chain, RendererOptions{.backend = Backend::cpu}, *this);
+    renderer_ = std::make_unique<Renderer>(
+        chain, RendererOptions{.backend = Backend::cpu, .gpu_ends = {.input = true}}, *this);
 }
 
 GLuint WebHost::receive(Size size, bool alpha) {

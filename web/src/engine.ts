@@ -22,6 +22,7 @@ interface Calls {
   builtins(): { effects: EffectInfo[]; presets: PresetInfo[] };
   describe(request: { name: string }): EffectInfo;
   setChain(request: { chain: Request[] }): Effect[];
+  upgradeChain(request: { chain: Request[] }): Effect[];
   chain(): Effect[];
   set(request: { index: number; params: Params }): Effect[];
   loadPreset(request: { name: string }): Effect[];

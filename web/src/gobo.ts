@@ -130,6 +130,14 @@ export class Gobo {
     this.#adopt(this.#use().engine.call("setChain", { chain: asRequests(chain) }));
   }
 
+  /**
+   * A chain that was stored with Gobo 0.1, as it must be written now to look the same: parameters whose defaults have
+   * changed are given their old values.
+   */
+  upgradeChain(chain: readonly Effect[]): Effect[] {
+    return this.#use().engine.call("upgradeChain", { chain: asRequests(chain) });
+  }
+
   /** Changes some parameters of the effect at `index`, counted from 0. */
   set(index: number, params: Params): void {
     const { engine } = this.#use();

@@ -21,6 +21,8 @@ export type Effect =
 
 export interface ParamInfo {
   name: string;
+  /** For a control, where the name is not plain enough. */
+  label?: string;
   type: "bool" | "int" | "float" | "choice" | "color" | "text" | "file" | "point" | "event";
   default: Value;
   /** On the desktop, when text is the only output. */
@@ -36,6 +38,8 @@ export interface ParamInfo {
 export interface EffectInfo {
   name: EffectName | ShaderName;
   description: string;
+  /** The heading that it is listed under. */
+  group: string;
   params: ParamInfo[];
   /** Of a shader. */
   path?: string;

@@ -89,13 +89,21 @@ test("the keyboard builds a chain, and the snapshot, the preset and the link all
   );
 
   await button(page, "Copy link").click();
-  await page.waitForURL(/#chain=/);
+  await page.waitForURL(/#version=2&chain=/);
   const link = page.url();
   await button(page, "invert").click();
   assert.equal(page.url(), server.url);
   await page.goto("about:blank");
   const other = await open(t, link);
   assert.equal(difference(rgbaOf(await save(other, "Snapshot")), expected).mean, 0);
+});
+
+test("a link from the first release looks as it did, and one from a later one is refused", async (t) => {
+  const page = await open(t, linkTo([{ name: "ascii", enabled: true, params: { cell: 12 } }]));
+  const expected = renderNatively("still.png", "-e", "ascii", "cell=12", "match=tone", "fill=0", "autolight=0");
+  assert.equal(difference(rgbaOf(await save(page, "Snapshot")), expected).mean, 0);
+  await page.goto(`${linkTo([{ name: "invert" }])}&version=3`);
+  await page.getByText("newer Gobo").waitFor();
 });
 
 test("at a phone's width, the camera is recorded, every tile is pictured, and nothing is sent", async (t) => {

@@ -89,6 +89,8 @@ for (const { name } of effects) {
 
 const chains = [
   [{ name: "ascii", params: { cell: 11, color: "mono", foreground: "33ff66", background: "00000000" } }],
+  [{ name: "ascii", params: { charset: "sextants" } }],
+  [{ name: "ascii", params: { match: "tone", autolight: 0, fill: 0 } }],
   [{ name: "dither", params: { palette: "pico-8", kernel: "atkinson" } }],
   [{ name: "dither", params: { palette: "auto:12", space: "oklab", linear: true } }],
   [{ name: "dither", params: { serpentine: true, levels: 3, color: "source", scale: 2, noise: 0.3 } }],
@@ -104,7 +106,7 @@ test("the demo scene, and effects that move, at a later time and with another se
   const scene = await renderInPage({ input: "demo", options: { time: 2, size: { width: 486, height: 274 } } });
   assertNear(t, scene, rgbaOf("solid.png"));
   ffmpeg("-loop", "1", "-i", "solid.png", "-t", "2", "-r", "2", "-c:v", "png", "held.mov");
-  for (const name of ["flag", "ripple", "shatter", "horror"]) {
+  for (const name of ["flag", "ripple", "shatter", "horror", "vhs"]) {
     const web = await renderInPage({ chain: [{ name }], options: { time: 1.5, seed: 7 } });
     assertNear(t, web, renderNatively("held.mov", "-e", name, "--start", "1.5", "--seed", "7"));
   }
