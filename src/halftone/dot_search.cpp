@@ -55,8 +55,7 @@ public:
                     static_cast<Signal>(mul_q15(weight, weights.at(rows_away)));
         }
         const int slack = static_cast<int>(swap_margin * peak);
-        straight_cost_ = peak - spreads_[2][reach] + slack;
-        diagonal_cost_ = peak - spreads_[2][reach + 1] + slack;
+        swap_cost_ = peak - spreads_[2][reach] + slack;
         level_cost_ = (peak + 1) / 2;
     }
 
@@ -101,7 +100,8 @@ private:
         const V lightest = splat(lightest_);
         for (int x = 0; x < width; x += lanes) {
             for (const std::uint8_t* row : ahead) hwy::Prefetch(row + x);
-            const V value = is_binary ? load_bytes(dots + x) * splat(full) : hn::LoadU(d, own + x);
+            const V value =
+                is_binary ? hn::And(hn::Neg(load_bytes(dots + x)), splat(full)) : hn::LoadU(d, own + x);
             hn::StoreU(value, d, own + x);
             const V wanted =
                 hn::Clamp(is_ramp ? ramp(input + x) : hn::LoadU(d, errors + x), darkest, lightest);
@@ -139,8 +139,7 @@ private:
         const Signal* const below = values(y + 1);
         const Signal* const error = blurred(y);
         const Signal* const error_below = blurred(y + 1);
-        const V straight = splat(2 * straight_cost_);
-        const V diagonal = splat(2 * diagonal_cost_);
+        const V cost = splat(2 * swap_cost_);
         const V level_limit = splat(mul_q15(2 * levels_.least_step(), level_cost_));
         const V darkest = splat(darkest_);
         const V lightest = splat(lightest_);
@@ -150,17 +149,14 @@ private:
             const auto may_change = hn::And(mark != splat(Change::none), mark != splat(Change::renewed));
             const V value = hn::LoadU(d, here + x);
             const V own = hn::LoadU(d, error + x);
-            const auto gain = [&](const Signal* other_value, const Signal* other_error, V cost) HWY_ATTR {
+            const auto gain = [&](const Signal* other_value, const Signal* other_error) HWY_ATTR {
                 const V step = hn::LoadU(d, other_value) - value;
                 return hn::MulFixedPoint15(step,
                                            hn::LoadU(d, other_error) - own - hn::MulFixedPoint15(step, cost));
             };
-            const V best = hn::Max(hn::Max(gain(here + x + 1, error + x + 1, straight),
-                                           gain(below + x, error_below + x, straight)),
-                                   hn::Max(gain(below + x - 1, error_below + x - 1, diagonal),
-                                           gain(below + x + 1, error_below + x + 1, diagonal)));
+            const V best = hn::Max(gain(here + x + 1, error + x + 1), gain(below + x, error_below + x));
             const auto too_light = hn::And(own > level_limit, value > darkest);
-            const auto too_dark = hn::And(hn::Neg(own) > level_limit, value < lightest);
+            const auto too_dark = hn::And(own < hn::Neg(level_limit), value < lightest);
             const auto found = hn::And(may_change, hn::Or(best > hn::Zero(d), hn::Or(too_light, too_dark)));
             if constexpr (lanes >= 8) {
                 hn::StoreMaskBits(d, found, bits + static_cast<unsigned>(x) / 8);
@@ -183,7 +179,7 @@ private:
             while (word != 0) {
                 const int at = std::countr_zero(word);
                 improve(left + at, y);
-                word &= ~(std::uint64_t{0b111} << at);
+                word &= ~(std::uint64_t{0b11111} << at);
             }
         }
     }
@@ -194,21 +190,20 @@ private:
         const std::uint8_t level = levels_.nearest({value - own * 16384 / peak});
         const int change = 2 * (levels_.value(level)[0] - value);
         int best = -change * (own + mul_q15(change, level_cost_));
-        int best_way = -1;
-        constexpr std::array<std::array<int, 2>, 4> ways{{{1, 0}, {0, 1}, {-1, 1}, {1, 1}}};
-        for (int way = 0; way < 4; ++way) {
-            const auto [dx, dy] = ways[way];
-            const int step = 2 * (values(y + dy)[x + dx] - value);
-            const int surplus =
-                blurred(y + dy)[x + dx] - own - mul_q15(step, way < 2 ? straight_cost_ : diagonal_cost_);
-            const bool inside = x + dx >= 0 && x + dx < width_ && y + dy < pass_.height();
-            const int gain = inside ? step * surplus : 0;
-            best_way = gain > std::max(best, 0) ? way : best_way;
-            best = std::max(best, gain);
+        int dx = 0;
+        int dy = 0;
+        // Diagonal neighbours would double the search, and lower the error no further.
+        for (const int down : {0, 1}) {
+            const int right = 1 - down;
+            const int step = 2 * (values(y + down)[x + right] - value);
+            const int gain = step * (blurred(y + down)[x + right] - own - mul_q15(step, swap_cost_));
+            const bool is_best = x + right < width_ && y + down < pass_.height() && gain > std::max(best, 0);
+            best = is_best ? gain : best;
+            dx = is_best ? right : dx;
+            dy = is_best ? down : dy;
         }
         if (best <= 0) return;
-        if (best_way < 0) return set(x, y, y, level);
-        const auto [dx, dy] = ways[best_way];
+        if (dx + dy == 0) return set(x, y, y, level);
         const std::uint8_t mine = dots_.row(y)[x];
         set(x, y, y, dots_.row(y + dy)[x + dx]);
         set(x + dx, y + dy, y, mine);
@@ -243,12 +238,30 @@ private:
     int lightest_;
     /// A dot's weights on its row blurred across, on b in its own row, and on b in the next.
     std::array<std::array<Signal, 16>, 3> spreads_{};
-    int straight_cost_ = 0;
-    int diagonal_cost_ = 0;
+    int swap_cost_ = 0;
     int level_cost_ = 0;
 };
 
 }  // namespace
+
+void take_fresh_row(std::span<const std::uint8_t> fresh, std::uint8_t* changes, std::uint8_t* dots) {
+    const hn::CappedTag<std::uint8_t, 32> bytes;
+    const std::size_t step = hn::Lanes(bytes);
+    const auto released = hn::Set(bytes, Change::released);
+    std::array<std::uint8_t, 32> tail{};
+    for (std::size_t x = 0; x < fresh.size(); x += step) {
+        const auto mark = hn::LoadU(bytes, changes + x);
+        if (hn::AllTrue(bytes, mark < released)) continue;
+        const std::uint8_t* from = &fresh[x];
+        if (x + step > fresh.size()) {
+            std::copy(fresh.begin() + x, fresh.end(), tail.begin());
+            from = tail.data();
+        }
+        hn::StoreU(hn::IfThenElse(mark < released, hn::LoadU(bytes, dots + x), hn::LoadU(bytes, from)), bytes,
+                   dots + x);
+        hn::StoreU(hn::IfThenZeroElse(mark == released, mark), bytes, changes + x);
+    }
+}
 
 void sweep_dots(const Pass<LevelQuantizer>& pass, Grid<const std::uint8_t> changes, Grid<std::uint8_t> dots,
                 Plane<Signal>& rows) {
@@ -266,6 +279,11 @@ HWY_AFTER_NAMESPACE();
 namespace gobo::halftone {
 
 HWY_EXPORT(sweep_dots);
+HWY_EXPORT(take_fresh_row);
+
+void take_fresh_dots(std::span<const std::uint8_t> fresh, std::uint8_t* changes, std::uint8_t* dots) {
+    HWY_DYNAMIC_DISPATCH(take_fresh_row)(fresh, changes, dots);
+}
 
 void DotSearch::sweep(const Pass<LevelQuantizer>& pass, Grid<const std::uint8_t> changes,
                       Grid<std::uint8_t> dots) {

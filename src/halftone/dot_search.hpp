@@ -19,4 +19,7 @@ private:
     Plane<Signal> rows_;
 };
 
+/// In one row of a Plane, takes the dots that `changes` marks as released or renewed.
+void take_fresh_dots(std::span<const std::uint8_t> fresh, std::uint8_t* changes, std::uint8_t* dots);
+
 }  // namespace gobo::halftone

@@ -6,7 +6,7 @@
 namespace gobo::halftone {
 namespace {
 
-constexpr int tile = 16;
+constexpr int tile = TemporalFilter::band;
 /// A tile is renewed once its pixels have moved by this many levels on average, with each earlier frame
 /// counting 7/8 as much as the next. Below that, a search costs fewer flips; above it, one sweep falls
 /// behind.
@@ -19,14 +19,6 @@ constexpr int ceil_tiles(int pixels) {
 template <class Index>
 void mark_moved(const std::uint8_t* __restrict changes, int width, Index* __restrict last) {
     for (int x = 0; x < width; ++x) last[x] |= changes[x] >= Change::moved ? static_cast<Index>(-1) : 0;
-}
-
-void take_renewed(const std::uint8_t* __restrict fresh, int width, std::uint8_t* __restrict changes,
-                  std::uint8_t* __restrict dots) {
-    for (int x = 0; x < width; ++x) {
-        dots[x] ^= (dots[x] ^ fresh[x]) & (changes[x] >= Change::released ? 255 : 0);
-        changes[x] &= changes[x] == Change::released ? 0 : 255;
-    }
 }
 
 }  // namespace
@@ -66,7 +58,7 @@ void Stabilizer<Quantizer>::search(Method& method, const Pass<Quantizer>& pass, 
         if (mark_released() || any_moved) {
             Pass<Quantizer> fresh = pass;
             fresh.emit = [this, &changes](int y, std::span<const Index> row) {
-                take_renewed(row.data(), changes.width, changes.row(y), last_.row(y));
+                take_fresh_dots(row, changes.row(y), last_.row(y));
             };
             method.run(fresh, workers);
         }
@@ -100,16 +92,10 @@ bool Stabilizer<Quantizer>::mark_moved_tiles() {
     bool any = false;
     for (int top = 0; top < changes.height; top += tile) {
         const int rows = std::min(tile, changes.height - top);
-        column_sums_.assign(ceil_tiles(width) * std::size_t{tile}, 0);
-        std::uint16_t* __restrict sums = column_sums_.data();
-        for (int y = top; y < top + rows; ++y) {
-            const std::uint8_t* __restrict row = changes.row(y);
-            for (int x = 0; x < width; ++x)
-                sums[x] += static_cast<std::uint8_t>(std::max(row[x], Change::earlier) - 1);
-        }
+        const Signal* const sums = filter_.movement().row(top / tile);
         for (int left = 0; left < width; left += tile, ++movement) {
             const int columns = std::min(tile, width - left);
-            *movement = std::accumulate(sums + left, sums + left + tile, *movement * 7 / 8);
+            *movement = std::accumulate(sums + left, sums + left + columns, *movement * 7 / 8);
             if (*movement < renewing_movement * columns * rows) continue;
             for (int y = top; y < top + rows; ++y)
                 std::fill_n(changes.row(y) + left, columns, Change::renewed);

@@ -37,7 +37,6 @@ private:
     bool has_last_ = false;
     /// Of each tile since it was renewed.
     std::vector<int> movement_;
-    std::vector<std::uint16_t> column_sums_;
     DotSearch search_;
     double to_release_ = 0;
     int released_ = 0;

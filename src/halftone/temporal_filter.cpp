@@ -48,7 +48,8 @@ struct Window {
 
 /// Gives the number of pixels that have moved.
 template <int Channels>
-int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<std::uint8_t> changes) {
+int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<std::uint8_t> changes,
+               Grid<Signal> movement) {
     std::uint8_t* const marks = changes.row(y);
     const std::uint8_t* const later = changes.row(std::min(y + 2, changes.height - 1));
     const int width = windows[0].input.width;
@@ -60,6 +61,8 @@ int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<std::
         sums[c] = windows[c].sums();
         held[c] = windows[c].held.row(y);
     }
+    Signal* const distances = movement.row(y / TemporalFilter::band);
+    const bool begins_band = y % TemporalFilter::band == 0;
     int count = 0;
     for (int x = 0; x < width; x += lanes) {
         hwy::Prefetch(later + x);
@@ -85,10 +88,13 @@ int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<std::
             hn::StoreU(hn::DemoteTo(d8, next), d8, held[c] + x);
             distance = hn::Max(distance, hn::Abs(next - before));
         }
-        const V mark = hn::IfThenElse(
-            moved, hn::Clamp(distance + splat(1), splat(Change::moved), splat(Change::furthest)),
-            hn::Min(load_bytes(marks + x) + distance, splat(Change::earlier)));
+        const V mark = hn::IfThenElse(moved, splat(Change::moved),
+                                      hn::Min(load_bytes(marks + x) + distance, splat(Change::earlier)));
         hn::StoreU(hn::DemoteTo(d8, mark), d8, marks + x);
+        if constexpr (Channels == 1) {
+            const V so_far = begins_band ? hn::Zero(d) : hn::LoadU(d, distances + x);
+            hn::StoreU(so_far + hn::IfThenElseZero(moved, distance), d, distances + x);
+        }
         if (x + lanes > width) moved = hn::And(moved, hn::FirstN(d, width - x));
         count += static_cast<int>(hn::CountTrue(d, moved));
     }
@@ -97,7 +103,7 @@ int follow_row(const Window* windows, int y, std::array<int, 2> ends, Grid<std::
 
 template <int Channels>
 std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                    std::array<int, 2> ends, Grid<std::uint8_t> changes) {
+                    std::array<int, 2> ends, Grid<std::uint8_t> changes, Grid<Signal> movement) {
     std::array<Window, Channels> windows{};
     scratch.resize(changes.width + 64, 6 * Channels);
     for (int c = 0; c < Channels; ++c) {
@@ -109,7 +115,7 @@ std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal
     std::int64_t moved = 0;
     for (int y = 0; y < changes.height; ++y) {
         for (const Window& window : windows) window.advance(y + 2);
-        moved += follow_row<Channels>(windows.data(), y, ends, changes);
+        moved += follow_row<Channels>(windows.data(), y, ends, changes, movement);
     }
     return moved;
 }
@@ -117,8 +123,8 @@ std::int64_t follow(const Shades* input, Plane<std::uint8_t>* held, Plane<Signal
 }  // namespace
 
 std::int64_t follow_channels(std::span<const Shades> input, Plane<std::uint8_t>* held, Plane<Signal>& scratch,
-                             std::array<int, 2> ends, Grid<std::uint8_t> changes) {
-    return (input.size() == 1 ? follow<1> : follow<3>)(input.data(), held, scratch, ends, changes);
+                             std::array<int, 2> ends, Grid<std::uint8_t> changes, Grid<Signal> movement) {
+    return (input.size() == 1 ? follow<1> : follow<3>)(input.data(), held, scratch, ends, changes, movement);
 }
 
 }  // namespace gobo::halftone::HWY_NAMESPACE
@@ -132,9 +138,10 @@ HWY_EXPORT(follow_channels);
 bool TemporalFilter::update(std::span<const Shades> input) {
     const int width = input[0].width;
     const int height = input[0].height;
+    movement_.resize(width, (height + band - 1) / band);
     if (!changes_.resize(width, height)) {
-        const std::int64_t moved =
-            HWY_DYNAMIC_DISPATCH(follow_channels)(input, held_.data(), scratch_, ends_, changes_.grid());
+        const std::int64_t moved = HWY_DYNAMIC_DISPATCH(follow_channels)(input, held_.data(), scratch_, ends_,
+                                                                         changes_.grid(), movement_.grid());
         // After a cut, a pixel that has kept its shade has done so by chance.
         if (moved * 3 < std::int64_t{width} * height * 2) return true;
         for (int y = 0; y < height; ++y) std::fill_n(changes_.row(y), width, Change::none);

@@ -8,12 +8,11 @@ namespace gobo::halftone {
 struct Change {
     static constexpr std::uint8_t none = 0;
     static constexpr std::uint8_t earlier = 1;
-    /// In this frame, and by more than a drift. A mark from this to `furthest` is 1 more than the distance.
+    /// In this frame, and by more than a drift.
     static constexpr std::uint8_t moved = 2;
-    static constexpr std::uint8_t furthest = 253;
     /// Set by others, for a pixel that is to have a fresh dot. That of a released one is then left as it is.
-    static constexpr std::uint8_t released = 254;
-    static constexpr std::uint8_t renewed = 255;
+    static constexpr std::uint8_t released = 3;
+    static constexpr std::uint8_t renewed = 4;
 };
 
 /// Takes the noise out of a video for dithering, by holding each pixel until it really changes.
@@ -37,11 +36,16 @@ public:
     Shades held(int channel) const { return held_[channel].view(); }
     /// A Change for each pixel.
     Grid<std::uint8_t> changes() { return changes_.grid(); }
+    /// For one channel: how far the pixels that have moved did so, summed down each column of every `band`
+    /// rows.
+    Grid<const Signal> movement() const { return movement_.view(); }
+    static constexpr int band = 16;
 
 private:
     std::array<int, 2> ends_;
     std::array<Plane<std::uint8_t>, 3> held_;
     Plane<std::uint8_t> changes_;
+    Plane<Signal> movement_;
     Plane<Signal> scratch_;
 };
 
