@@ -101,6 +101,8 @@ struct CellGrid {
     /// Every glyph that a grid of this effect can hold, so that a layout need not change between frames.
     std::u32string repertoire;
     std::vector<Cell> cells;
+    /// Whether each glyph only parts its cell between two colours, of which either may be the lighter.
+    bool is_mosaic = false;
 
     const Cell& at(int column, int row) const { return cells[row * columns + column]; }
 };

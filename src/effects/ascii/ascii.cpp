@@ -102,7 +102,7 @@ std::shared_ptr<const CellGrid> Ascii::cells() {
         rgb.a = static_cast<std::uint8_t>((alpha * color[3] + 127) / 255);
         return rgb;
     };
-    const bool opaque = glyphs_->mosaic.has_value();
+    const bool opaque = grid->is_mosaic = glyphs_->mosaic.has_value();
     for (std::size_t i = 0; i < choices_.size(); ++i) {
         const auto& [ink, ground, glyph] = choices_[i];
         Cell& cell =

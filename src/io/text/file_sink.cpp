@@ -6,6 +6,7 @@
 #include "fail.hpp"
 #include "frame_files.hpp"
 #include "html.hpp"
+#include "plain.hpp"
 #include "text.hpp"
 #include "text_sinks.hpp"
 #include "typesetter.hpp"
@@ -15,30 +16,6 @@ namespace text {
 namespace {
 
 constexpr int max_half_block_columns = 240;
-
-/// The block that has ink where the pair of pixels is light.
-char32_t light_halves(Tile tile) {
-    const auto is_light = [](Color color) {
-        const Rgba rgb = to_rgba(color);
-        return color != own_color && luma_of(rgb.r, rgb.g, rgb.b) >= 128;
-    };
-    const bool top = is_light(tile.glyph == upper_half ? tile.ink : tile.paper);
-    const bool bottom = is_light(tile.glyph == lower_half ? tile.ink : tile.paper);
-    if (top) return bottom ? U'\u2588' : upper_half;
-    return bottom ? lower_half : U' ';
-}
-
-void encode_plain(const Page& page, std::string& out) {
-    out.clear();
-    for (int y = 0; y < page.size.height; ++y) {
-        for (int x = 0; x < page.size.width; ++x) {
-            const Tile tile = page.row(y)[x];
-            append_utf8(out, page.half_blocks ? light_halves(tile) : tile.glyph);
-            if (needs_padding(tile.glyph, page.span)) out += ' ';
-        }
-        out += '\n';
-    }
-}
 
 struct Format {
     std::string_view extension;

@@ -22,7 +22,7 @@ constexpr std::string_view head = R"(<!DOCTYPE html>
 <style>
 body{{margin:0;min-height:100vh;display:flex;{background}}}
 pre{{margin:auto;font-family:"DejaVu Sans Mono",Menlo,Consolas,monospace;font-variant-ligatures:none;
-font-size:clamp(4px,{font:.4f}vw,16px);line-height:{height:.4f}ch;letter-spacing:{spacing:.4f}ch}}
+font-size:clamp(4px,{font:.4f}vw,16px);line-height:{height:.4f}ch;letter-spacing:{spacing:.4f}ch{stretch}}}
 i{{display:inline-block;width:{width:.4f}ch;font-style:normal;vertical-align:top}}
 {extra}</style>
 </head>
@@ -39,10 +39,14 @@ constexpr std::string_view half_block_style =
 
 /// A span's own background is as high as its font, and would cover the line above or leave a gap.
 constexpr std::string_view ground_style =
-    "span{display:inline-block;vertical-align:top;padding-right:1px;margin-right:-1px}\n";
+    "span{display:inline-block;vertical-align:top;padding:0 1px 2px 0;margin:0 -1px -2px 0}\n";
 
 void append_head(const Page& page, std::string& out) {
-    const double aspect = static_cast<double>(page.cell.height) / page.cell.width;
+    const double shape = static_cast<double>(page.cell.height) / page.cell.width;
+    // A mosaic's symbols must fill their cells, so it is set in the font's own shape and then stretched.
+    const double aspect = page.is_mosaic ? 2 : shape;
+    const std::string stretch =
+        aspect == shape ? "" : fmt::format(";transform:scaleY({:.4f});transform-origin:top", shape / aspect);
     // A cell is as small as it can be while it holds a glyph both ways.
     const double width = std::max<double>(page.span, em_in_ch / aspect);
     const std::string background =
@@ -52,6 +56,7 @@ void append_head(const Page& page, std::string& out) {
     fmt::format_to(std::back_inserter(out), head, fmt::arg("background", background),
                    fmt::arg("font", 96 * em_in_ch / (width * page.size.width)), fmt::arg("width", width),
                    fmt::arg("height", width * aspect), fmt::arg("spacing", width - 1),
+                   fmt::arg("stretch", stretch),
                    fmt::arg("extra", page.half_blocks ? half_block_style
                                      : has_grounds    ? ground_style
                                                       : ""));

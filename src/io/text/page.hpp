@@ -44,6 +44,8 @@ struct Page {
     /// Whether the tiles are pairs of pixels and not characters.
     bool half_blocks = false;
     std::vector<Tile> tiles;
+    /// As in CellGrid.
+    bool is_mosaic = false;
 
     const Tile* row(int y) const { return tiles.data() + y * size.width; }
 };

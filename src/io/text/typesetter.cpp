@@ -69,7 +69,8 @@ Color Typesetter::color_of(Rgba color) const {
 
 const Page& Typesetter::characters(const CellGrid& grid, Size tiles) {
     const int span = span_of(grid);
-    page_ = {tiles, span, grid.cell, color_of(grid.background), false, std::move(page_.tiles)};
+    page_ = {tiles,         span, grid.cell, color_of(grid.background), false, std::move(page_.tiles),
+             grid.is_mosaic};
     page_.tiles.resize(tiles.width * static_cast<std::size_t>(tiles.height));
     source_columns_.resize(tiles.width);
     for (int x = 0; x < tiles.width; ++x) source_columns_[x] = under_centre(x, tiles.width, grid.columns);

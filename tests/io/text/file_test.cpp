@@ -91,6 +91,19 @@ TEST_F(TextFile, EachCellKeepsItsOwnGroundInHtmlAndAnsi) {
     EXPECT_THAT(written("a.ans", frame_of(grid)), testing::ContainsRegex("48;2;255;0;0m .*48;2;0;0;255mb"));
 }
 
+TEST_F(TextFile, AMosaicHasInkWhereItIsLightInPlainTextAndFillsItsCellsInHtml) {
+    CellGrid grid = grid_of({U"▖▖▖▖\U0001FB00"});
+    grid.is_mosaic = true;
+    for (const int i : {1, 2, 4}) grid.cells[i].ground = white;
+    for (const int i : {1, 3, 4}) grid.cells[i].ink = blue;
+    EXPECT_EQ(written("a.txt", frame_of(grid)), "▖▜█ \U0001FB3B\n");
+    grid.cells[0] = {U'⠁', black, white};
+    grid.cell = {8, 8};
+    EXPECT_THAT(written("a.txt", frame_of(grid)), testing::StartsWith("⣾▜⣿"));
+    EXPECT_THAT(written("a.html", frame_of(grid)),
+                HasSubstr("letter-spacing:0.0000ch;transform:scaleY(0.5000)"));
+}
+
 TEST_F(TextFile, HtmlHasTheGridsBackgroundAndCellShape) {
     CellGrid grid = grid_of({U"ab"});
     set_background(grid, blue);
