@@ -77,8 +77,9 @@ std::string as_markdown(Registry types) {
         "[How the effects work](methods.md) has the formulas, and the [gallery](gallery.md) shows them side "
         "by side.\n";
     for (const EffectType& type : types) {
-        text += fmt::format("\n## {0}\n\n{1}.\n\n![A portrait through {0}](images/{0}.{2})\n\n", type.name,
-                            escaped(type.description), type.make_cpu ? "png" : "jpg");
+        text +=
+            fmt::format("\n## {0}\n\n{1}.\n\n![A portrait through {0}](images/{0}.{2})\n\n", type.name,
+                        escaped(type.description), type.make_cpu && type.group != "Color" ? "png" : "jpg");
         text += "| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
         for (const ParamSpec& spec : type.params) {
             text += fmt::format("| `{}` | `{}` | {} | {} |\n", spec.name, initial_text(spec), accepted(spec),

@@ -138,6 +138,10 @@ struct EffectType {
         lines
     };
     Prefiltering prefiltering = Prefiltering::none;
+    /// How far that spreads each part of the picture over the tones. A look that has few needs more than a
+    /// photograph does, and one that finds lines would only get more noise.
+    static constexpr double usual_local_contrast = 0.8;
+    double local_contrast = usual_local_contrast;
 
     /// For an effect whose result, with these values, has a size of its own.
     std::optional<Size> (*natural_size)(const Values&) = nullptr;

@@ -19,8 +19,7 @@ Prefilter::Settings Stage::prefilter_settings() const {
     };
     const double amount = std::get<double>(value("autolight"));
     const bool lines = type->prefiltering == EffectType::Prefiltering::lines;
-    // Lines are found by local contrast already, and more of it would only bring out noise.
-    return {.light = lines ? LightSettings::mild(amount) : LightSettings{.amount = amount},
+    return {.light = {.amount = amount, .contrast = type->local_contrast},
             .holds = lines ? std::get<bool>(value("stable")) : amount > 0,
             .color = !lines};
 }

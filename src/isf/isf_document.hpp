@@ -63,6 +63,7 @@ struct Document {
     std::string group = "Shaders";
     /// Whether the renderer corrects the video's light first.
     bool autolight = false;
+    std::optional<double> local_contrast;
     /// The controls and the chosen images, in the header's order.
     std::vector<ParamSpec> params;
     std::vector<Control> controls;

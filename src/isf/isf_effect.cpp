@@ -158,6 +158,7 @@ EffectType isf_effect(const ShaderText& text, bool is_builtin) {
                 },
             .prefiltering =
                 document->autolight ? EffectType::Prefiltering::light : EffectType::Prefiltering::none,
+            .local_contrast = document->local_contrast.value_or(EffectType::usual_local_contrast),
             .needs_audio = std::ranges::any_of(document->images,
                                                [](const Image& image) {
                                                    return image.kind == Image::Kind::wave ||

@@ -37,6 +37,9 @@ public:
         choose_video();
         if (header.flag("GOBO_AUTOLIGHT")) {
             document_.autolight = true;
+            document_.local_contrast = header.number("GOBO_LOCAL_CONTRAST");
+            if (std::abs(document_.local_contrast.value_or(0) - 0.5) > 0.5)
+                fail("GOBO_LOCAL_CONTRAST must be from 0 to 1");
             claim("autolight");
             document_.params.push_back(document_.controls.emplace_back(Control{autolight_param()}).spec);
         }

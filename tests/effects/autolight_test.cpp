@@ -90,6 +90,25 @@ TEST(Autolight, LeavesACoveredLensDark) {
     EXPECT_LE(max_difference(Rig({"autolight"})(noise), noise), 1);
 }
 
+TEST(Autolight, LeavesADarkScreenAlone) {
+    const Frame screen = painted(room_format, [](int x, int y) {
+        return x < 60 && y % 9 < 2 && x % 5 < 3 ? Rgba{150, 60, 60} : Rgba{30, 30, 36};
+    });
+    EXPECT_EQ(max_difference(Rig({"autolight"})(screen), screen), 0);
+}
+
+TEST(Autolight, DoesNotOvershootInAFadeFromBlack) {
+    const double settled = face_level(corrected({}));
+    for (const int frames : {10, 30, 90}) {
+        Dice dice(5);
+        Rig rig({"autolight"});
+        for (int frame = 0; frame <= frames + 10; ++frame)
+            ASSERT_LT(face_level(rig(picture_of({.light = std::min(1.0 * frame / frames, 1.0)}, dice))),
+                      settled + 26)
+                << frame << " of " << frames;
+    }
+}
+
 TEST(Autolight, RestsUnderNoiseAndBarelyStirsWhenSomeoneMoves) {
     Dice dice(3);
     Rig rig({"autolight"});

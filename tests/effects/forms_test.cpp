@@ -71,10 +71,10 @@ void compare(const EffectRequest& request, FrameFormat format, Backend backend, 
         if (request.name == "autolight")
             return prefilter(input,
                              {.light = {number("amount"), number("contrast"), number("white_balance")}});
-        const LightSettings light{.amount = number("autolight")};
+        const LightSettings light{.amount = number("autolight"), .contrast = spec.type->local_contrast};
         if (request.name != "ascii") {
-            const Frame prepared = prefilter(input, {.light = LightSettings::mild(light.amount),
-                                                     .holds = std::get<bool>(spec.value("stable"))});
+            const Frame prepared =
+                prefilter(input, {.light = light, .holds = std::get<bool>(spec.value("stable"))});
             return request.name == "sobel"
                        ? scalar_sobel({SobelSettings::table().read(values), format}, prepared, actual.format)
                        : scalar_edges({EdgesSettings::table().read(values), format}, prepared, actual.format);

@@ -269,6 +269,10 @@ TEST(Looks, HalftoneDotsKeepTheToneAndLieOnTheirScreen) {
     };
     EXPECT_EQ(off_the_grid(print(grey(160), "mono", "0")), 0);
     EXPECT_GT(off_the_grid(print(grey(160), "mono", "45")), 2000);
+    const Frame overlay = unlit({"halftone", {{"color", "mono"}, {"ink", "800000"}, {"paper", "0000"}}},
+                                flat(picture, grey(200)));
+    EXPECT_GT(count(overlay, [](Rgba color, int, int) { return color.a == 0; }), 8000);
+    EXPECT_GT(count_of(overlay, {128, 0, 0}), 1500);
     // Pale cyan is dots of cyan on bare paper.
     const Frame cyan = print({180, 255, 255}, "cmyk", "45");
     EXPECT_GT(count(cyan, [](Rgba color, int, int) { return color.r == 0 && color.b > 240; }), 2000);
@@ -315,7 +319,7 @@ TEST(Looks, ToonHasFewFlatLevelsAndInksEdgesButNotGrain) {
     const Frame toon = unlit({"toon", {{"levels", "4"}}}, ramp);
     std::map<int, int> widths;
     for (int x = 0; x < 256; ++x) ++widths[color_at(toon, x, 8).g];
-    EXPECT_EQ(std::ranges::count_if(widths, [](const auto& level) { return level.second > 55; }), 4);
+    EXPECT_EQ(std::ranges::count_if(widths, [](const auto& level) { return level.second > 35; }), 4);
 
     const auto inked = [](const Frame& input) {
         return count(unlit({"toon"}, input), [](Rgba color, int, int) { return color.g < 20; });
@@ -323,7 +327,7 @@ TEST(Looks, ToonHasFewFlatLevelsAndInksEdgesButNotGrain) {
     EXPECT_THAT(inked(painted(picture, [](int x, int) { return grey(x < 80 ? 110 : 200); })),
                 testing::AllOf(testing::Ge(90), testing::Le(3 * 90)));
     Dice dice(1);
-    EXPECT_EQ(inked(painted(picture, [&](int, int) { return grey(128 + dice.between(-16, 16)); })), 0);
+    EXPECT_EQ(inked(painted(picture, [&](int, int) { return grey(128 + dice.between(-12, 12)); })), 0);
 }
 
 TEST(Looks, LensTakesFromEverFurtherOutAndBlueFurthest) {

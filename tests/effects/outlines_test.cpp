@@ -138,6 +138,20 @@ TEST(Outlines, HoldStillUnderSensorNoiseAndFollowWhatMoves) {
     }
 }
 
+TEST(Outlines, KeepNothingOfAPictureThatHasFadedToBlackOrToAStill) {
+    for (const int floor : {0, 30}) {
+        Dice dice(7);
+        Rig rig({"edges", {{"autolight", "0"}}});
+        const auto scene = [&](int light) {
+            return painted(footage, [&](int x, int y) {
+                return grey(floor + light * (x * y % 7 + dice.between(0, 1)) / 3);
+            });
+        };
+        for (int light = 12; light > -12; --light) rig(scene(std::max(light, 0)));
+        EXPECT_EQ(max_difference(rig(scene(0)), Rig({"edges", {{"autolight", "0"}}})(scene(0))), 0) << floor;
+    }
+}
+
 TEST(Sobel, IsWithinThreePerCentOfTheTrueGradient) {
     const auto length = [](const Frame& frame, int x, int y) {
         double gx = 0;

@@ -66,7 +66,7 @@ test("the keyboard builds a chain, and the snapshot, the preset and the link all
   await page.getByLabel("scale", { exact: true }).press("ArrowRight");
   await page.getByLabel("palette", { exact: true }).fill("pico-8");
   await page.keyboard.press("Enter");
-  await page.getByLabel("stable", { exact: true }).press("Space");
+  await page.getByLabel("stable", { exact: true }).last().press("Space");
   await button(page, "Move dither earlier").press("Enter");
   assert.deepEqual(await cards(page), ["dither", "sobel"]);
   assert.equal(await page.locator("#chain > li:first-child :focus").count(), 1);

@@ -106,16 +106,17 @@ test("a video is rendered once for each new frame, and again only when it is pau
   assert.deepEqual([times, idle, changed], [presented, 0, 1]);
 });
 
-test("shaders read no pixels back, and a run of kernel effects reads once a frame", async () => {
+test("shaders read no pixels back but for autolight, and a run of kernel effects reads once a frame", async () => {
   const reads = await rig.run(async (kit) => {
     const gobo = await kit.create();
     const calls = kit.countCalls("readPixels", "getBufferSubData");
     await gobo.start(await kit.camera());
     const reads = [];
     for (const names of [
-      ["gameboy", "blur", "flag"],
+      ["crt", "blur", "flag"],
+      ["gameboy", "blur"],
       ["sobel", "ascii", "invert"],
-      ["toon", "dither"],
+      ["mirror", "dither"],
     ]) {
       gobo.setChain(names.map((name) => ({ name })));
       calls.readPixels = 0;
@@ -124,7 +125,7 @@ test("shaders read no pixels back, and a run of kernel effects reads once a fram
     }
     return reads;
   });
-  assert.deepEqual(reads, [0, 5, 5]);
+  assert.deepEqual(reads, [0, 5, 5, 5]);
 });
 
 test("the output stream crosses an RTCPeerConnection", async () => {

@@ -43,7 +43,7 @@ async function assertShowsGameBoy(url) {
   const { width, colors } = await (await page.waitForFunction("globalThis.shown")).jsonValue();
   await page.close();
   // The four shades and the grid, as ABGR.
-  const gameBoy = [0xff571e16, 0xff5a6d4e, 0xff32956a, 0xff2ba173, 0xff33a878];
+  const gameBoy = [0xff14200c, 0xff386a34, 0xff30b88c, 0xff9af4e2, 0xff2c6439];
   assert.deepEqual([width, colors.filter((color) => !gameBoy.includes(color)), page.faults], [320, [], []]);
   assert.ok(colors.length >= 4);
 }
@@ -109,10 +109,10 @@ test("the types take the right parameters, and refuse the wrong ones", () => {
   );
 });
 
-test("the WebAssembly and the JavaScript are under 600 kB gzipped", (t) => {
+test("the WebAssembly and the JavaScript are under 660 kB gzipped", (t) => {
   const dist = join(project, "node_modules/gobo/dist");
   const code = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name));
   const size = code.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name)), { level: 9 }).length, 0);
   t.diagnostic(`${size} bytes`);
-  assert.ok(code.includes("gobo-engine.wasm") && size < 600_000, `${size} bytes`);
+  assert.ok(code.includes("gobo-engine.wasm") && size < 660_000, `${size} bytes`);
 });

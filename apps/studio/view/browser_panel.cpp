@@ -52,7 +52,8 @@ Click draw_tile(Ui& ui, const CatalogEntry& entry, float width) {
               Face::small, 0.5F);
     cut_left(label, px(2));
     draw_text(label, entry.label, hovered ? color::text : color::dim, Face::small);
-    const std::string about = entry.about.empty() ? "" : entry.about + "\n";
+    const std::string about =
+        entry.about.empty() ? "" : entry.about + (entry.about.ends_with('.') ? " " : ". ");
     tip(!preview.fault.empty() ? preview.fault
         : on_plus              ? "Add it to the chain"
                                : about + "Click to try it alone.",

@@ -11,7 +11,7 @@ const ParamTable<LightSettings>& light_params() {
         {&S::amount, {.name = "amount", .type = real, .initial = "1", .min = 0, .max = 1,
             .help = "The share of the correction that is made; 0 leaves the picture as it is"}},
         {&S::contrast, {.name = "contrast", .label = "Local contrast", .type = real, .initial = "0.15", .min = 0, .max = 1,
-            .help = "How far each part of the picture is spread over the tones; looks have 0.8 built in"}},
+            .help = "How far each part of the picture is spread over the tones; most looks have 0.8 built in"}},
         {&S::white_balance, {.name = "white_balance", .type = real, .initial = "1", .min = 0, .max = 1,
             .help = "How much of the light's tint is taken out; 0 keeps coloured lighting"}},
     };

@@ -1,5 +1,6 @@
 #include "light_meter.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -108,6 +109,7 @@ const Lighting& LightMeter::measure(const FrameSamples& samples, const LightSett
                                     double seconds) {
     const bool is_first = std::exchange(format_, samples.format) != samples.format;
     if (is_first) {
+        held_ = samples;
         size_ = samples.size;
         tiles_ = {size_.width / FrameSamples::tile, size_.height / FrameSamples::tile};
         lighting_ = {.levels = samples.format.levels(),
@@ -123,15 +125,43 @@ const Lighting& LightMeter::measure(const FrameSamples& samples, const LightSett
             }
         }
     }
-    read(samples);
+    hold(samples);
+    read(held_);
     // A clock that stands still, as it does for single pictures, counts as a usual frame.
     const double elapsed = seconds > 0 ? seconds : 1.0 / 30;
-    const double rate = is_cut() || is_first ? 1 : -std::expm1(-elapsed / settling_seconds);
-    follow_exposure(rate);
-    follow_tint(samples, rate);
+    const Change change = compare_tiles();
+    const double rate = change.is_cut || is_first ? 1 : -std::expm1(-elapsed / settling_seconds);
+    // Gain that lagged behind a fade from black would burn the picture out.
+    follow_exposure(std::max(rate, std::min(20 * (change.brightening - 1), 0.95)));
+    follow_tint(held_, rate);
     follow_contrast(rate);
     make_lighting(settings);
     return lighting_;
+}
+
+void LightMeter::hold(const FrameSamples& samples) {
+    constexpr int count = FrameSamples::tile * FrameSamples::tile;
+    constexpr int most_drift = 3 * count;
+    constexpr int most_noise = 20 * count;
+    for (int tile = 0; tile < tiles_.width * tiles_.height; ++tile) {
+        const int corner = (tile / tiles_.width * size_.width + tile % tiles_.width) * FrameSamples::tile;
+        const auto place = [&](int i) {
+            return corner + i / FrameSamples::tile * size_.width + i % FrameSamples::tile;
+        };
+        std::array<int, 4> drift{};
+        int noise = 0;
+        for (int i = 0; i < count; ++i) {
+            for (int c = 0; c < 4; ++c) {
+                const int difference = samples.pixels[place(i)][c] - held_.pixels[place(i)][c];
+                drift[c] += difference;
+                noise += std::abs(difference);
+            }
+        }
+        if (noise <= most_noise &&
+            std::ranges::all_of(drift, [](int sum) { return std::abs(sum) <= most_drift; }))
+            continue;
+        for (int i = 0; i < count; ++i) held_.pixels[place(i)] = samples.pixels[place(i)];
+    }
 }
 
 void LightMeter::read(const FrameSamples& samples) {
@@ -148,6 +178,8 @@ void LightMeter::read(const FrameSamples& samples) {
     histogram[0] = 0;
     const int brightest = std::max(percentile(histogram, 0.99), 1);
     brightest_ = static_cast<double>(brightest) / levels.span();
+    // A picture with nothing in it but noise is left dark, and a screen or a green screen as it was meant.
+    correctable_ = ramp(brightest_, 0.04, 0.12) * (1 - ramp(flat_share(samples), 0.35, 0.55));
 
     // The lesser step to either side is large on a curved surface, and small beside an outline.
     std::array<float, 256> by_step{};
@@ -173,24 +205,45 @@ void LightMeter::read(const FrameSamples& samples) {
     }
 }
 
-/// A lamp that is switched counts too. Someone who moves changes too few tiles.
-bool LightMeter::is_cut() {
+/// Of the samples that are neither black nor white: those that equal all four neighbours, as a camera's
+/// seldom do.
+double LightMeter::flat_share(const FrameSamples& samples) const {
+    const int width = size_.width;
+    const int white = lighting_.levels.span() * 94 / 100;
+    int flat = 0;
+    int count = 1;
+    for (int i = width; i < width * (size_.height - 1); ++i) {
+        if (luma_[i] == 0 || luma_[i] > white) continue;
+        const auto equals = [&](int away) {
+            return std::bit_cast<std::uint32_t>(samples.pixels[i + away]) ==
+                   std::bit_cast<std::uint32_t>(samples.pixels[i]);
+        };
+        flat += equals(-1) && equals(1) && equals(-width) && equals(width) ? 1 : 0;
+        ++count;
+    }
+    return static_cast<double>(flat) / count;
+}
+
+/// A lamp that is switched counts as a cut. Someone who moves changes too few tiles.
+LightMeter::Change LightMeter::compare_tiles() {
     constexpr int tile = FrameSamples::tile;
     std::array<int, max_tiles> sums{};
     for (int y = 0; y < size_.height; ++y) {
         for (int x = 0; x < size_.width; ++x)
             sums[y / tile * tiles_.width + x / tile] += luma_[y * size_.width + x];
     }
+    std::array<double, max_tiles> ratios{};
     int lit = 0;
     int changed = 0;
     for (int i = 0; i < tiles_.width * tiles_.height; ++i) {
         const int higher = std::max(sums[i], tile_sums_[i]);
         if (higher < 6 * tile * tile) continue;
-        ++lit;
+        ratios[lit++] = sums[i] / (tile_sums_[i] + 1.0);
         if (std::abs(sums[i] - tile_sums_[i]) > higher / 8 + 2 * tile * tile) ++changed;
     }
     tile_sums_ = sums;
-    return changed * 5 > lit * 3;
+    std::nth_element(ratios.begin(), ratios.begin() + lit / 2, ratios.begin() + lit);
+    return {changed * 5 > lit * 3, ratios[lit / 2]};
 }
 
 void LightMeter::follow_exposure(double rate) {
@@ -207,13 +260,11 @@ void LightMeter::follow_exposure(double rate) {
         total += weight;
     }
     const double subject = sum * sum / (total * total);
-    // A picture with nothing in it but noise is left dark.
-    const double seen = ramp(brightest_, 0.04, 0.12);
     const double gain = std::clamp(std::min(bright_level / brightest_, 0.6 / subject), 1.0, max_gain);
     const double lifted = std::min(subject * gain, subject_level);
     const double gamma = std::max(std::log(subject_level) / std::log(lifted), least_gamma);
-    follow(stops_, seen * std::log2(gain), 0.04, rate);
-    follow(gamma_, std::lerp(1.0, gamma, seen), 0.02, rate);
+    follow(stops_, correctable_ * std::log2(gain), 0.04, rate);
+    follow(gamma_, std::lerp(1.0, gamma, correctable_), 0.02, rate);
 }
 
 /// The light's tint is what even the palest of the bright things have. So one white shirt is enough to keep a
@@ -251,7 +302,7 @@ void LightMeter::follow_tint(const FrameSamples& samples, double rate) {
     });
     // Under a cool light it is skin that looks palest, and there may be much of it.
     const double palest = percentile(along, std::lerp(0.15, 0.4, ramp(way[0] - way[1], 0.5, 1.2))) / bins;
-    const double taken = 0.8 * palest * ramp(palest, natural_tint, 3 * natural_tint) *
+    const double taken = 0.8 * correctable_ * palest * ramp(palest, natural_tint, 3 * natural_tint) *
                          ramp(count, 0.01 * std::ssize(luma_), 0.04 * std::ssize(luma_));
     for (int c = 0; c < 2; ++c) follow(tint_.at(c), taken * way.at(c), 0.008, rate);
 }
@@ -291,7 +342,6 @@ void LightMeter::follow_contrast(double rate) {
         for (int i = 0; weight > 0 && i < pieces; ++i) sum[i] += weight * term[i];
     };
     const Size nodes = lighting_.nodes;
-    const double seen = ramp(brightest_, 0.04, 0.12);
     for (int row = 0; row < nodes.height; ++row) {
         const auto down = reach_of(row, nodes.height, tiles_.height);
         std::array<Slopes, FrameSamples::max_tiles> columns{};
@@ -306,7 +356,8 @@ void LightMeter::follow_contrast(double rate) {
             for (int x = 0; x < tiles_.width; ++x) add(near, columns[x], across[x]);
             const Slopes target = equalised(near);
             for (int i = 0; i < pieces; ++i)
-                follow(slopes_[row * nodes.width + column][i], std::lerp(1.0, target[i], seen), 0.07, rate);
+                follow(slopes_[row * nodes.width + column][i], std::lerp(1.0, target[i], correctable_), 0.07,
+                       rate);
         }
     }
 }

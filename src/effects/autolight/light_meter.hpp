@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "effect.hpp"
 #include "lighting.hpp"
 
 namespace gobo {
@@ -27,12 +28,8 @@ struct FrameSamples {
 struct LightSettings {
     /// The share of the whole correction that is made.
     double amount = 1;
-    /// How far each part of the picture is spread over the tones. A look that has few needs more than a
-    /// photograph does.
-    double contrast = 0.8;
+    double contrast = EffectType::usual_local_contrast;
     double white_balance = 1;
-
-    static LightSettings mild(double amount) { return {.amount = amount, .contrast = 0.15}; }
 };
 
 /// Works out the Lighting of each frame of a video.
@@ -52,8 +49,16 @@ private:
     using Slopes = std::array<double, pieces>;
     using Tint = std::array<double, 2>;
 
+    struct Change {
+        bool is_cut;
+        /// How many times as bright most of the picture is as it was.
+        double brightening;
+    };
+
+    void hold(const FrameSamples& samples);
     void read(const FrameSamples& samples);
-    bool is_cut();
+    double flat_share(const FrameSamples& samples) const;
+    Change compare_tiles();
     void follow_exposure(double rate);
     void follow_tint(const FrameSamples& samples, double rate);
     void follow_contrast(double rate);
@@ -62,6 +67,8 @@ private:
     void make_lighting(const LightSettings& settings);
 
     std::optional<FrameFormat> format_;
+    /// The samples that are measured: each tile's as of its last real change, so that noise moves no curve.
+    FrameSamples held_;
     Size size_;
     Size tiles_;
     /// For each sample: luma above black, how much it counts, and how near the middle it is.
@@ -70,6 +77,8 @@ private:
     std::vector<float> central_;
     /// The 99th percentile, from 0 to 1.
     double brightest_ = 0;
+    /// How far the picture is a camera's, and bright enough to correct, from 0 to 1.
+    double correctable_ = 0;
     std::array<int, max_tiles> tile_sums_{};
 
     /// These follow the video smoothly.

@@ -44,6 +44,11 @@ StillLimits NoiseMeter::measure(const FrameSamples& samples) {
     if (sum > 0 && sum < most_noise * quiet)
         noise_ = std::max(static_cast<double>(sum) / quiet, 0.95 * noise_);
 
+    // A picture that has stopped, or gone black, is shown exactly, with nothing left of the frames before.
+    constexpr int stopped = 10;
+    repeats_ = rises[255] == count ? std::min(repeats_ + 1, stopped) : 0;
+    if (count == 0 || repeats_ == stopped) return {};
+
     constexpr int bytes = StillLimits::side * StillLimits::side;
     // A camera's codec leaves less noise than its sensor made, but in patches, and more of it in the shadows.
     const auto limit = [&](double for_sensor, double for_codec) {

@@ -27,6 +27,7 @@ private:
     std::vector<std::uint8_t> last_;
     /// The mean difference between two frames where nothing moves, in levels.
     double noise_ = 0;
+    int repeats_ = 0;
 };
 
 /// Copies the blocks that have changed, in rows of blocks `begin` to `end`. `bytes` is the size of both

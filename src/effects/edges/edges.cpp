@@ -46,7 +46,8 @@ EffectType edges_effect() {
             .params = EdgesSettings::table().specs(),
             .make_cpu = make_edges_cpu,
             .make_gl = has_compute_shaders ? make_edges_gl : nullptr,
-            .prefiltering = EffectType::Prefiltering::lines};
+            .prefiltering = EffectType::Prefiltering::lines,
+            .local_contrast = 0.15};
 }
 
 EdgesPlan::EdgesPlan(const EdgesSettings& settings, const FrameFormat& format)

@@ -46,12 +46,12 @@ void edges_rows(const EdgesPlan plan, const Frame& input, const RowWriter& write
         const int channels = Channels != 0 ? Channels : RowWriter::channels_of(plan.kind);
         std::array<std::uint8_t*, 4> rows{};
         for (int c = 0; c < channels; ++c) rows[c] = writer.row(y, c);
-        blurs.blur_row(y, fetch, [plan, rows, channels](int x, V16 narrow, V16 wide) HWY_ATTR {
+        blurs.blur_row(y, fetch, [plan, rows](int x, V16 narrow, V16 wide) HWY_ATTR {
             const V16 depth = depth_of(plan, narrow, wide - narrow);
             V16 root = splat(0);
             for (const int term : EdgesPlan::falloff) root = mul_q15(root + splat(term), depth);
             const V16 light = square(square(root + splat(8192)));
-            for (int c = 0; c < (Channels != 0 ? Channels : channels); ++c)
+            for (int c = 0; c < (Channels != 0 ? Channels : RowWriter::channels_of(plan.kind)); ++c)
                 store(splat(plan.ink[c]) + mul_q15(light, splat(4 * (plan.paper[c] - plan.ink[c]))),
                       rows[c] + x);
         });

@@ -15,11 +15,11 @@
         {"NAME": "ink", "TYPE": "color", "DEFAULT": [0.102, 0.0863, 0.0941, 1],
          "DESCRIPTION": "The one ink, or the black of the four"},
         {"NAME": "paper", "TYPE": "color", "DEFAULT": [1, 0.9765, 0.9255, 1],
-         "DESCRIPTION": "Behind the dots"}
+         "DESCRIPTION": "Behind the dots; 00000000 is transparent"}
     ],
     "PASSES": [
         {"TARGET": "inks", "WIDTH": "ceil($WIDTH / 3)", "HEIGHT": "ceil($HEIGHT / 3)"},
-        {}
+        {"GOBO_BACKGROUND": "paper"}
     ]
 }*/
 
@@ -41,7 +41,7 @@ vec4 separated() {
     vec3 rgb = sum.rgb / max(sum.a, 1e-6);
     if (color == 0) {
         float luma = dot(rgb, luma_weights);
-        return radius_for(vec4(dot(ink.rgb - paper.rgb, luma_weights) > 0.0 ? luma : 1.0 - luma));
+        return radius_for(vec4(dot(ink.rgb, luma_weights) > mix(0.5, dot(paper.rgb, luma_weights), paper.a) ? luma : 1.0 - luma));
     }
     // Black is kept for the shadows, since its dots would soil a face.
     float peak = max(rgb.r, max(rgb.g, rgb.b));
@@ -65,12 +65,18 @@ void main() {
         return;
     }
     vec2 here = gl_FragCoord.xy - 0.5 * RENDERSIZE;
-    vec3 rgb = paper.rgb;
+    // The colours filter the paper's light, or white light where that is clear.
+    vec3 sheet = mix(vec3(1.0), paper.rgb, paper.a);
+    vec3 rgb = sheet;
+    float bare = 1.0;
     // A loop of no turns is what a software renderer really skips.
     for (int i = 0; i < color; ++i) {
-        rgb *= mix(vec3(1.0), vec3(0.0, 0.86, 0.98), covered(here, angle - 30.0, 0));
-        rgb *= mix(vec3(1.0), vec3(1.0, 0.1, 0.8), covered(here, angle + 30.0, 1));
-        rgb *= mix(vec3(1.0), vec3(1.0, 0.98, 0.1), covered(here, angle - 45.0, 2));
+        vec3 dots = vec3(covered(here, angle - 30.0, 0), covered(here, angle + 30.0, 1), covered(here, angle - 45.0, 2));
+        rgb *= mix(vec3(1.0), vec3(0.0, 0.86, 0.98), dots.x) * mix(vec3(1.0), vec3(1.0, 0.1, 0.8), dots.y) * mix(vec3(1.0), vec3(1.0, 0.98, 0.1), dots.z);
+        bare = (1.0 - dots.x) * (1.0 - dots.y) * (1.0 - dots.z);
     }
-    gl_FragColor = vec4(mix(rgb, ink.rgb, covered(here, angle, 3)), texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0).a);
+    float black = covered(here, angle, 3);
+    float clear = bare * (1.0 - black) * (1.0 - paper.a);
+    rgb = (mix(rgb, ink.rgb, black) - clear * sheet) / max(1.0 - clear, 1e-3);
+    gl_FragColor = vec4(rgb, (1.0 - clear) * texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0).a);
 }

@@ -5,6 +5,7 @@
     "GOBO_KEEPS_ALPHA": true,
     "GOBO_PREMULTIPLIED": true,
     "GOBO_AUTOLIGHT": true,
+    "GOBO_LOCAL_CONTRAST": 0.25,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},
         {"NAME": "levels", "TYPE": "long", "DEFAULT": 5, "MIN": 2, "MAX": 16,
@@ -25,7 +26,6 @@
         {"TARGET": "calm"},
         {"TARGET": "lines", "WIDTH": "ceil($WIDTH / max(1, round(sqrt($WIDTH * $HEIGHT) / 480)))",
          "HEIGHT": "ceil($HEIGHT / max(1, round(sqrt($WIDTH * $HEIGHT) / 480)))"},
-        {"TARGET": "lines"},
         {"TARGET": "calm"},
         {"TARGET": "calm"},
         {"TARGET": "paint", "WIDTH": "ceil($WIDTH / max(1, round(sqrt($WIDTH * $HEIGHT) / 480)))",
@@ -57,12 +57,12 @@ vec4 bilateral(ivec2 along, float tolerance) {
     vec4 here = near(calm, ivec2(0));
     vec4 sum = here;
     float total = 1.0;
-    for (int i = 1; i <= 3; ++i) {
-        for (int side = -1; side <= 1; side += 2) {
+    for (int i = 1; i <= 2; ++i) {
+        for (int side = -1; side < 2; side += 2) {
             vec4 other = near(calm, i * side * along);
             vec4 apart = (other - here) * vec4(1.0, 3.0, 3.0, 8.0) / tolerance;
             float like = max(1.0 - dot(apart, apart), 0.0);
-            float weight = like * like * (1.0 - 0.06 * float(i * i));
+            float weight = like * like * (1.0 - 0.08 * float(i * i));
             sum += weight * other;
             total += weight;
         }
@@ -87,40 +87,39 @@ vec4 darkness() {
     return vec4(3.0 * (ring - luma_near(ivec2(0))), doubled, 0.0) + zero;
 }
 
-vec4 along_edge() {
-    vec2 texel = 1.0 / RENDERSIZE;
+float along_edge() {
     vec3 around = near(lines, ivec2(1, 0)).rgb + near(lines, ivec2(-1, 0)).rgb + near(lines, ivec2(0, 1)).rgb + near(lines, ivec2(0, -1)).rgb - 4.0 * zero;
     vec2 doubled = normalize(around.gb + vec2(1e-4, 0.0));
     vec2 across = sqrt(max(0.5 + 0.5 * vec2(doubled.x, -doubled.x), 0.0)) * vec2(1.0, doubled.y < 0.0 ? -1.0 : 1.0);
-    vec2 along = vec2(-across.y, across.x) * texel;
+    vec2 along = vec2(-across.y, across.x);
     float sum = 0.2 * (near(lines, ivec2(0)).r - zero) + 0.07 * around.r;
-    for (int side = -1; side <= 1; side += 2) {
-        sum += 0.16 * (IMG_NORM_PIXEL(lines, isf_FragNormCoord + 1.5 * float(side) * along).r - zero);
-        sum += 0.10 * (IMG_NORM_PIXEL(lines, isf_FragNormCoord + 3.0 * float(side) * along).r - zero);
+    for (int side = -1; side < 2; side += 2) {
+        sum += 0.16 * (near(lines, side * ivec2(round(1.7 * along))).r - zero);
+        sum += 0.10 * (near(lines, side * ivec2(round(3.0 * along))).r - zero);
     }
-    return vec4(sum + zero);
+    return sum + zero;
 }
 
 // The last pass needs only this: luma, two colour differences and the line.
 vec4 gathered() {
-    vec4 color = 0.2 * (near(calm, ivec2(0)) + near(calm, ivec2(1, 0)) + near(calm, ivec2(-1, 0)) + near(calm, ivec2(0, 1)) + near(calm, ivec2(0, -1)));
+    vec4 color = (near(calm, ivec2(0)) + near(calm, ivec2(1)) + near(calm, ivec2(-1))) / 3.0;
     vec3 plain = (color.rgb - vec3(0.0, zero, zero)) / max(color.a, 1e-3);
     // Skin gets less of the added colour than what is vivid, or it would look sunburnt.
     float vivid = smoothstep(0.1, 0.25, length(plain.gb));
-    return vec4(plain.r, plain.gb * mix(min(saturation, pow(saturation + 1e-6, 0.3)), saturation, vivid) + zero, near(lines, ivec2(0)).r);
+    return vec4(plain.r, plain.gb * mix(min(saturation, pow(saturation + 1e-6, 0.3)), saturation, vivid) + zero, along_edge());
 }
 
 vec4 painted() {
     vec4 here = IMG_THIS_PIXEL(paint);
-    // Each step is one pixel wide, which keeps its edge smooth.
+    // A step is crisp where the picture changes fast, and soft on a wall or a cheek, where it would be a blotch.
     float place = here.r * float(levels) - 0.5;
-    float level = clamp(floor(place) + clamp((fract(place) - 0.5) / (fwidth(place) + 0.02) + 0.5, 0.0, 1.0), 0.0, float(levels - 1));
+    float level = clamp(floor(place) + clamp((fract(place) - 0.5) / (fwidth(place) + 0.18) + 0.5, 0.0, 1.0), 0.0, float(levels - 1));
     float share = (level + 0.5) / float(levels);
     float luma = share * (1.36 - 0.3 * share) - 0.02;
     vec2 apart = 2.0 * (here.gb - zero) * min((luma + 0.1) / (here.r + 0.1), 1.1);
     vec3 rgb = luma + vec3(apart.x, -dot(apart, luma_weights.rb) / luma_weights.g, apart.y);
 
-    float ink = smoothstep(0.0, 0.022, (here.a - zero) / 3.0 - threshold);
+    float ink = smoothstep(-0.002, 0.012, (here.a - zero) / 3.0 - threshold);
     return vec4(mix(rgb, outline.rgb, ink * outline.a), 1.0) * texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0).a;
 }
 
@@ -129,9 +128,8 @@ void main() {
     if (PASSINDEX == 1) gl_FragColor = bilateral(ivec2(1, 0), 0.13);
     if (PASSINDEX == 2) gl_FragColor = bilateral(ivec2(0, 1), 0.13);
     if (PASSINDEX == 3) gl_FragColor = darkness();
-    if (PASSINDEX == 4) gl_FragColor = along_edge();
-    if (PASSINDEX == 5) gl_FragColor = bilateral(ivec2(1 + passes, 0), 0.17 + 0.04 * float(passes));
-    if (PASSINDEX == 6) gl_FragColor = bilateral(ivec2(0, 1 + passes), 0.17 + 0.04 * float(passes));
-    if (PASSINDEX == 7) gl_FragColor = gathered();
-    if (PASSINDEX == 8) gl_FragColor = painted();
+    if (PASSINDEX == 4) gl_FragColor = bilateral(ivec2(2 + passes, 0), 0.17 + 0.04 * float(passes));
+    if (PASSINDEX == 5) gl_FragColor = bilateral(ivec2(0, 2 + passes), 0.17 + 0.04 * float(passes));
+    if (PASSINDEX == 6) gl_FragColor = gathered();
+    if (PASSINDEX == 7) gl_FragColor = painted();
 }

@@ -31,7 +31,8 @@ EffectType sobel_effect() {
             .params = SobelSettings::table().specs(),
             .make_cpu = make_sobel_cpu,
             .make_gl = has_compute_shaders ? make_sobel_gl : nullptr,
-            .prefiltering = EffectType::Prefiltering::lines};
+            .prefiltering = EffectType::Prefiltering::lines,
+            .local_contrast = 0.15};
 }
 
 SobelPlan::SobelPlan(const SobelSettings& settings, const FrameFormat& format) : kind(settings.kind()) {
