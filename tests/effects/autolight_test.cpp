@@ -104,7 +104,7 @@ TEST(Autolight, DoesNotOvershootInAFadeFromBlack) {
         Rig rig({"autolight"});
         for (int frame = 0; frame <= frames + 10; ++frame)
             ASSERT_LT(face_level(rig(picture_of({.light = std::min(1.0 * frame / frames, 1.0)}, dice))),
-                      settled + 26)
+                      settled + 22)
                 << frame << " of " << frames;
     }
 }

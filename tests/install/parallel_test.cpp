@@ -51,7 +51,7 @@ TEST_F(Parts, JoinWithNoFrameLostOrDoubled) {
     make_clip("in.mp4");
     make_clip("-c:a flac -vf setpts=PTS+0.3/TB late.mkv");
     for (const auto& [input, output, options] :
-         {std::tuple("in.mp4", "mp4", "-e ascii ramp=' .\"$#' hysteresis=off --crf 0"),
+         {std::tuple("in.mp4", "mp4", "-e ascii ramp=' .\"$#' hysteresis=off autolight=0 --crf 0"),
           std::tuple("in.mp4", "mov", "--fps 24 --codec prores"),
           std::tuple("late.mkv", "mkv", "--codec ffv1"),
           std::tuple("in.mp4", "mkv", "-e ascii -e dither --preroll 9 --crf 0")}) {

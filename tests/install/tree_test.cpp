@@ -59,10 +59,15 @@ TEST_F(Installed, AGameBuildsHalftoneAloneFromSource) {
 TEST_F(Installed, AProgramFindsTheEngineWhichCanGoIntoASharedLibrary) {
     sh(build_example("ripples", "") + "build/ripples >ripples.ppm");
     EXPECT_THAT(sh("ldd build/ripples"), Not(testing::ContainsRegex("libav|GL")));
-    // Glyphs leave most of the picture black, which the rings do not.
     const std::string luma = sh("ffmpeg -i ripples.ppm -f rawvideo -pix_fmt gray -");
     EXPECT_EQ(luma.size(), 640 * 360);
-    EXPECT_THAT(std::ranges::count(luma, 0), testing::AllOf(testing::Gt(640 * 180), testing::Lt(640 * 340)));
+    // Glyphs have many sharp edges, which the rings do not.
+    int steps = 0;
+    for (std::size_t i = 1; i < luma.size(); ++i)
+        steps += std::abs(static_cast<std::uint8_t>(luma[i]) - static_cast<std::uint8_t>(luma[i - 1])) > 40
+                     ? 1
+                     : 0;
+    EXPECT_GT(steps, 640 * 360 / 12);
     sh(GOBO_COMPILER
        R"( -shared -o plugin.so -Wl,--whole-archive "$PREFIX"/lib*/libgobo_*.a -Wl,--no-whole-archive)");
 }

@@ -96,9 +96,9 @@ TEST_F(StudioWindow, ASavedPresetRendersTheSamePixelsAsTheSnapshot) {
 
 TEST_F(StudioWindow, AClickTriesALookAloneAndItsPlusAddsIt) {
     open("f.ppm -e invert -e blur");
-    click(50, 330);
+    click(50, 350);
     ASSERT_EVENTUALLY(chain().size() == 1 && chain()[0]["name"] == "ascii") << chain();
-    click(98, 370);
+    click(98, 394);
     ASSERT_EVENTUALLY(chain().size() == 2 && chain()[1]["name"] == "ascii") << chain();
 }
 

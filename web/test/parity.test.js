@@ -125,7 +125,12 @@ test("every built-in preset", async (t) => {
   const presets = await rig.run(async (kit) => (await kit.create()).presets);
   assert.ok(presets.length >= 6);
   for (const { name } of presets) {
-    assertNear(t, await renderInPage({ preset: name }), renderNatively("solid.png", "--preset", name), tolerances[name]);
+    assertNear(
+      t,
+      await renderInPage({ preset: name }),
+      renderNatively("solid.png", "--preset", name),
+      tolerances[name],
+    );
   }
 });
 

@@ -34,6 +34,12 @@ void follow(double& value, double target, double slack, double rate) {
     value += rate < 1 ? rate * (distance - std::clamp(distance, -slack, slack)) : distance;
 }
 
+/// Luma above black. What is clear is taken as black, which counts for nothing.
+int level_of(const Channels& pixel, bool rgb, LumaLevels levels) {
+    const int luma = rgb ? luma_of(pixel[0], pixel[1], pixel[2]) : pixel[0];
+    return pixel[3] < 128 ? 0 : std::clamp(luma - levels.black, 0, levels.span());
+}
+
 /// The first bin by which this share of the total is reached.
 template <class Histogram>
 int percentile(const Histogram& bins, double share) {
@@ -129,7 +135,7 @@ const Lighting& LightMeter::measure(const FrameSamples& samples, const LightSett
     read(held_);
     // A clock that stands still, as it does for single pictures, counts as a usual frame.
     const double elapsed = seconds > 0 ? seconds : 1.0 / 30;
-    const Change change = compare_tiles();
+    const Change change = compare_tiles(samples);
     const double rate = change.is_cut || is_first ? 1 : -std::expm1(-elapsed / settling_seconds);
     // Gain that lagged behind a fade from black would burn the picture out.
     follow_exposure(std::max(rate, std::min(20 * (change.brightening - 1), 0.95)));
@@ -169,10 +175,7 @@ void LightMeter::read(const FrameSamples& samples) {
     const bool rgb = samples.format.is_rgb();
     std::array<int, 256> histogram{};
     for (std::size_t i = 0; i < luma_.size(); ++i) {
-        const Channels& pixel = samples.pixels[i];
-        const int luma = rgb ? luma_of(pixel[0], pixel[1], pixel[2]) : pixel[0];
-        // What is clear is taken as black, which counts for nothing.
-        luma_[i] = pixel[3] < 128 ? 0 : std::clamp(luma - levels.black, 0, levels.span());
+        luma_[i] = level_of(samples.pixels[i], rgb, levels);
         ++histogram[luma_[i]];
     }
     histogram[0] = 0;
@@ -225,12 +228,14 @@ double LightMeter::flat_share(const FrameSamples& samples) const {
 }
 
 /// A lamp that is switched counts as a cut. Someone who moves changes too few tiles.
-LightMeter::Change LightMeter::compare_tiles() {
+LightMeter::Change LightMeter::compare_tiles(const FrameSamples& samples) {
     constexpr int tile = FrameSamples::tile;
+    const bool rgb = samples.format.is_rgb();
     std::array<int, max_tiles> sums{};
     for (int y = 0; y < size_.height; ++y) {
         for (int x = 0; x < size_.width; ++x)
-            sums[y / tile * tiles_.width + x / tile] += luma_[y * size_.width + x];
+            sums[y / tile * tiles_.width + x / tile] +=
+                level_of(samples.pixels[y * size_.width + x], rgb, lighting_.levels);
     }
     std::array<double, max_tiles> ratios{};
     int lit = 0;

@@ -58,7 +58,7 @@ private:
     void hold(const FrameSamples& samples);
     void read(const FrameSamples& samples);
     double flat_share(const FrameSamples& samples) const;
-    Change compare_tiles();
+    Change compare_tiles(const FrameSamples& samples);
     void follow_exposure(double rate);
     void follow_tint(const FrameSamples& samples, double rate);
     void follow_contrast(double rate);
