@@ -268,7 +268,7 @@ void sweep_dots(const Pass<LevelQuantizer>& pass, Grid<const std::uint8_t> chang
     rows.resize(pass.width() + 2 * margin, Sweep::row_count);
     // Loads that cross a cache line cost twice as much. A row's spare cells leave room for the shift.
     Grid<Signal> aligned = rows.grid();
-    aligned.data += -reinterpret_cast<std::uintptr_t>(aligned.data) % 64 / sizeof(Signal);
+    while (reinterpret_cast<std::uintptr_t>(aligned.data) % 64 != 0) ++aligned.data;
     Sweep(pass, changes, dots, aligned).run();
 }
 

@@ -48,9 +48,9 @@ Frame uncorrected(const Room& room) {
 }
 
 double face_level(const Frame& frame) {
-    double sum = 0;
+    int sum = 0;
     for (int i = 0; i < 900; ++i) sum += color_at(frame, 65 + i % 30, 31 + i / 30).g;
-    return sum / 900;
+    return sum / 900.0;
 }
 
 TEST(Autolight, LeavesAGoodPictureNearlyAloneAndAnyAloneAtZero) {
@@ -114,9 +114,9 @@ TEST(Autolight, RestsUnderNoiseAndBarelyStirsWhenSomeoneMoves) {
     Rig rig({"autolight"});
     const auto wall_at = [&](Room room) {
         const Frame output = rig(picture_of(room, dice));
-        double sum = 0;
+        int sum = 0;
         for (int i = 0; i < 1000; ++i) sum += color_at(output, 140 + i % 20, 20 + i / 20).g;
-        return sum / 1000;
+        return sum / 1000.0;
     };
     const double first = wall_at({.light = 0.4, .noise = 3});
     for (int frame = 0; frame < 30; ++frame) ASSERT_NEAR(wall_at({.light = 0.4, .noise = 3}), first, 1);

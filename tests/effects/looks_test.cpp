@@ -218,7 +218,8 @@ TEST(Looks, PixelateGivesEachTileItsMeanFromTheTopLeft) {
     EXPECT_EQ(count(tiles,
                     [](Rgba color, int x, int y) {
                         const auto middle = [](int at, int side) {
-                            return (at / 7 * 7 + std::min(at / 7 * 7 + 6, side - 1)) / 2.0;
+                            const int first = at - at % 7;
+                            return (first + std::min(first + 6, side - 1)) / 2.0;
                         };
                         return std::abs(color.r - middle(x, 160)) > 0.51 ||
                                std::abs(color.g - middle(y, 90)) > 0.51;
@@ -258,9 +259,9 @@ TEST(Looks, HalftoneDotsKeepTheToneAndLieOnTheirScreen) {
     };
     for (const int level : {0, 40, 128, 200, 255}) {
         const Frame dots = print(grey(level), "mono", "45");
-        double mean = 0;
-        for (int i = 0; i < 160 * 90; ++i) mean += color_at(dots, i % 160, i / 160).g / (160.0 * 90);
-        EXPECT_NEAR(mean, level, 14);
+        int sum = 0;
+        for (int i = 0; i < 160 * 90; ++i) sum += color_at(dots, i % 160, i / 160).g;
+        EXPECT_NEAR(sum / (160.0 * 90), level, 14);
     }
     const auto off_the_grid = [](const Frame& dots) {
         return count(dots, [&](Rgba color, int x, int y) {

@@ -116,7 +116,8 @@ void fit_row(const AsciiPlan& plan, const Mosaic& mosaic, std::span<const Mosaic
             add_regions(~std::uint64_t{0} >> (64 - count), 1, scratch.sums, c * count, first, totals[c]);
         // With four fraction bits.
         for (int c = 0; c < 3; ++c) {
-            for (int i = 0; i < batch; ++i) means[c][i] = static_cast<int>(16.0 * totals[c][i] / area + 0.5);
+            for (int i = 0; i < batch; ++i)
+                means[c][i] = static_cast<int>((32.0 * totals[c][i] + area) / (2 * area));
         }
 
         Found best;

@@ -384,8 +384,8 @@ void LightMeter::make_lighting(const LightSettings& settings) {
         for (int i = 0; i < Lighting::knot_count; ++i) {
             const double slope = i == pieces ? (1 - bright_level) / (1 - from.back())
                                              : plain[i] * (1 + contrast * (scale * local[i] - 1));
-            const int fixed = static_cast<int>(
-                Lighting::unit * (1 + settings.amount * (std::min(slope, max_slope) - 1)) + 0.5);
+            const int fixed =
+                nearest_int(Lighting::unit * (1 + settings.amount * (std::min(slope, max_slope) - 1)));
             lighting_.bends[node * Lighting::knot_count + i] = fixed - std::exchange(before, fixed);
         }
     }
