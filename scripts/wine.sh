@@ -7,6 +7,8 @@ with_wine() (
     local work
     work=$(mktemp -d)
     export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;d3d11=n,b'
+    # Wine 8's XInput starts a thread that can outlive the DLL, which GLFW unloads at exit. Gobo reads no game pads.
+    WINEDLLOVERRIDES+=';xinput1_4,xinput1_3,xinput9_1_0,xinput1_2,xinput1_1='
     # Wine takes the encoding of file names from the locale, and links the user's folders into the home folder.
     export LC_ALL=C.UTF-8 HOME=$work/home GOBO_DOUBLED=$work/doubled GOBO_WINDOWS_FFMPEG=$GOBO_WINDOWS_PREFIX/bin/ffmpeg.exe
     unset WAYLAND_DISPLAY
