@@ -87,6 +87,11 @@ public:
                  picture_);
     }
 
+    /// Throws unless it loads and draws a frame.
+    void run(const std::string& path) {
+        Renderer(make_chain({{path}}), {}, host_).start(opaque_.front(), {})();
+    }
+
     /// The frame that makes the shader count, and what that took.
     std::pair<Frame, Help> attempt(const std::string& path) {
         const auto type = find_effect(path);
@@ -131,16 +136,20 @@ private:
     std::vector<Frame> fading_ = footage(true);
 };
 
-void survey(const fs::path& folder, const fs::path& output) {
+void survey(const fs::path& folder, const fs::path& output, bool only_runs) {
     std::vector<fs::path> files;
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
         if (entry.path().extension() == ".fs") files.push_back(entry.path());
     }
     std::ranges::sort(files);
     Survey shaders(output);
+    int running = 0;
     std::array<int, 3> counts{};
     for (const fs::path& file : files) {
         try {
+            shaders.run(file.string());
+            ++running;
+            if (only_runs) continue;
             const auto [frame, help] = shaders.attempt(file.string());
             save_png(frame, (output / (file.stem().string() + ".png")).string());
             ++counts.at(static_cast<int>(help));
@@ -149,7 +158,10 @@ void survey(const fs::path& folder, const fs::path& output) {
         } catch (const Error& error) {
             fmt::print("{}: {}\n", file.filename().string(), error.what());
         }
+        std::fflush(stdout);
     }
+    fmt::print("{} of {} shaders run\n", running, files.size());
+    if (only_runs) return;
     fmt::print("{} of {} shaders count: {} with their defaults, and {} with one input moved\n",
                counts[0] + counts[1], files.size(), counts[0], counts[1]);
 }
@@ -158,8 +170,8 @@ void survey(const fs::path& folder, const fs::path& output) {
 }  // namespace gobo::test
 
 int main(int argc, char** argv) try {
-    if (argc != 3) gobo::fail("run this through scripts/isf-survey");
-    gobo::test::survey(argv[1], argv[2]);
+    if (argc < 3) gobo::fail("run this through scripts/isf-survey");
+    gobo::test::survey(argv[1], argv[2], argc > 3);
     return 0;
 } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

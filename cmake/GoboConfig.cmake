@@ -15,9 +15,11 @@ if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/engine.cmake AND (NOT Gobo_FIND_COMPONENTS O
     pkg_check_modules(utf8proc QUIET IMPORTED_TARGET libutf8proc)
     pkg_check_modules(muparser QUIET IMPORTED_TARGET muparser)
     pkg_check_modules(mesh_readers QUIET IMPORTED_TARGET tinygltf tinyobjloader)
-    pkg_check_modules(picture_readers QUIET IMPORTED_TARGET libturbojpeg libexif)
+    pkg_check_modules(metadata_readers QUIET IMPORTED_TARGET lcms2 libexif libjpeg)
+    pkg_check_modules(turbojpeg QUIET IMPORTED_TARGET libturbojpeg)
     pkg_check_modules(toml QUIET IMPORTED_TARGET tomlplusplus)
-    if(utf8proc_FOUND AND muparser_FOUND AND mesh_readers_FOUND AND picture_readers_FOUND AND toml_FOUND)
+    if(utf8proc_FOUND AND muparser_FOUND AND mesh_readers_FOUND AND metadata_readers_FOUND AND turbojpeg_FOUND
+       AND toml_FOUND)
         include(${CMAKE_CURRENT_LIST_DIR}/engine.cmake)
         set(Gobo_engine_FOUND TRUE)
     endif()
@@ -27,6 +29,7 @@ foreach(gobo_component IN LISTS Gobo_FIND_COMPONENTS)
     if(Gobo_FIND_REQUIRED_${gobo_component} AND NOT Gobo_${gobo_component}_FOUND)
         set(Gobo_FOUND FALSE)
         set(Gobo_NOT_FOUND_MESSAGE "Gobo's component '${gobo_component}' is missing. It has halftone, and engine, \
-for which pkg-config must find libexif, libturbojpeg, libutf8proc, muparser, tinygltf, tinyobjloader and tomlplusplus.")
+for which pkg-config must find lcms2, libexif, libjpeg, libturbojpeg, libutf8proc, muparser, tinygltf, \
+tinyobjloader and tomlplusplus.")
     endif()
 endforeach()

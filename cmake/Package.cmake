@@ -23,5 +23,6 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libgobo-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "Headers, static libraries and a CMake package: Gobo::engine and Gobo::halftone.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "libhwy-dev, libfmt-dev, libfreetype-dev, libmuparser-dev, libtinygltf-dev, \
-libtinyobjloader-dev, libtomlplusplus-dev, libutf8proc-dev, libexif-dev, libpng-dev, libturbojpeg0-dev, pkg-config")
+libtinyobjloader-dev, libtomlplusplus-dev, libutf8proc-dev, libexif-dev, libjpeg-dev, liblcms2-dev, libpng-dev, \
+libturbojpeg0-dev, pkg-config")
 include(CPack)

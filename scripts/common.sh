@@ -12,18 +12,23 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     engine_packages=(
         g++ cmake ninja-build ccache pkg-config python3-glad
         libfmt-dev libhwy-dev libutf8proc-dev libfreetype-dev libtomlplusplus-dev libmuparser-dev nlohmann-json3-dev
-        libglm-dev libtinygltf-dev libtinyobjloader-dev libexif-dev libpng-dev libturbojpeg0-dev
+        libglm-dev libtinygltf-dev libtinyobjloader-dev libexif-dev libjpeg-dev liblcms2-dev libpng-dev libturbojpeg0-dev
         libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
     )
     program_packages=(
         "${engine_packages[@]}" libcli11-dev libfontconfig-dev fonts-unifont
         libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+        libavif-dev libheif-dev libtiff-dev libwebp-dev
         libpipewire-0.3-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
         libimgui-dev fonts-inter fonts-fork-awesome
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
     pipewire_packages=(pipewire wireplumber dbus gstreamer1.0-{tools,pipewire,plugins-base,plugins-good} liblo-tools)
-    quick_test_packages=("${program_packages[@]}" "${test_library_packages[@]}" ffmpeg libvterm-dev liblo-tools libgstrtspserver-1.0-dev glslang-tools)
+    quick_test_packages=(
+        "${program_packages[@]}" "${test_library_packages[@]}"
+        ffmpeg libvterm-dev liblo-tools libgstrtspserver-1.0-dev glslang-tools
+        python3-pil libavif-bin libheif-examples libtiff-tools librsvg2-bin colord-data libgs-common
+    )
     test_packages=(
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
         xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0

@@ -11,16 +11,16 @@ mingw=x86_64-w64-mingw32
 ffmpeg_parts=(
     --enable-decoder={h264,hevc,vp8,vp9,libvpx_vp8,libvpx_vp9,libdav1d,prores,mjpeg,mpeg1video,mpeg2video,mpeg4}
     --enable-decoder={dnxhd,hap,qtrle,ffv1,huffyuv,utvideo,rawvideo,v210}
-    --enable-decoder={png,apng,gif,webp,tiff,bmp,targa,exr,ppm,pgm,pam}
+    --enable-decoder={png,apng,gif,webp,bmp,targa,exr,ppm,pgm,pbm,pam,psd,qoi,dds,dpx,pcx,sgi,jpeg2000}
     --enable-decoder={aac,aac_latm,opus,vorbis,mp2float,mp3float,flac,alac,ac3,eac3}
     --enable-decoder=pcm_{u8,s16le,s16be,s24le,s24be,s32le,f32le,alaw,mulaw}
-    --enable-encoder={libx264,libvpx_vp9,libvpx_vp8,prores_ks,ffv1,png,mjpeg,gif,rawvideo,wrapped_avframe,aac,libopus}
+    --enable-encoder={libx264,libvpx_vp9,libvpx_vp8,prores_ks,ffv1,png,apng,mjpeg,gif,rawvideo,wrapped_avframe,aac,libopus}
     --enable-parser={h264,hevc,vp8,vp9,av1,mjpeg,mpegvideo,mpeg4video,png,gif,webp,bmp,pnm,dnxhd}
     --enable-parser={aac,aac_latm,opus,vorbis,mpegaudio,flac,ac3}
     --enable-demuxer={mov,matroska,avi,flv,live_flv,mpegts,mpegps,hls,rtsp,h264,hevc,mjpeg,mpjpeg,ivf,yuv4mpegpipe}
     --enable-demuxer={gif,apng,image2,mp3,wav,aac,flac,ogg}
-    --enable-demuxer=image_{png,jpeg,webp,tiff,bmp,exr,gif,ppm,pgm,pam}_pipe
-    --enable-muxer={mp4,mov,matroska,webm,flv,mpegts,rtsp,gif,yuv4mpegpipe,rawvideo}
+    --enable-demuxer=image_{png,jpeg,webp,bmp,exr,gif,ppm,pgm,pbm,pam,psd,qoi,dds,dpx,pcx,sgi,j2k}_pipe
+    --enable-muxer={mp4,mov,matroska,webm,flv,mpegts,rtsp,gif,apng,yuv4mpegpipe,rawvideo}
     --enable-bsf={extract_extradata,h264_mp4toannexb,hevc_mp4toannexb,aac_adtstoasc,vp9_superframe}
     --enable-protocol={file,pipe,http,https,tls,tcp,udp,rtp,rtmp,rtmps,crypto}
     --enable-filter={scale,zscale,tonemap,format,bwdif,transpose,hflip,vflip,setparams}
@@ -132,14 +132,51 @@ recipe_headers() {
         archive tinygltf '-DTINYGLTF_NO_STB_IMAGE -DTINYGLTF_NO_STB_IMAGE_WRITE'
 }
 
-# These two are for Gobo::engine, which the zip does not hold.
+# Only CMYK and TIFF's JPEG are decoded with it, so it does without assembly.
 recipe_libjpeg-turbo() {
     cmake -G Ninja -S "$source" -B . --toolchain "$root/cmake/mingw.cmake" -D{ENABLE_SHARED,WITH_SIMD}=OFF \
         -DCMAKE_C_FLAGS_RELEASE=-O1 -DCMAKE_INSTALL_PREFIX="$prefix"
     ninja turbojpeg-static
+    # It holds all of libjpeg too.
     cp libturbojpeg.a "$prefix/lib/"
-    cp "$source/turbojpeg.h" "$prefix/include/"
+    cp jconfig.h "$source"/{jerror,jmorecfg,jpeglib,turbojpeg}.h "$prefix/include/"
     describe libturbojpeg '' -lturbojpeg
+    describe libjpeg '' -lturbojpeg
+}
+
+recipe_lcms2() {
+    cp "$source/include/lcms2.h" "$prefix/include/"
+    "$CC" -O2 -w -I"$source/include" -c "$source"/src/*.c
+    $mingw-ar rcs "$prefix/lib/liblcms2.a" ./*.o
+    describe lcms2 '' -llcms2
+}
+
+recipe_libwebp() {
+    with_cmake -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,WEBPMUX,EXTRAS}=OFF
+    describe libwebp '' '-lwebp -lsharpyuv'
+}
+
+recipe_tiff() {
+    with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -D{cxx,jbig,lerc,libdeflate,lzma,webp,zstd,jpeg12}=OFF \
+        -DJPEG_LIBRARY="$prefix/lib/libturbojpeg.a"
+    describe libtiff-4 '' '-ltiff -lturbojpeg -lz'
+}
+
+recipe_libavif() {
+    with_cmake -DAVIF_CODEC_DAV1D=SYSTEM -DAVIF_LIBYUV=OFF
+    describe libavif '' '-lavif -ldav1d'
+}
+
+recipe_libde265() {
+    with_cmake -DENABLE_{SDL,DECODER,ENCODER}=OFF -DCMAKE_CXX_FLAGS="$CXXFLAGS -DLIBDE265_STATIC_BUILD"
+    describe libde265 -DLIBDE265_STATIC_BUILD -lde265
+}
+
+recipe_libheif() {
+    with_cmake -DWITH_{EXAMPLES,GDK_PIXBUF,X265,AOM_DECODER,AOM_ENCODER,OpenH264_DECODER,LIBSHARPYUV}=OFF \
+        -DENABLE_PLUGIN_LOADING=OFF -DCMAKE_DISABLE_FIND_PACKAGE_{Doxygen,TIFF,JPEG,PNG}=ON \
+        -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG' -DCMAKE_CXX_FLAGS="$CXXFLAGS -DLIBDE265_STATIC_BUILD"
+    describe libheif -DLIBHEIF_STATIC_BUILD '-lheif -lde265'
 }
 
 recipe_libexif() {
@@ -179,17 +216,19 @@ build_library() {
     rm -rf -- "$work" "$work.log" "$root"/build/windows/CMakeCache.txt
 }
 
-# Gobo uses Debian 13's dav1d, liblo and RapidCheck, and the libpng of 12's last point release.
+# Gobo uses Debian 13's dav1d, picture libraries, liblo and RapidCheck, 14's libavif, and the libpng of 12's last point release.
 build_windows_libraries() {
     unpack_sources "$windows_sources" ffmpeg fmtlib freetype glfw3 highway imgui libexif libjpeg-turbo libvpx muparser \
-        opus utf8proc x264 zimg dav1d/trixie liblo/trixie libpng1.6/bookworm rapidcheck/trixie
+        opus utf8proc x264 zimg libpng1.6/bookworm libavif/forky \
+        {dav1d,lcms2,libde265,libheif,liblo,libwebp,rapidcheck,tiff}/trixie
     # Side by side, since a configure script keeps only one core busy.
     local name others
-    for name in fmtlib freetype glfw3 highway libpng1.6 libjpeg-turbo libexif utf8proc liblo muparser imgui headers; do
+    for name in fmtlib freetype glfw3 highway libpng1.6 libjpeg-turbo libexif utf8proc liblo muparser imgui headers \
+        lcms2 libwebp tiff libde265 libheif; do
         build_library $name
     done &
     others=$!
-    for name in x264 libvpx opus zimg dav1d; do build_library $name; done
+    for name in x264 libvpx opus zimg dav1d libavif; do build_library $name; done
     build_library ffmpeg "${ffmpeg_parts[@]}" "$(cat "$GOBO_WINDOWS_PREFIX"/built/{x264,libvpx,opus,zimg,dav1d})"
     wait $others
 } >&2 </dev/null

@@ -9,6 +9,7 @@
 #include "mistakes.hpp"
 #include "options.hpp"
 #include "sharing.hpp"
+#include "system.hpp"
 
 namespace gobo::cli {
 namespace {
@@ -19,6 +20,7 @@ constexpr std::array examples{"gobo studio",
                               "gobo run camera -e ascii -o vcam",
                               "gobo run demo --preset matrix",
                               "gobo run clip.mov -e dither kernel=atkinson palette=pico-8 -o out.gif",
+                              "gobo run photos -e dither -o 'out/{name}.png'",
                               "gobo scatter forest.png --count 5000 -o trees.csv",
                               "gobo effects ascii"};
 
@@ -68,9 +70,23 @@ void add_options(CLI::App& app, const std::vector<OptionRow>& rows, std::set<std
     }
 }
 
-void refuse_extras(const CLI::App& app, const std::vector<EffectRequest>& effects) {
+void take_more_inputs(std::vector<std::string>& extras, RunCommand& run) {
+    std::vector<std::string> names = expand_wildcards(run.input.name);
+    std::erase_if(extras, [&](const std::string& extra) {
+        std::error_code missing;
+        if (!std::filesystem::exists(extra, missing) && (extra.starts_with('-') || is_assignment(extra)))
+            return false;
+        std::ranges::copy(expand_wildcards(extra), std::back_inserter(names));
+        return true;
+    });
+    if (run.input.kind != Endpoint::Kind::blank) run.input = parse_input(names.front());
+    for (const std::string& name : std::span(names).subspan(1)) run.more_inputs.push_back(parse_input(name));
+}
+
+void refuse_extras(const CLI::App& app, RunCommand& run) {
     std::vector<std::string> extras = app.remaining();
     std::erase(extras, "--");
+    if (app.get_name() == "run" && run.names_outputs()) take_more_inputs(extras, run);
     if (extras.empty()) return;
     const std::string& extra = extras.front();
     if (app.get_parent() == nullptr && !extra.starts_with('-')) refuse_command(extra);
@@ -78,7 +94,7 @@ void refuse_extras(const CLI::App& app, const std::vector<EffectRequest>& effect
         std::vector<std::string> names;
         for (const CLI::Option* option : app.get_options())
             std::ranges::copy(option->get_lnames(), std::back_inserter(names));
-        refuse_option(extra, names, effects);
+        refuse_option(extra, names, run.effects);
     }
     if (app.get_name() == "run") refuse_second_input(extra);
     fail<UsageError>("'{}' is one argument too many", extra);
@@ -176,7 +192,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
 
     for (const CLI::App* parsed :
          {&app, &run_app, &studio_app, &scatter_app, &effects_app, &devices_app, &doctor_app, &vcam_app})
-        refuse_extras(*parsed, run.effects);
+        refuse_extras(*parsed, run);
     if (scatter_app.parsed()) {
         check_scatter_options(scatter, given);
         return scatter;

@@ -23,10 +23,24 @@ public:
 struct OutputRequest {
     Endpoint endpoint;
     EncodeOptions encoding;
+    /// Whether --max-size applies to it.
+    bool is_limited = false;
 };
 
+/// In an output's name, it stands for the input's, without its folder and extension.
+inline constexpr std::string_view name_field = "{name}";
+
+inline bool has_name_field(const std::string& output) {
+    return output.find(name_field) != std::string::npos;
+}
+
 struct RunCommand {
+    bool is_live() const;
+    /// Whether a file that it writes is named after the input.
+    bool names_outputs() const;
+
     Endpoint input{Endpoint::Kind::blank};
+    std::vector<Endpoint> more_inputs;
     std::vector<EffectRequest> effects;
     std::vector<OutputRequest> outputs;
     /// While parsing: what the next -o is to get.
@@ -40,6 +54,7 @@ struct RunCommand {
     bool spout_interop = false;
     std::optional<std::string> preset;
     std::optional<std::string> save_preset;
+    std::optional<std::int64_t> max_bytes;
     std::optional<Address> osc;
     std::optional<std::string> stats;
     bool overwrite = false;

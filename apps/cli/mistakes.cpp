@@ -70,8 +70,10 @@ void refuse_second_input(const std::string& argument) {
         fail<UsageError>(
             "'{}' has no place here; put quotes round a value that has spaces, as in kernel='X 7 / 3 5 1'",
             argument);
-    fail<UsageError>("'{}' is a second input; an output needs -o, and a sequence is named like f%04d.png",
-                     argument);
+    fail<UsageError>(
+        "'{}' is a second input; an output needs -o, many inputs need one such as 'out/{{name}}.png', and a "
+        "sequence is named like f%04d.png",
+        argument);
 }
 
 }  // namespace gobo::cli

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <optional>
 
@@ -95,6 +96,21 @@ std::int64_t parse_bitrate(std::string_view option, std::string_view text) {
     if (bits < 50e3 || bits > 1e9)
         fail<UsageError>("{} must be from 50k to 1000M, such as 6M or 2500k, not '{}'", option, text);
     return std::llround(bits);
+}
+
+std::int64_t parse_bytes(std::string_view option, std::string_view text) {
+    static const std::map<std::string, double> units{
+        {"", 1},     {"b", 1},         {"k", 1e3}, {"kb", 1e3}, {"kib", 1024},   {"m", 1e6},
+        {"mb", 1e6}, {"mib", 1 << 20}, {"g", 1e9}, {"gb", 1e9}, {"gib", 1 << 30}};
+    std::string lower = lower_case(text);
+    std::erase(lower, ' ');
+    const std::size_t end = lower.find_last_of("0123456789") + 1;
+    const auto unit = units.find(lower.substr(end));
+    const double bytes =
+        unit != units.end() ? parse_number(lower.substr(0, end)).value_or(0) * unit->second : 0;
+    if (bytes < 100 || bytes > 1e12)
+        fail<UsageError>("{} must be a file's size, such as 5MB, 500kB or 8MiB, not '{}'", option, text);
+    return static_cast<std::int64_t>(bytes);
 }
 
 Address parse_address(std::string_view option, std::string_view text) {

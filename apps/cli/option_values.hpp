@@ -24,6 +24,9 @@ Ticks parse_time(std::string_view option, std::string_view text);
 /// Bits a second: 6M, 2500k or 800000.
 std::int64_t parse_bitrate(std::string_view option, std::string_view text);
 
+/// 5MB, 500kB, 8MiB or 256000.
+std::int64_t parse_bytes(std::string_view option, std::string_view text);
+
 /// PORT, which is on loopback, or HOST:PORT, with brackets around an IPv6 address.
 Address parse_address(std::string_view option, std::string_view text);
 

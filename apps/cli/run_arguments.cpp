@@ -60,7 +60,7 @@ std::vector<OptionRow> run_options(RunCommand& command) {
     // clang-format off
     return {
         {"INPUT", " ", fmt::format("A video, a picture, a sequence such as f%04d.png, a URL, - for standard input, "
-                                   "camera[:NAME], screen[:NAME], {}[:NAME] or demo", sharing().word),
+                                   "camera[:NAME], screen[:NAME], {}[:NAME] or demo; with {{name}} in -o, many files or a folder", sharing().word),
             [&](Text name) { command.input = parse_input(name); }},
         effect_option("Add an effect, or an ISF or Shadertoy file, to the chain"),
         {"-o,--output", "OUTPUT", fmt::format("A file, a sequence, a URL, vcam[:DEVICE], {}[:NAME], window, term, null, "
@@ -108,6 +108,8 @@ std::vector<OptionRow> run_options(RunCommand& command) {
         }},
         {"--bitrate", "RATE", "The most bits a second of the next -o, such as 6M",
             [&](Text text) { encoding.bitrate = parse_bitrate("--bitrate", text); }},
+        {"--max-size", "SIZE", "Make each GIF and WebP the best that fits in this, such as 5MB",
+            [&](Text text) { command.max_bytes = parse_bytes("--max-size", text); }},
         {"--term-colors", "auto|true|256", "Colours that term uses", [&](Text text) {
             command.term.colors = static_cast<TermColors>(parse_choice("--term-colors", text, {"auto", "true", "256"}));
         }},
@@ -133,7 +135,11 @@ void finish_run_options(RunCommand& command) {
     for (OutputRequest& output : command.outputs) {
         output.encoding.overwrite = command.overwrite;
         output.encoding.threads = command.source.threads;
+        output.is_limited = command.max_bytes && output.endpoint.kind == Endpoint::Kind::file &&
+                            can_limit_size(output.endpoint.name);
     }
+    if (command.max_bytes && std::ranges::none_of(command.outputs, &OutputRequest::is_limited))
+        fail<UsageError>("--max-size is for a .gif or .webp file; give one with -o");
 }
 
 }  // namespace gobo::cli

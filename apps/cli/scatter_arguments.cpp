@@ -30,7 +30,7 @@ std::vector<OptionRow> scatter_options(ScatterCommand& command) {
     return {
         {"MAP", "PICTURE", "A picture that is brighter where points are to be thicker",
             [&](Text name) { command.map = name; }},
-        {"-o,--output", "FILE", "A .csv, .json, .tmj or .png file; may be repeated. With none, or -, CSV is printed",
+        {"-o,--output", "FILE", "A .csv, .json, .tmj, .png or .svg file; may be repeated. With none, or -, CSV is printed",
             [&](Text name) { command.outputs.push_back(name); }},
         {"--size", "WxH", "An even map of this size; or scale the picture, or the jigsaw's table",
             [&](Text text) { command.size = parse_size("--size", text); }},

@@ -11,7 +11,7 @@ DensityMap load_map(const ScatterCommand& command) {
     if (!command.map) return {*command.size, Bytes(command.size->width * command.size->height, 255)};
     NativeHost host;
     const Bytes bytes = host.asset(*command.map);
-    Frame picture = at_origin(*command.map, [&] { return host.decode_picture(bytes); });
+    Frame picture = at_origin(*command.map, [&] { return host.decode_picture(bytes, PictureUse::data); });
     if (command.size) {
         FrameFormat scaled = picture.format;
         scaled.size = wanted_size({.size = command.size, .nearest = true}, scaled.size);

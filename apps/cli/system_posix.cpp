@@ -14,11 +14,16 @@ namespace gobo::cli {
 namespace {
 
 std::atomic<int> first_signal = SIGINT;
+std::atomic<bool> interrupted = false;
 
 }  // namespace
 
 std::vector<std::string> begin_process(int count, char** arguments) {
     return {arguments + 1, arguments + count};
+}
+
+std::vector<std::string> expand_wildcards(const std::string& name) {
+    return {name};
 }
 
 std::optional<int> terminal_columns(std::FILE* stream) {
@@ -47,6 +52,7 @@ StopFlag& catch_interrupts(void (*abandon)()) {
         int number = 0;
         sigwait(&signals, &number);
         first_signal = number;
+        interrupted = true;
         stop = true;
         PipeWriter::limit_waits();
         // One Ctrl-C can arrive twice, from the terminal and from a wrapper such as timeout or sudo.
@@ -58,6 +64,10 @@ StopFlag& catch_interrupts(void (*abandon)()) {
         pass_interrupt_on();
     }).detach();
     return stop;
+}
+
+bool was_interrupted() {
+    return interrupted;
 }
 
 void pass_interrupt_on() {

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <io.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
@@ -57,12 +58,14 @@ const ConsoleSettings& console_settings() {
 }
 
 StopFlag stop_flag = false;
+std::atomic<bool> interrupted = false;
 void (*abandon_work)() = nullptr;
 
 /// Windows calls this on a new thread.
 BOOL WINAPI hear_interrupt(DWORD event) {
     if (abandon_work == nullptr) pass_interrupt_on();
     static const auto first = std::chrono::steady_clock::now();
+    interrupted = true;
     stop_flag = true;
     PipeWriter::limit_waits();
     if (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) {
@@ -110,6 +113,24 @@ std::vector<std::string> begin_process(int /*count*/, char** /*arguments*/) {
     return given;
 }
 
+std::vector<std::string> expand_wildcards(const std::string& name) {
+    WIN32_FIND_DATAW found{};
+    HANDLE first = name.find_first_of("*?") == std::string::npos
+                       ? INVALID_HANDLE_VALUE
+                       : FindFirstFileW(win32::wide(name).c_str(), &found);
+    if (first == INVALID_HANDLE_VALUE) return {name};
+    const win32::Owner<HANDLE, FindClose> search(first);
+    const std::string folder = name.substr(0, name.find_last_of("/\\:") + 1);
+    std::vector<std::string> files;
+    do {
+        if (found.cFileName[0] != L'.' &&
+            (found.dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_HIDDEN)) == 0)
+            files.push_back(folder + win32::narrow(found.cFileName));
+    } while (FindNextFileW(first, &found) != FALSE);
+    std::ranges::sort(files);
+    return files.empty() ? std::vector{name} : files;
+}
+
 std::optional<int> terminal_columns(std::FILE* stream) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers.
     auto* const handle = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
@@ -123,6 +144,10 @@ std::optional<int> terminal_columns(std::FILE* stream) {
 StopFlag& catch_interrupts(void (*abandon)()) {
     abandon_work = abandon;
     return stop_flag;
+}
+
+bool was_interrupted() {
+    return interrupted;
 }
 
 /// With the status from which cmd.exe knows to offer to stop its script too.

@@ -90,8 +90,8 @@ std::vector<std::string_view> palette_names();
 /// Hex colours, such as "#000, ff8800, #ffffff".
 Palette parse_colors(std::string_view list);
 
-/// Reads GIMP, JASC, RIFF, ACT, raw, PLAYPAL, Paint.NET and hex palettes. Only the extension of `file_name`
-/// is used, for the forms that their contents do not tell apart.
+/// Reads GIMP, JASC, RIFF, ACT, ACO, ASE, raw, PLAYPAL, Paint.NET and hex palettes. Only the extension of
+/// `file_name` is used, for the forms that their contents do not tell apart.
 Palette parse_palette(std::span<const std::uint8_t> bytes, std::string_view file_name);
 
 /// At most `count` colours that suit these pixels, darkest first.

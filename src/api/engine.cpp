@@ -14,7 +14,9 @@ namespace gobo {
 
 struct Engine::State {
     struct PictureHost final : GlHost {
-        Frame decode_picture(const Bytes& bytes) override { return decode_png_or_jpeg(bytes); }
+        Frame decode_picture(const Bytes& bytes, PictureUse use) override {
+            return decode_png_or_jpeg(bytes, use);
+        }
     };
 
     ~State() {

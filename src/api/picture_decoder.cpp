@@ -1,11 +1,11 @@
 #include "picture_decoder.hpp"
 
-#include <libexif/exif-data.h>
 #include <png.h>
 #include <turbojpeg.h>
 
 #include "convert.hpp"
 #include "fail.hpp"
+#include "srgb_converter.hpp"
 
 namespace gobo {
 namespace {
@@ -24,16 +24,6 @@ Frame decode_png(const Bytes& bytes) {
     return frame;
 }
 
-int exif_orientation(const Bytes& bytes) {
-    const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
-        exif_data_new_from_data(bytes.data(), bytes.size()), exif_data_unref);
-    const ExifEntry* entry =
-        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-    return entry != nullptr && entry->size >= 2
-               ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get()))
-               : 1;
-}
-
 Frame decode_jpeg(const Bytes& bytes) {
     const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
     Size size;
@@ -47,13 +37,19 @@ Frame decode_jpeg(const Bytes& bytes) {
                       static_cast<int>(frame.planes[0].stride), size.height, TJPF_RGBA,
                       TJFLAG_LIMITSCANS) != 0)
         fail("it cannot be decoded: {}", tjGetErrorStr2(decoder.get()));
-    return make_upright(frame, exif_orientation(bytes));
+    return frame;
 }
 
 }  // namespace
 
-Frame decode_png_or_jpeg(const Bytes& bytes) {
-    return png_sig_cmp(bytes.data(), 0, bytes.size()) == 0 ? decode_png(bytes) : decode_jpeg(bytes);
+Frame decode_png_or_jpeg(const Bytes& bytes, PictureUse use) {
+    const Frame frame =
+        png_sig_cmp(bytes.data(), 0, bytes.size()) == 0 ? decode_png(bytes) : decode_jpeg(bytes);
+    const PictureMetadata metadata = read_metadata(bytes);
+    const auto converter = SrgbConverter::of_profile(metadata.profile, SrgbConverter::Samples::rgba8);
+    for (int y = 0; converter && use == PictureUse::color && y < frame.format.size.height; ++y)
+        converter->convert_row(frame.planes[0].row(y), frame.planes[0].row(y), frame.format.size.width);
+    return make_upright(frame, metadata.orientation);
 }
 
 }  // namespace gobo

@@ -15,8 +15,8 @@ Size fit_within(Size picture, Size room) {
     return {scaled(picture.width, room.height, picture.height), room.height};
 }
 
-void fill_black(const Frame& frame) {
-    const Channels black = frame.format.encode({});
+void fill_black(const Frame& frame, std::uint8_t alpha) {
+    const Channels black = frame.format.encode({.a = alpha});
     if (!frame.format.is_rgb()) {
         for (int plane = 0; plane < frame.format.plane_count(); ++plane)
             fill_plane(frame, plane, black[plane]);
@@ -31,7 +31,7 @@ void fill_black(const Frame& frame) {
 Frame Conformer::operator()(const Frame& frame, const FrameFormat& to) {
     if (frame.format == to) return frame;
     FrameFormat inner = to;
-    if (fit_ == Fit::letterbox) inner.size = fit_within(frame.format.size, to.size);
+    if (fit_ != Fit::stretch) inner.size = fit_within(frame.format.size, to.size);
     if (made_for_ != std::pair(frame.format, to)) convert_ = converter_(frame.format, inner);
     made_for_.emplace(frame.format, to);
     Frame picture = convert_(frame.fetched());
@@ -39,7 +39,7 @@ Frame Conformer::operator()(const Frame& frame, const FrameFormat& to) {
     if (inner == to) return picture;
 
     Frame boxed = pool_.make(to);
-    fill_black(boxed);
+    fill_black(boxed, fit_ == Fit::clear_bars && to.alpha ? 0 : 255);
     // The corner is even, so that it falls on a chroma sample.
     const int left = (to.size.width - inner.size.width) / 4 * 2;
     const int top = (to.size.height - inner.size.height) / 4 * 2;

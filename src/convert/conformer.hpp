@@ -12,7 +12,9 @@ public:
     enum class Fit {
         stretch,
         /// Keep the picture's shape, between black bars.
-        letterbox
+        letterbox,
+        /// The same, but the bars are clear if the format has alpha.
+        clear_bars
     };
 
     Conformer(Converter converter, Fit fit) : converter_(std::move(converter)), fit_(fit) {}
@@ -31,7 +33,7 @@ private:
 /// The largest size with the shape of `picture` that fits in `room`.
 Size fit_within(Size picture, Size room);
 
-/// Makes the whole frame opaque black.
-void fill_black(const Frame& frame);
+/// Makes the whole frame black, with this alpha.
+void fill_black(const Frame& frame, std::uint8_t alpha = 255);
 
 }  // namespace gobo

@@ -39,6 +39,8 @@ struct FrameContext {
     std::optional<Pointer> pointer;
     /// Null is silence. The chain takes it from its input frame.
     const AudioAnalysis* audio = nullptr;
+    /// In a live run: the year, month, day and seconds since midnight, by the local clock.
+    std::optional<std::array<double, 4>> date;
 };
 
 /// What the next reader of a frame will look at. An effect may leave out the rest.

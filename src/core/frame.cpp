@@ -80,6 +80,11 @@ Frame FramePool::make(const FrameFormat& format) {
     return frame;
 }
 
+std::pair<const std::uint8_t*, int> alpha_row(const Frame& frame, int y) {
+    if (frame.format.is_rgb()) return {frame.planes[0].row(y) + 3, 4};
+    return {frame.planes[3].row(y), 1};
+}
+
 void copy_plane(const Frame& from, const Frame& to, int plane) {
     const Size size = to.format.plane_size(plane);
     for (int y = 0; y < size.height; ++y) {

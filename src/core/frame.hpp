@@ -103,6 +103,10 @@ struct CellGrid {
     std::vector<Cell> cells;
     /// Whether each glyph only parts its cell between two colours, of which either may be the lighter.
     bool is_mosaic = false;
+    /// A mosaic's cell is a grid of regions. For each glyph of the repertoire, a bit for each that is ink,
+    /// row by row.
+    Size regions;
+    std::vector<std::uint64_t> inked_regions;
 
     const Cell& at(int column, int row) const { return cells[row * columns + column]; }
 };
@@ -163,6 +167,9 @@ private:
     Pool<std::vector<Block>> buffers_;
     std::size_t blocks_ = 0;
 };
+
+/// The alpha of row `y`, which must be there, and the bytes from one pixel's to the next.
+std::pair<const std::uint8_t*, int> alpha_row(const Frame& frame, int y);
 
 /// Copies one plane between two frames in which it has the same size.
 void copy_plane(const Frame& from, const Frame& to, int plane);

@@ -27,6 +27,9 @@ struct FontFile {
     bool operator==(const FontFile&) const = default;
 };
 
+/// Whether a picture's colour profile is applied. The numbers of a normal or density map are not colours.
+enum class PictureUse { color, data };
+
 /// All that the engine needs from the world around it. Each call throws an Error if it cannot be met.
 class Host {
 public:
@@ -46,7 +49,7 @@ public:
     virtual Bytes asset(const std::string& name) = 0;
 
     /// The upright RGB picture that these bytes hold.
-    virtual Frame decode_picture(const Bytes& bytes) = 0;
+    virtual Frame decode_picture(const Bytes& bytes, PictureUse use) = 0;
 
     /// An installed font that has this glyph, for what the built-in font lacks.
     virtual std::optional<FontFile> find_font(char32_t glyph) = 0;

@@ -12,7 +12,7 @@ configure_file(builtin_presets.cpp.in builtin_presets.cpp @ONLY)
 
 gobo_layer(engine
     SOURCES
-        basic_host.cpp chain_edit.cpp chain_json.cpp chain_spec.cpp migration.cpp plan.cpp preset.cpp
+        basic_host.cpp chain_edit.cpp chain_json.cpp chain_spec.cpp frame_clock.cpp migration.cpp plan.cpp preset.cpp
         preset_writer.cpp registry.cpp renderer.cpp shader_files.cpp shader_folders_${GOBO_SYSTEM}.cpp
         ${CMAKE_CURRENT_BINARY_DIR}/builtin_presets.cpp
     PUBLIC gobo_core gobo_effects $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>

@@ -37,7 +37,7 @@ Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::s
     return bytes;
 }
 
-Frame BasicHost::decode_picture(const Bytes& /*bytes*/) {
+Frame BasicHost::decode_picture(const Bytes& /*bytes*/, PictureUse /*use*/) {
     fail("this program gives Gobo no way to decode a picture");
 }
 

@@ -14,7 +14,7 @@ public:
 
     gl::Context& gl() override;
     Bytes asset(const std::string& name) override;
-    Frame decode_picture(const Bytes& bytes) override;
+    Frame decode_picture(const Bytes& bytes, PictureUse use) override;
     std::optional<FontFile> find_font(char32_t /*glyph*/) override { return std::nullopt; }
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
 };

@@ -21,6 +21,9 @@ public:
         return {.pts = pts, .dt = dt, .index = index_++, .seed = seed_, .pointer = pointer};
     }
 
+    /// The same, with the date.
+    FrameContext next_live(Ticks pts, std::optional<Pointer> pointer);
+
 private:
     std::uint64_t seed_;
     std::int64_t index_;

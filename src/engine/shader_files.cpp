@@ -24,7 +24,8 @@ std::string read_text(const std::string& path) {
 }  // namespace
 
 bool is_shader_path(const std::string& name) {
-    return fs::path(name).has_parent_path() || has_shader_extension(name);
+    return fs::path(name).has_parent_path() || has_shader_extension(name) ||
+           lower_case(name).ends_with(".json");
 }
 
 std::map<std::string, std::string> installed_shaders() {

@@ -1,5 +1,8 @@
 #include "color_search.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "color_search.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -36,9 +39,14 @@ namespace gobo::halftone {
 
 HWY_EXPORT(find_nearest);
 
-ColorSearch::ColorSearch(const Palette& palette, Space space) : space_(space) {
-    for (const Color color : palette) {
-        const ColorPoint point = color_point(color, space);
+ColorSearch::ColorSearch(const Palette& palette, Space space) : space_(space), order_(palette.size()) {
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, {}, [&](int index) {
+        const auto [r, g, b] = palette[index];
+        return std::array{-(3 * r + 10 * g + b), int{r}, int{g}, index};
+    });
+    for (const int index : order_) {
+        const ColorPoint point = color_point(palette[index], space);
         for (int axis = 0; axis < 3; ++axis) axes_[axis].push_back(point[axis]);
     }
     for (std::vector<std::int32_t>& axis : axes_) {
@@ -47,7 +55,7 @@ ColorSearch::ColorSearch(const Palette& palette, Space space) : space_(space) {
 }
 
 int ColorSearch::nearest(Color color) const {
-    return HWY_DYNAMIC_DISPATCH(find_nearest)(axes_, color_point(color, space_));
+    return order_[HWY_DYNAMIC_DISPATCH(find_nearest)(axes_, color_point(color, space_))];
 }
 
 }  // namespace gobo::halftone

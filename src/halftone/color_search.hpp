@@ -12,11 +12,13 @@ public:
 
     ColorSearch(const Palette& palette, Space space);
 
-    /// The first one, at a tie.
+    /// At a tie, the lightest, so that the order of the palette does not matter.
     int nearest(Color color) const;
 
 private:
     Space space_;
+    /// The index of each place along the axes.
+    std::vector<int> order_;
     std::array<std::vector<std::int32_t>, 3> axes_;
 };
 

@@ -69,7 +69,7 @@ std::uint32_t Ordered::add_mix(const PaletteMap& map, Color color) {
     }
     std::ranges::sort(mixes_.end() - mix_size, mixes_.end(), {}, [&](PaletteMap::Index index) {
         const auto [r, g, b] = map.value(index);
-        return std::pair(3 * r + 10 * g + b, index);
+        return std::array{3 * r + 10 * g + b, r, g};
     });
     return static_cast<std::uint32_t>(mixes_.size());
 }

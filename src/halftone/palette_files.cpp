@@ -53,7 +53,8 @@ Palette parse_raw(Bytes bytes, std::string_view extension) {
     const bool named_raw = extension == ".pal" || extension == ".lmp" || extension == ".raw";
     if (bytes.size() % 3 != 0 || (!named_raw && !doom && bytes.size() != table_bytes))
         refuse<Error>(
-            "it is not a palette; give a .hex, .gpl, .pal, .act or .txt file, a PLAYPAL, or a picture");
+            "it is not a palette; give a .hex, .gpl, .pal, .act, .aco, .ase or .txt file, a PLAYPAL, or a "
+            "picture");
     Palette palette = colors_in(bytes, doom ? 256 : bytes.size() / 3, 3);
     // VGA's registers had six bits, and DOS programs saved them so.
     if (extension != ".act" && bytes.size() == table_bytes && std::ranges::max(bytes) < 64) {
@@ -83,6 +84,12 @@ Palette parse_palette(Bytes bytes, std::string_view file_name) {
     Palette palette;
     if (text.starts_with("RIFF")) {
         palette = parse_riff(bytes, text);
+    } else if (text.starts_with("ASEF")) {
+        palette = parse_swatch_exchange(bytes);
+    } else if (extension == ".aco") {
+        palette = parse_photoshop_swatches(bytes);
+    } else if (extension == ".ase" || extension == ".aseprite") {
+        refuse<Error>("it is not Adobe's kind of .ase; from Aseprite, save the palette as .gpl");
     } else {
         palette = binary ? parse_raw(bytes, extension) : parse_text_palette(text, extension == ".txt");
     }

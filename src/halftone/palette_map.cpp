@@ -36,7 +36,8 @@ PaletteMap::PaletteMap(const Palette& palette, Space space, bool linear)
 
 // A value may leave the palette's box by as much as dithering inside the box can need.
 void PaletteMap::measure_reach() {
-    const std::span values = std::span(entries_).subspan(1);
+    std::vector<Entry> values(entries_.begin() + 1, entries_.end());
+    std::ranges::sort(values);
     const int size = static_cast<int>(values.size());
     double total = 0;
     const int stride = (size + 255) / 256;

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "exact_count.hpp"
+#include "relaxation.hpp"
 #include "spacing.hpp"
 
 namespace gobo::halftone {
@@ -74,6 +75,9 @@ std::vector<Point> by_count(Shades map, int count, const ScatterOptions& options
     Marks(grid, count, options).for_each([&point, next = points.data()](int column, int row) mutable {
         *next++ = point(column, row);
     });
+    // Another kernel is chosen for its pattern, and no jitter for a grid.
+    if (options.kernel == ScatterOptions().kernel && options.jitter > 0)
+        relax(points, map, grid, options.seed);
     return points;
 }
 

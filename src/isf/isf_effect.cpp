@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "fail.hpp"
+#include "glsl_names.hpp"
 #include "isf.hpp"
 #include "isf_images.hpp"
 #include "isf_programs.hpp"
@@ -23,8 +24,10 @@ public:
           programs_(build_programs(*document_, context_)),
           images_(*document_, host),
           uniforms_(*document_),
-          leaves_gaps_(!document_->code.vertex_path.empty() ||
-                       has_word(document_->code.fragment, "discard")) {}
+          leaves_gaps_(!document_->code.vertex_path.empty() || document_->mentions("discard")) {
+        for (const std::string& warning : document_->warnings)
+            host.warn(document_->code.path + ": " + warning);
+    }
 
     void configure(const Values& values) override {
         images_.choose(values);
@@ -59,9 +62,9 @@ public:
     }
 
     Memory memory() const override {
-        const std::string code = document_->code.fragment + document_->code.vertex;
-        const auto is_read = [&](const char* name) { return has_word(code, name); };
-        constexpr std::array counters{"FRAMEINDEX", "TIMEDELTA", "iFrame", "iTimeDelta", "iFrameRate"};
+        const auto is_read = [&](const char* name) { return document_->mentions(name); };
+        constexpr std::array counters{"FRAMEINDEX", "TIMEDELTA", "iFrame", "iTimeDelta",
+                                      "iFrameRate", "u_frame",   "u_delta"};
         return std::ranges::any_of(document_->images, &Image::persistent) ||
                        std::ranges::any_of(counters, is_read)
                    ? Memory::unknown
@@ -89,26 +92,51 @@ public:
     }
 
 private:
-    void bind_images(GLuint program) const {
+    // These two give the number of texture units that they have used.
+
+    int bind_images(GLuint program) const {
         int unit = 0;
         for (std::size_t i = 0; i < document_->images.size(); ++i) {
-            const gl::Texture& texture = images_[i];
-            if (document_->is_shadertoy && i < 4) {
-                glUniform3f(glGetUniformLocation(program, fmt::format("iChannelResolution[{}]", i).c_str()),
-                            static_cast<float>(texture.size().width),
-                            static_cast<float>(texture.size().height), 1);
-            }
-            const GLint location = glGetUniformLocation(program, document_->images[i].name.c_str());
+            const GLint location =
+                glGetUniformLocation(program, uniform_name(document_->images[i].name).c_str());
             if (location < 0) continue;
             glActiveTexture(GL_TEXTURE0 + unit);
-            glBindTexture(GL_TEXTURE_2D, texture.name());
+            glBindTexture(GL_TEXTURE_2D, images_[i].name());
             glUniform1i(location, unit++);
         }
-        if (const GLint location = glGetUniformLocation(program, "isf_cancelled"); location >= 0) {
-            glActiveTexture(GL_TEXTURE0 + unit);
-            context_.bind_cancel_flag();
-            glUniform1i(location, unit);
+        for (const HostUniform& uniform : document_->host_uniforms) {
+            if (uniform.source != HostUniform::Source::image_size) continue;
+            const Size size = images_[uniform.image].size();
+            send(program, uniform, {1.0 * size.width, 1.0 * size.height, 1});
         }
+        return unit;
+    }
+
+    /// One buffer may be read in several ways, so each channel has a sampler object.
+    int bind_channels(GLuint program, const Pass& pass, std::span<const gl::Texture* const> textures) {
+        while (samplers_.size() < textures.size())
+            samplers_.emplace_back(gl::generate(glGenSamplers),
+                                   [](GLuint name) { glDeleteSamplers(1, &name); });
+        int unit = 0;
+        for (const Channel& channel : pass.channels) {
+            const GLuint sampler = samplers_[unit].get();
+            const GLint filter = channel.filter == Channel::Filter::nearest ? GL_NEAREST : GL_LINEAR;
+            glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
+            glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
+                                channel.filter == Channel::Filter::mipmap ? GL_LINEAR_MIPMAP_LINEAR : filter);
+            const bool repeats = channel.repeats.value_or(channel.image && images_.repeats(*channel.image));
+            for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+                glSamplerParameteri(sampler, axis, repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+            glBindSampler(unit, sampler);
+            glActiveTexture(GL_TEXTURE0 + unit);
+            glBindTexture(GL_TEXTURE_2D, textures[unit]->name());
+            const Size size = textures[unit]->size();
+            glUniform3f(glGetUniformLocation(program, fmt::format("iChannelResolution[{}]", unit).c_str()),
+                        static_cast<float>(size.width), static_cast<float>(size.height), 1);
+            glUniform1i(glGetUniformLocation(program, fmt::format("iChannel{}", unit).c_str()), unit);
+            ++unit;
+        }
+        return unit;
     }
 
     Texture draw(std::size_t index, bool opaque) {
@@ -119,13 +147,22 @@ private:
             if (opaque) background[3] = 1;
             canvas_.clear(*target, background);
         }
+        std::array<const gl::Texture*, 4> channels{};
+        for (std::size_t i = 0; document_->is_shadertoy() && i < channels.size(); ++i)
+            channels.at(i) = &images_.for_channel(pass.channels.at(i), canvas_);
         const GLuint program = programs_[index]->get();
         glUseProgram(program);
         glUniform1i(glGetUniformLocation(program, "isf_opaque"), opaque ? 1 : 0);
         uniforms_.send(program, target->size());
-        bind_images(program);
+        int units = document_->is_shadertoy() ? bind_channels(program, pass, channels) : bind_images(program);
+        if (const GLint location = glGetUniformLocation(program, "isf_cancelled"); location >= 0) {
+            glActiveTexture(GL_TEXTURE0 + units);
+            context_.bind_cancel_flag();
+            glUniform1i(location, units);
+        }
         pass.triangles.empty() ? canvas_.draw_quad(*target)
                                : canvas_.draw_mesh(*target, 3 * triangles_[index]);
+        while (document_->is_shadertoy() && units > 0) glBindSampler(--units, 0);
         images_.keep(pass.target, target);
         return target;
     }
@@ -137,6 +174,7 @@ private:
     Uniforms uniforms_;
     gl::Canvas canvas_;
     bool leaves_gaps_;
+    std::vector<gl::Handle> samplers_;
     std::vector<int> triangles_;
 };
 
@@ -162,7 +200,8 @@ EffectType isf_effect(const ShaderText& text, bool is_builtin) {
             .needs_audio = std::ranges::any_of(document->images,
                                                [](const Image& image) {
                                                    return image.kind == Image::Kind::wave ||
-                                                          image.kind == Image::Kind::spectrum;
+                                                          image.kind == Image::Kind::spectrum ||
+                                                          image.kind == Image::Kind::spectrum_and_wave;
                                                }),
             .precompile =
                 [document](gl::Context& context) {

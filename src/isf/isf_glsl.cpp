@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 
+#include "glsl_names.hpp"
 #include "isf_loops.hpp"
 #include "isf_text.hpp"
 #include "prelude_glsl.hpp"
@@ -25,24 +27,24 @@ const char* glsl_type(ParamType type) {
 }
 
 std::string declarations(const Document& document) {
+    if (document.is_shadertoy()) return std::string(embedded::shadertoy_glsl);
     std::string text;
     for (const Control& control : document.controls)
-        text += fmt::format("uniform {} {};\n", glsl_type(control.spec.type), control.spec.name);
+        text +=
+            fmt::format("uniform {} {};\n", glsl_type(control.spec.type), uniform_name(control.spec.name));
     for (const Image& image : document.images) {
         if (image.name.empty()) continue;
         text += fmt::format(
-            "uniform sampler2D {0};\n"
-            "#define _{0}_imgSize isf_size({0})\n"
-            "#define _{0}_imgRect vec4(0.0, 0.0, isf_size({0}))\n"
+            "uniform sampler2D {1};\n"
+            "#define _{0}_imgSize isf_size({1})\n"
+            "#define _{0}_imgRect vec4(0.0, 0.0, isf_size({1}))\n"
             "#define _{0}_flip false\n",
-            image.name);
+            image.name, uniform_name(image.name));
     }
-    return document.is_shadertoy ? text.append(embedded::shadertoy_glsl) : text;
+    return text;
 }
 
 std::string wrappers_for(const std::string& code) {
-    // Old shaders have variables called texture.
-    std::string macros = has_word(code, "texture", "(") ? "#define texture isf_sample\n" : "";
     // Only the true pow can give a constant its value, which it may do by way of a macro.
     const bool in_macro = [&] {
         std::istringstream lines(code);
@@ -53,9 +55,9 @@ std::string wrappers_for(const std::string& code) {
     }();
     std::istringstream statements(code);
     for (std::string statement; std::getline(statements, statement, ';');) {
-        if (has_word(statement, "const") && (in_macro || has_word(statement, "pow"))) return macros;
+        if (has_word(statement, "const") && (in_macro || has_word(statement, "pow"))) return "";
     }
-    return macros + "#define pow isf_power\n";
+    return "#define pow isf_power\n";
 }
 
 /// The user's #version goes, and each #extension moves to the top, where alone it may stand. What WebGL
@@ -84,15 +86,18 @@ std::string assemble(const std::string& code, std::string_view version, const st
 }  // namespace
 
 Glsl translate(const Document& document, std::size_t pass, std::string_view version, bool cancellable) {
-    std::string prelude =
-        fmt::format("{}const int PASSINDEX = {};\n{}", embedded::prelude_glsl, pass, declarations(document));
+    const bool mipmaps =
+        std::ranges::count(document.passes[pass].channels, Channel::Filter::mipmap, &Channel::filter) > 0;
+    std::string prelude = fmt::format("#define ISF_MIPMAPS {:d}\n{}const int PASSINDEX = {};\n{}", mipmaps,
+                                      embedded::prelude_glsl, pass, declarations(document));
     ShaderText code = document.code;
+    code.fragment = document.fragment(pass);
     if (cancellable) {
         prelude += loop_limit_glsl;
         code.fragment = with_limited_loops(code.fragment);
         code.vertex = with_limited_loops(code.vertex);
     }
-    const bool has_main = has_word(code.fragment, "main") && !document.is_shadertoy;
+    const bool has_main = has_word(code.fragment, "main") && !document.is_shadertoy();
     const bool calls_image = !has_main && has_word(code.fragment, "mainImage");
     const bool guarded = cancellable && (has_word(code.fragment, "for") || has_word(code.fragment, "while"));
 
@@ -108,7 +113,7 @@ Glsl translate(const Document& document, std::size_t pass, std::string_view vers
                                   ? "uniform samplerBuffer isf_cancelled;\n"
                                     "bool isf_is_wanted() { return texelFetch(isf_cancelled, 0).r == 0.0; }\n"
                                   : "";
-    return {assemble(code.vertex_path.empty() ? "void main() {}" : code.vertex, version,
+    return {assemble(code.vertex.empty() ? "void main() {}" : code.vertex, version,
                      "#define ISF_VERTEX\n" + prelude,
                      "void main() { isf_vertShaderInit(); isf_main(); gl_Position.y = -gl_Position.y; }\n"),
             assemble(code.fragment, version, guard + prelude, "void main() { " + body + " }\n")};

@@ -163,21 +163,6 @@ private:
     std::set<std::string> names_;
 };
 
-void describe_shadertoy(Document& document) {
-    document.is_shadertoy = true;
-    document.description = "A Shadertoy shader";
-    document.alpha = Document::Alpha::none;
-    document.images.push_back({"iChannel0", Kind::video});
-    for (const char* name : {"iChannel1", "iChannel2", "iChannel3"}) {
-        document.images.push_back({.name = name, .kind = Kind::chosen, .repeats = true});
-        if (has_word(document.code.fragment, name))
-            document.params.push_back(
-                {.name = name, .type = ParamType::file, .help = "A picture, which repeats"});
-    }
-    document.passes.push_back({document.images.size()});
-    document.images.push_back({"", Kind::buffer});
-}
-
 /// An input that sizes a buffer or a mesh.
 void mark_structural(Document& document) {
     std::string expressions;
@@ -187,26 +172,50 @@ void mark_structural(Document& document) {
         spec.structural = expressions.find("$" + spec.name) != std::string::npos;
 }
 
-}  // namespace
-
-Document read_document(const ShaderText& text) {
+Document read_code(const ShaderText& text) {
     const auto [code, header] = split_comments(text.fragment, text.path);
     Document document{
         {text.path, code, text.vertex_path, split_comments(text.vertex, text.vertex_path).code}};
-    // A Shadertoy file's title may be in braces.
-    const bool is_title = header.text.find('"') == std::string::npos && !has_word(code, "main");
-    if (header.line > 0 && !(is_title && has_word(code, "mainImage"))) {
+    const bool has_main = has_word(code, "main");
+    const bool is_shadertoy = has_word(code, "mainImage") && !(has_main && has_plain_uniforms(code));
+    // Another kind of file may have its title in braces.
+    const bool is_title =
+        header.text.find('"') == std::string::npos && (has_main ? has_plain_uniforms(code) : is_shadertoy);
+    const bool needs_header =
+        !has_plain_uniforms(code) &&
+        (code.find("IMG_") != std::string::npos || has_word(code, "inputImage") ||
+         has_word(code, "isf_FragNormCoord") || has_word(code, "RENDERSIZE") || has_word(code, "TIME"));
+    if (header.line > 0 && !is_title) {
         const Json json = parse_header(header, text.path);
         at_origin(text.path, [&] { HeaderReader(document).read(Entry(json)); });
-    } else if (has_word(code, "mainImage")) {
+    } else if (is_shadertoy) {
         describe_shadertoy(document);
+    } else if (has_main && !needs_header) {
+        describe_plain_shader(document);
     } else {
         fail("{}:1: it has no ISF header, which is JSON in /*{{ }}*/ at the top, nor Shadertoy's mainImage",
              text.path);
     }
+    return document;
+}
+
+}  // namespace
+
+bool Document::mentions(std::string_view word) const {
+    return has_word(code.fragment, word) || has_word(code.vertex, word) ||
+           std::ranges::any_of(passes, [&](const Pass& pass) { return has_word(pass.code, word); });
+}
+
+Document read_document(const ShaderText& text) {
+    const std::size_t first = text.fragment.find_first_not_of("\xef\xbb\xbf \t\r\n");
+    const bool is_json =
+        first != std::string::npos && (text.fragment[first] == '{' || text.fragment[first] == '[');
+    Document document = is_json ? read_shadertoy_export(text) : read_code(text);
     mark_structural(document);
-    document.code.fragment = patch(code, document, true);
-    document.code.vertex = patch(document.code.vertex, document, false);
+    document.code.fragment = patch(document.code.fragment, document, true);
+    if (!document.code.vertex_path.empty())
+        document.code.vertex = patch(document.code.vertex, document, false);
+    for (Pass& pass : document.passes) pass.code = patch(pass.code, document, true);
     return document;
 }
 

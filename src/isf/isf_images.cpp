@@ -48,7 +48,8 @@ Texture Images::load(const Image& image, const std::string& path) const {
     if (path.empty()) return nullptr;
     return at_origin(fmt::format("{}: image '{}'", document_.code.path, image.name), [&] {
         const Bytes bytes = host_.asset(path);
-        const Frame picture = at_origin("'" + path + "'", [&] { return host_.decode_picture(bytes); });
+        const Frame picture =
+            at_origin("'" + path + "'", [&] { return host_.decode_picture(bytes, PictureUse::color); });
         auto texture = std::make_shared<gl::Texture>(picture.format.size);
         texture->write(picture.planes[0].data, GL_UNSIGNED_BYTE,
                        static_cast<int>(picture.planes[0].stride / 4));
@@ -68,6 +69,7 @@ void Images::choose(const Values& values) {
         const auto& file = std::get<std::string>(values[param]);
         if (std::exchange(slot.file, file) == file) continue;
         slot.texture = load(*image, file);
+        slot.levels_are_of_file = false;
     }
     slots_ = std::move(slots);
     sized_for_ = {};
@@ -121,6 +123,22 @@ void Images::hear(const Image& image, Slot& slot, const AudioAnalysis& audio) {
     slot.texture->write(texels_.data(), GL_FLOAT, slot.size.width);
 }
 
+/// The wave lies above the lower half of the spectrum, which runs from -100 to -30 dB as in Web Audio.
+void Images::hear_as_shadertoy(Slot& slot, const AudioAnalysis& audio) {
+    constexpr int columns = 512;
+    if (!slot.texture) slot.texture = std::make_shared<gl::Texture>(Size{columns, 2}, GL_RGBA32F);
+    const AudioAnalysis::Channel& channel = audio.channels[0];
+    texels_.clear();
+    for (const float sample : std::span(channel.wave).last(columns))
+        texels_.push_back({0.5F + sample / 2, 0, 0, 1});
+    // Web Audio's window leaves a full-scale sine this share.
+    constexpr float gain = 0.21F;
+    for (const float bin : std::span(channel.spectrum).first(columns))
+        texels_.push_back(
+            {std::clamp((20 * std::log10(gain * bin + 1e-9F) + 100) / 70, 0.0F, 1.0F), 0, 0, 1});
+    slot.texture->write(texels_.data(), GL_FLOAT, columns);
+}
+
 /// In floats, so that dividing again gives back the colours of what is nearly clear.
 Texture Images::premultiplied(const gl::Texture& video, gl::Canvas& canvas) {
     if (!premultiplied_ || premultiplied_->size() != video.size())
@@ -153,6 +171,7 @@ void Images::premultiply(const gl::Texture& from, const gl::Texture& to, bool on
 
 void Images::begin_frame(const Frame& video, const AudioAnalysis* audio, gl::Canvas& canvas) {
     static const AudioAnalysis silence{{{}}};
+    video_ = video.texture;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document_.images[i];
         if (image.kind == Kind::video)
@@ -161,10 +180,13 @@ void Images::begin_frame(const Frame& video, const AudioAnalysis* audio, gl::Can
                                     : video.texture;
         if (image.kind == Kind::wave || image.kind == Kind::spectrum)
             hear(image, slots_[i], audio != nullptr ? *audio : silence);
+        if (image.kind == Kind::spectrum_and_wave)
+            hear_as_shadertoy(slots_[i], audio != nullptr ? *audio : silence);
     }
 }
 
 void Images::end_frame() {
+    video_.reset();
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document_.images[i];
         if (image.kind == Kind::video || (image.kind == Kind::buffer && !image.persistent))
@@ -173,7 +195,24 @@ void Images::end_frame() {
 }
 
 const gl::Texture& Images::operator[](std::size_t image) const {
-    return slots_[image].texture ? *slots_[image].texture : blank_;
+    if (slots_[image].texture) return *slots_[image].texture;
+    return document_.images[image].shows_video && video_ ? *video_ : blank_;
+}
+
+const gl::Texture& Images::for_channel(const Channel& channel, gl::Canvas& canvas) {
+    if (!channel.image) return blank_;
+    const gl::Texture& texture = (*this)[*channel.image];
+    Slot& slot = slots_[*channel.image];
+    if (channel.filter != Channel::Filter::mipmap) return texture;
+    if (slot.levels_are_of_file) return *slot.levels;
+    if (!slot.levels || slot.levels->size() != texture.size())
+        slot.levels =
+            std::make_shared<gl::Texture>(texture.size(), texture.format(), gl::Texture::Levels::all);
+    canvas.copy(texture, *slot.levels, true);
+    glBindTexture(GL_TEXTURE_2D, slot.levels->name());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    slot.levels_are_of_file = !slot.file.empty();
+    return *slot.levels;
 }
 
 Texture Images::fresh(std::size_t buffer) {

@@ -35,6 +35,13 @@ public:
     /// What has nothing in it yet is transparent black.
     const gl::Texture& operator[](std::size_t image) const;
 
+    /// The video never does.
+    bool repeats(std::size_t image) const { return document_.images[image].repeats && slots_[image].texture; }
+
+    /// For a Shadertoy pass. It may draw, so call it before any texture is bound. It is good until the next
+    /// draw.
+    const gl::Texture& for_channel(const Channel& channel, gl::Canvas& canvas);
+
     /// A texture that no image has, for a pass to draw into. So a pass that reads its own target sees the
     /// old contents.
     Texture fresh(std::size_t buffer);
@@ -48,11 +55,15 @@ private:
         Size size{1, 1};
         std::string file;
         Pool<gl::Texture> spares;
+        /// A copy with mipmaps, and whether it is of the picture from `file`.
+        Texture levels;
+        bool levels_are_of_file = false;
     };
 
     Texture load(const Image& image, const std::string& path) const;
     Texture premultiplied(const gl::Texture& video, gl::Canvas& canvas);
     void premultiply(const gl::Texture& from, const gl::Texture& to, bool only_clear, gl::Canvas& canvas);
+    void hear_as_shadertoy(Slot& slot, const AudioAnalysis& audio);
     void hear(const Image& image, Slot& slot, const AudioAnalysis& audio);
 
     const Document& document_;
@@ -62,6 +73,7 @@ private:
     gl::Texture blank_{{1, 1}};
     std::shared_ptr<const gl::Handle> premultiply_;
     Texture premultiplied_;
+    Texture video_;
     Size sized_for_;
     std::vector<gl::Vec4> texels_;
 };

@@ -17,23 +17,39 @@ double number_of(const Json& value, std::string_view key) {
     return *number;
 }
 
+/// Blanks each comma that has only a closing bracket after it.
+std::string without_trailing_commas(std::string text) {
+    std::size_t comma = std::string::npos;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text.compare(at, 2, "//") == 0) {
+            at = std::min(text.find('\n', at), text.size());
+        } else if (static_cast<unsigned char>(text[at]) > ' ') {
+            if ((text[at] == ']' || text[at] == '}') && comma != std::string::npos) text[comma] = ' ';
+            comma = text[at] == ',' ? at : std::string::npos;
+            if (text[at] != '"') continue;
+            for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+        }
+    }
+    return text;
+}
+
 }  // namespace
 
-Json parse_header(const Comment& header, const std::string& path) {
+Json parse_header(const Comment& header, const std::string& path, std::string_view subject) {
     const auto shallow = [&](int depth, Json::parse_event_t, const Json&) {
-        if (depth > 32) fail("{}:{}: the header is nested more than 32 deep", path, header.line);
+        if (depth > 32) fail("{}:{}: {} is nested more than 32 deep", path, header.line, subject);
         return true;
     };
     try {
-        return Json::parse(header.text, shallow, true, true);
+        return Json::parse(without_trailing_commas(header.text), shallow, true, true);
     } catch (const Json::parse_error& error) {
         const std::string_view read = std::string_view(header.text).substr(0, error.byte - 1);
         std::string_view cause = error.what();
         cause.remove_prefix(std::min(cause.size(), cause.find(": ") + 2));
-        fail("{}:{}: the header is not valid JSON: {}", path, header.line + std::ranges::count(read, '\n'),
+        fail("{}:{}: {} is not valid JSON: {}", path, header.line + std::ranges::count(read, '\n'), subject,
              cause.substr(0, cause.find("; last read")));
     } catch (const Json::out_of_range&) {
-        fail("{}:{}: the header has a number that is too large", path, header.line);
+        fail("{}:{}: {} has a number that is too large", path, header.line, subject);
     }
 }
 

@@ -10,8 +10,9 @@ namespace gobo::isf {
 
 using Json = nlohmann::ordered_json;
 
-/// Throws with the path and the line of the fault.
-Json parse_header(const Comment& header, const std::string& path);
+/// Allows comments and trailing commas, as other hosts do. Throws with the path and the line of the fault,
+/// and calls the text `subject`.
+Json parse_header(const Comment& header, const std::string& path, std::string_view subject = "the header");
 
 /// One object of a header, read as other hosts read it: keys may be in any letter case, null is nothing,
 /// and a number may be a bool or stand in quotes. Each call throws if the value is of no use.

@@ -1,27 +1,35 @@
 #include "isf_patch.hpp"
 
 #include <map>
-#include <set>
 
+#include "glsl_names.hpp"
 #include "isf_text.hpp"
 
 namespace gobo::isf {
 namespace {
 
-using Names = std::set<std::string, std::less<>>;
-
 Names isf_names() {
     return {"TIME", "TIMEDELTA", "DATE", "FRAMEINDEX", "PASSINDEX", "RENDERSIZE"};
 }
 
-Names host_uniforms(const Document& document) {
-    Names names = isf_names();
-    if (document.is_shadertoy) {
-        names = {"iResolution", "iTime", "iGlobalTime",        "iTimeDelta",   "iFrameRate", "iFrame",
-                 "iMouse",      "iDate", "iChannelResolution", "iChannelTime", "iSampleRate"};
-    }
+Names shadertoy_names() {
+    return {"iResolution", "iTime",     "iGlobalTime", "iTimeDelta",         "iFrameRate",
+            "iFrame",      "iMouse",    "iDate",       "iChannelResolution", "iChannelTime",
+            "iSampleRate", "iChannel0", "iChannel1",   "iChannel2",          "iChannel3"};
+}
+
+Names header_names(const Document& document) {
+    Names names;
+    if (document.is_shadertoy()) return names;
     for (const Control& control : document.controls) names.insert(control.spec.name);
     for (const Image& image : document.images) names.insert(image.name);
+    return names;
+}
+
+Names host_uniforms(const Document& document) {
+    Names names = header_names(document);
+    if (document.is_shadertoy()) return shadertoy_names();
+    if (document.dialect == Document::Dialect::isf) names.merge(isf_names());
     return names;
 }
 
@@ -34,16 +42,10 @@ bool is_plain_type(std::string_view word) {
 
 class GlslPatcher {
 public:
-    /// A piece is a word, or any other single character.
     explicit GlslPatcher(const std::string& code) {
-        bool in_directive = false;
-        for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
-            for (end = at + 1; end < code.size() && is_word_letter(code[at]) && is_word_letter(code[end]);)
-                ++end;
-            if (code[at] == '#') in_directive = true;
-            if (code[at] == '\n' && (at == 0 || code[at - 1] != '\\')) in_directive = false;
-            if (!in_directive && code[at] > ' ') tokens_.push_back(pieces_.size());
-            pieces_.push_back(code.substr(at, end - at));
+        for (const auto& [text, in_directive] : pieces_of(code)) {
+            if (!in_directive && text[0] > ' ') tokens_.push_back(pieces_.size());
+            pieces_.emplace_back(text);
         }
     }
 
@@ -70,11 +72,16 @@ public:
             }
             if (word == ";" && depth == 0) patch_global(statement, i, uniforms, is_fragment);
             if (is_plain_type(word) && i == statement && !in_members) initialise(i);
+            if (is_plain_type(word) && depth == 0 && token(i - 1) != "uniform" &&
+                (i == statement || token(statement) == "const") && uniforms.contains(token(i + 1)) &&
+                token(i + 2) == "=")
+                redefined_.emplace(token(i + 1));
             if (word == ";" || word == "{" || word == "}" || (word == "(" && token(i - 1) == "for") ||
                 (is_precision && i == statement))
                 statement = i + 1;
         }
-        const Names taken = document.is_shadertoy ? isf_names() : Names{};
+        Names taken = document.dialect == Document::Dialect::isf ? Names{} : isf_names();
+        taken.merge(redefined_);
         std::string code;
         for (std::size_t i = 0; i < pieces_.size(); ++i) {
             code += !output_.empty() && pieces_[i] == output_ ? "gl_FragColor" : pieces_[i];
@@ -129,12 +136,14 @@ private:
     /// The type of each piece that names a variable with no first value.
     std::map<std::size_t, std::string> zeroed_;
     std::string output_;
+    /// The host's names that it gives values of its own.
+    Names redefined_;
 };
 
 }  // namespace
 
 std::string patch(const std::string& code, const Document& document, bool is_fragment) {
-    return GlslPatcher(code).patch(document, is_fragment);
+    return without_clashes(GlslPatcher(code).patch(document, is_fragment), header_names(document));
 }
 
 }  // namespace gobo::isf

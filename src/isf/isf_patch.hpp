@@ -12,7 +12,7 @@ namespace gobo::isf {
 /// - Variables start at zero, and so does the colour of mainImage.
 /// - Its own colour output, or gl_FragData[0], is gl_FragColor.
 /// - It may declare a uniform that the host declares too.
-/// - A Shadertoy file may use ISF's names for its own ends.
+/// - It may define the host's names for itself, as without_clashes() lets it define GLSL's.
 std::string patch(const std::string& code, const Document& document, bool is_fragment);
 
 }  // namespace gobo::isf

@@ -37,7 +37,7 @@ long strip_place(std::string& message) {
     return line;
 }
 
-Diagnostic diagnostic_of(const gl::BuildError& error, const ShaderText& code) {
+Diagnostic diagnostic_of(const gl::BuildError& error, const Document& document, std::size_t pass) {
     using Step = gl::BuildError::Step;
     std::istringstream log(error.what());
     std::string first = "the driver refuses it, and gives no reason";
@@ -46,21 +46,27 @@ Diagnostic diagnostic_of(const gl::BuildError& error, const ShaderText& code) {
         first = line.substr(0, 300);
         break;
     }
-    const long line = strip_place(first);
+    long line = strip_place(first);
     std::string cause = first.substr(0, first.find("; candidates are"));
     for (const auto& [ours, theirs] : {std::pair("isf_main", "main"),
                                        {"isf_sample", "texture"},
                                        {"isf_FragColor", "gl_FragColor"},
+                                       {"isf_level", "textureLod"},
                                        {"isf_texel", "texelFetch"},
                                        {"isf_power", "pow"}}) {
         for (std::size_t at = 0; (at = cause.find(ours, at)) != std::string::npos;)
             cause.replace(at, std::strlen(ours), theirs);
     }
 
-    const std::string& path =
-        error.step == Step::vertex && !code.vertex_path.empty() ? code.vertex_path : code.path;
+    const ShaderText& code = document.code;
+    std::string path = error.step == Step::vertex && !code.vertex_path.empty() ? code.vertex_path : code.path;
     Diagnostic diagnostic{
         .progress = {error.step == Step::fragment ? 0 : 1 + static_cast<int>(error.step), line}};
+    if (const std::string& tab = document.passes[pass].tab; !tab.empty()) {
+        const bool in_common = line > 0 && line <= document.common_lines;
+        path += ": " + (in_common ? "Common" : tab);
+        if (!in_common && line > 0 && line < first_own_line) line -= document.common_lines;
+    }
     if (line >= 2 * first_own_line) {
         diagnostic.message =
             fmt::format("{}: at its end: {}; look for a missing main() or closing brace", path, cause);
@@ -80,16 +86,18 @@ Diagnostic diagnostic_of(const gl::BuildError& error, const ShaderText& code) {
 Programs build_programs(const Document& document, gl::Context& context) {
     std::optional<Diagnostic> furthest;
     for (const char* version : gl::glsl_versions()) {
+        Programs programs;
         try {
-            Programs programs;
             for (std::size_t pass = 0; pass < document.passes.size(); ++pass) {
                 const Glsl glsl =
                     translate(document, pass, version, document.may_hang && context.has_cancel_flag());
                 programs.push_back(context.programs().build(glsl.vertex, glsl.fragment));
+                if (glGetUniformLocation(programs.back()->get(), "isf_cube") >= 0)
+                    at_origin(document.code.path, refuse_cube_map);
             }
             return programs;
         } catch (const gl::BuildError& error) {
-            const Diagnostic diagnostic = diagnostic_of(error, document.code);
+            const Diagnostic diagnostic = diagnostic_of(error, document, programs.size());
             if (!furthest || diagnostic.progress > furthest->progress) furthest = diagnostic;
         }
     }

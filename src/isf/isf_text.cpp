@@ -69,6 +69,46 @@ bool is_identifier(std::string_view name) {
     return !name.empty() && name[0] > '9' && std::ranges::all_of(name, is_word_letter);
 }
 
+std::vector<Piece> pieces_of(std::string_view code) {
+    std::vector<Piece> pieces;
+    bool in_directive = false;
+    for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
+        for (end = at + 1; end < code.size() && is_word_letter(code[at]) && is_word_letter(code[end]);) ++end;
+        if (code[at] == '#') in_directive = true;
+        if (code[at] == '\n' && (at == 0 || code[at - 1] != '\\')) in_directive = false;
+        pieces.push_back({code.substr(at, end - at), in_directive});
+    }
+    return pieces;
+}
+
+std::vector<std::string_view> tokens_of(std::string_view code) {
+    std::vector<std::string_view> tokens;
+    for (const auto& [text, in_directive] : pieces_of(code)) {
+        if (!in_directive && text[0] > ' ') tokens.push_back(text);
+    }
+    return tokens;
+}
+
+std::vector<Declaration> declarations_of(std::string_view code, std::string_view qualifier) {
+    std::vector<std::string_view> tokens = tokens_of(code);
+    std::erase_if(
+        tokens, [](std::string_view word) { return word == "highp" || word == "mediump" || word == "lowp"; });
+    std::vector<Declaration> found;
+    int depth = 0;
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        depth += tokens[i] == "(" ? 1 : tokens[i] == ")" ? -1 : 0;
+        if (depth != 0 || tokens[i] != qualifier) continue;
+        const std::string type(tokens[++i]);
+        for (; i + 2 < tokens.size() && is_identifier(tokens[i + 1]) &&
+               (tokens[i + 2] == "," || tokens[i + 2] == ";");
+             i += 2) {
+            found.push_back({type, std::string(tokens[i + 1])});
+            if (tokens[i + 2] == ";") break;
+        }
+    }
+    return found;
+}
+
 bool has_word(std::string_view code, std::string_view word, std::string_view next) {
     for (std::size_t at = code.find(word); at != std::string_view::npos; at = code.find(word, at + 1)) {
         const std::size_t end = at + word.size();

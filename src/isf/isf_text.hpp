@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gobo::isf {
 
@@ -26,5 +27,23 @@ bool is_identifier(std::string_view name);
 
 /// Whether the code has this word, and not merely a longer one, with `next` after it and any blanks.
 bool has_word(std::string_view code, std::string_view word, std::string_view next = {});
+
+/// The words and other single characters of the code, outside its directives.
+std::vector<std::string_view> tokens_of(std::string_view code);
+
+struct Declaration {
+    std::string type;
+    std::string name;
+};
+
+/// The global variables that are declared with a qualifier such as `uniform`.
+std::vector<Declaration> declarations_of(std::string_view code, std::string_view qualifier);
+
+/// A word, or any other single character.
+struct Piece {
+    std::string_view text;
+    bool in_directive;
+};
+std::vector<Piece> pieces_of(std::string_view code);
 
 }  // namespace gobo::isf

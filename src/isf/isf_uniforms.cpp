@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "glsl_names.hpp"
+
 namespace gobo::isf {
 namespace {
 
@@ -33,10 +35,12 @@ void Uniforms::configure(const Values& values) {
 
 void Uniforms::begin_frame(Size frame, const FrameContext& frame_context) {
     for (std::size_t i = 0; i < held_.size(); ++i) {
-        const auto* speed = std::get_if<double>(&held_[i].value);
-        if (speed == nullptr || document_.controls[i].spec.name != "speed") continue;
-        if (index_ >= 0) lead_ += (speed_ - *speed) * to_seconds(frame_context_.pts);
-        speed_ = *speed;
+        const auto* number = std::get_if<double>(&held_[i].value);
+        const std::string& name = document_.controls[i].spec.name;
+        if (number != nullptr && name == "period" && loops_) period_ = *number >= 1e-3 ? *number : 0;
+        if (number == nullptr || name != "speed") continue;
+        if (index_ >= 0) lead_ += (speed_ - *number) * to_seconds(frame_context_.pts);
+        speed_ = *number;
     }
     frame_ = frame;
     frame_context_ = frame_context;
@@ -77,13 +81,45 @@ gl::Vec4 Uniforms::numbers_of(std::size_t index) const {
     return floats({std::get<double>(value)});
 }
 
-/// Time 0 is the first moment of the year 2000.
-gl::Vec4 Uniforms::date() const {
+/// Unless the run is live, time 0 is the first moment of the year 2000.
+Numbers Uniforms::date() const {
+    if (frame_context_.date) return *frame_context_.date;
     using namespace std::chrono;
     const days elapsed = floor<days>(frame_context_.pts);
     const year_month_day day(sys_days(2000y / January / 1) + elapsed);
-    return floats({1.0 * static_cast<int>(day.year()), 1.0 * static_cast<unsigned>(day.month()),
-                   1.0 * static_cast<unsigned>(day.day()), to_seconds(frame_context_.pts - elapsed)});
+    return {1.0 * static_cast<int>(day.year()), 1.0 * static_cast<unsigned>(day.month()),
+            1.0 * static_cast<unsigned>(day.day()), to_seconds(frame_context_.pts - elapsed)};
+}
+
+double Uniforms::clock() const {
+    const double time = speed_ * to_seconds(frame_context_.pts) + lead_;
+    const double loop = std::abs(speed_) * period_;
+    // The margin makes a frame that falls exactly on the end the first of the next round.
+    return loop > 0 ? std::max(time - loop * std::floor(time / loop + 1e-9), 0.0) : time;
+}
+
+Numbers Uniforms::numbers_of(HostUniform::Source source, Size target) const {
+    using Source = HostUniform::Source;
+    const auto [width, height] = target;
+    switch (source) {
+        case Source::time: return {to_seconds(frame_context_.pts)};
+        case Source::delta: return {to_seconds(frame_context_.dt)};
+        case Source::frame: return {1.0 * index_};
+        case Source::date: return date();
+        case Source::resolution: return {1.0 * width, 1.0 * height, 1};
+        case Source::pointer_pixels:
+            return pointer_ ? Numbers{pointer_->x * width, (1 - pointer_->y) * height} : Numbers{};
+        case Source::pointer: return pointer_ ? Numbers{pointer_->x, 1 - pointer_->y} : Numbers{0.5, 0.5};
+        case Source::surface: return {1.0 * width / height, 1};
+        default: return {1};
+    }
+}
+
+void send(GLuint program, const HostUniform& uniform, const Numbers& numbers) {
+    const GLint location = glGetUniformLocation(program, uniform.name.c_str());
+    if (uniform.is_int) return glUniform1i(location, static_cast<GLint>(numbers[0]));
+    const std::array setters{glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
+    setters.at(uniform.components - 1)(location, 1, floats(numbers).data());
 }
 
 void Uniforms::send(GLuint program, Size target) const {
@@ -91,16 +127,19 @@ void Uniforms::send(GLuint program, Size target) const {
     const auto [width, height, time, delta] =
         floats({1.0 * target.width, 1.0 * target.height, to_seconds(frame_context_.pts),
                 to_seconds(frame_context_.dt)});
-    const gl::Vec4 today = date();
+    const gl::Vec4 today = floats(date());
     glUniform2f(at("RENDERSIZE"), width, height);
     glUniform1f(at("TIME"), time);
     glUniform1f(at("TIMEDELTA"), delta);
     glUniform4fv(at("DATE"), 1, today.data());
-    glUniform1f(at("GOBO_CLOCK"), floats({speed_ * to_seconds(frame_context_.pts) + lead_})[0]);
+    glUniform1f(at("GOBO_CLOCK"), floats({clock()})[0]);
+    glUniform1f(at("GOBO_LOOP"), floats({std::abs(speed_) * period_})[0]);
     glUniform1i(at("FRAMEINDEX"), index_);
     glUniform1i(at("GOBO_SEED"),
                 static_cast<int>((frame_context_.seed ^ frame_context_.seed >> 32) & INT32_MAX));
-    if (document_.is_shadertoy) {
+    for (const HostUniform& uniform : document_.host_uniforms)
+        isf::send(program, uniform, numbers_of(uniform.source, target));
+    if (document_.is_shadertoy()) {
         glUniform3f(at("iResolution"), width, height, 1);
         glUniform1f(at("iTime"), time);
         glUniform1f(at("iTimeDelta"), delta);
@@ -112,7 +151,7 @@ void Uniforms::send(GLuint program, Size target) const {
     }
     for (std::size_t i = 0; i < held_.size(); ++i) {
         const Control& control = document_.controls[i];
-        const GLint location = at(control.spec.name.c_str());
+        const GLint location = at(uniform_name(control.spec.name).c_str());
         if (location < 0) continue;
         const gl::Vec4 numbers = numbers_of(i);
         switch (control.spec.type) {

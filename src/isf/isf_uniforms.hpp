@@ -9,10 +9,16 @@
 
 namespace gobo::isf {
 
+/// For the current program.
+void send(GLuint program, const HostUniform& uniform, const Numbers& numbers);
+
 /// The numbers that a shader is given: its controls, the time and the pointer.
 class Uniforms {
 public:
-    explicit Uniforms(const Document& document) : document_(document) {}
+    explicit Uniforms(const Document& document)
+        : document_(document),
+          loops_(document.mentions("GOBO_LOOP") || document.mentions("GOBO_RATE") ||
+                 document.mentions("GOBO_ANGLE")) {}
 
     void configure(const Values& values);
     void begin_frame(Size frame, const FrameContext& frame_context);
@@ -31,18 +37,23 @@ private:
     };
 
     gl::Vec4 numbers_of(std::size_t index) const;
-    gl::Vec4 date() const;
+    Numbers numbers_of(HostUniform::Source source, Size target) const;
+    Numbers date() const;
+    double clock() const;
     void follow(const Pointer& pointer);
 
     const Document& document_;
+    /// Whether an input named `period` is the length of a loop.
+    bool loops_;
     std::vector<Held> held_;
     Size frame_;
     FrameContext frame_context_;
     /// Counted from this effect's own first frame, where shaders fill their persistent buffers.
     int index_ = -1;
-    /// GOBO_CLOCK is speed_ × TIME + lead_.
+    /// GOBO_CLOCK is speed_ × TIME + lead_, and begins again after period_ seconds.
     double speed_ = 1;
     double lead_ = 0;
+    double period_ = 0;
     std::optional<Pointer> pointer_;
     gl::Vec4 mouse_{};
 };

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "fail.hpp"
-
 namespace gobo::mesh {
 namespace {
 
 constexpr int empty = -1;
 constexpr double most_layers = 32;
+
+double uv_area_of(const Surface::Chart& chart) {
+    return std::abs(cross(chart.uvs[1] - chart.uvs[0], chart.uvs[2] - chart.uvs[0])) / 2;
+}
 
 /// The way along the edge, from 0 to 1, to the point that is nearest `uv`.
 float nearest_on(const Surface& surface, int edge, vec2 uv, vec2& nearest) {
@@ -39,18 +41,14 @@ Atlas::Atlas(const Surface& surface, int size)
     double uv_area = 0;
     double area = 0;
     for (const Surface::Chart& chart : surface.charts) {
-        const double own = std::abs(cross(chart.uvs[1] - chart.uvs[0], chart.uvs[2] - chart.uvs[0])) / 2;
+        const double own = uv_area_of(chart);
         uv_area += own;
         area += own * length(cross(chart.along_u, chart.along_v));
     }
-    if (uv_area > most_layers)
-        fail("its UVs overlap {:.0f} times over; unwrap it so that each face has a place of its own",
-             uv_area);
     for (int triangle = 0; triangle < std::ssize(surface.charts); ++triangle) cover(triangle);
     const auto covered = size * size - std::ranges::count(owners_, empty);
-    if (covered == 0) fail("its UVs cover nothing; unwrap it and export it with them");
     overlap_ = static_cast<double>(std::count(doubled_.begin(), doubled_.end(), true)) /
-               static_cast<double>(covered);
+               std::max(static_cast<double>(covered), 1.0);
     texel_size_ = std::sqrt(area / uv_area) / size;
     for (int edge = 0; edge < std::ssize(surface.joins); ++edge) {
         if (surface.joins[edge].cut && surface.charts[edge / 3].winding != 0) add_gutter(edge);
@@ -151,12 +149,31 @@ std::vector<Vertex> inset_vertices(const Atlas& atlas) {
     return vertices;
 }
 
+UvQuality judge_uvs(const Surface& surface) {
+    double uv_area = 0;
+    double area = 0;
+    double collapsed = 0;
+    for (std::size_t i = 0; i < surface.charts.size(); ++i) {
+        const double own = length(area_of(surface.mesh, surface.mesh.triangles[i]));
+        uv_area += uv_area_of(surface.charts[i]);
+        area += own;
+        if (surface.charts[i].winding == 0) collapsed += own;
+    }
+    const int grid = material_grid(surface.mesh);
+    if (collapsed > 0.01 * area || uv_area * grid * grid < 0.02 || uv_area > most_layers)
+        return UvQuality::useless;
+    constexpr int side = 512;
+    return Atlas(surface, side).overlap() > tolerated_overlap ? UvQuality::overlapping : UvQuality::good;
+}
+
 Vertex vertex_at(const Surface& surface, const Atlas::Sample& sample) {
-    Vertex mixed{.uv = sample.uv};
+    Vertex mixed{.uv = sample.uv, .color = {}, .material = surface.corner(sample.triangle, 0).material};
     for (int i = 0; i < 3; ++i) {
         const Vertex& corner = surface.corner(sample.triangle, i);
         mixed.position += sample.weights[i] * corner.position;
         mixed.normal += sample.weights[i] * corner.normal;
+        mixed.color += sample.weights[i] * corner.color;
+        mixed.map_uvs += sample.weights[i] * corner.map_uvs;
         mixed.tangent += sample.weights[i] * corner.tangent;
     }
     mixed.normal = unit_or(mixed.normal, {0, 0, 1});

@@ -23,7 +23,7 @@ public:
         vec3 weights{};
     };
 
-    /// Throws if the UVs cover nothing, or overlap too often to be an unwrapping.
+    /// For UVs that judge_uvs() does not find useless.
     Atlas(const Surface& surface, int size);
 
     const Surface& surface() const { return surface_; }
@@ -60,6 +60,12 @@ private:
 
 /// The mesh's vertices, with an inset of a texel wherever filtering would otherwise reach another island.
 std::vector<Vertex> inset_vertices(const Atlas& atlas);
+
+inline constexpr double tolerated_overlap = 0.01;
+
+/// As a lightmap's. Useless ones cover next to nothing, collapse faces, or are no unwrapping at all.
+enum class UvQuality { good, overlapping, useless };
+UvQuality judge_uvs(const Surface& surface);
 
 /// What is at a sample, between the corners of its triangle.
 Vertex vertex_at(const Surface& surface, const Atlas::Sample& sample);

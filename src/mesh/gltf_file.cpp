@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 
 #include "fail.hpp"
+#include "mesh.hpp"
 
 namespace gobo::mesh {
 namespace {
@@ -25,15 +25,23 @@ void refuse_extension(std::string_view name) {
                                                                                         : "an extension ");
 }
 
+std::span<const std::uint8_t> bytes_of(const tinygltf::Model& model, int index) {
+    const tinygltf::BufferView& view = item(model.bufferViews, index, "a buffer view");
+    const Bytes& buffer = item(model.buffers, view.buffer, "a buffer").data;
+    if (view.byteOffset > buffer.size() || view.byteLength > buffer.size() - view.byteOffset)
+        fail("it is cut off: a view runs past the end of its buffer");
+    return std::span(buffer).subspan(view.byteOffset, view.byteLength);
+}
+
 std::shared_ptr<const tinygltf::Model> parse_gltf(const Bytes& bytes, const std::string& path, Host& host) {
     struct Files {
         Host& host;
-        std::filesystem::path folder;
-    } files{host, std::filesystem::path(path).parent_path()};
+        const std::string& path;
+    } files{host, path};
     const auto read = [](Bytes* to, std::string* error, const std::string& name, void* held) {
         const Files& from = *static_cast<Files*>(held);
         try {
-            *to = from.host.asset((from.folder / name).string());
+            *to = from.host.asset(find_named_file(from.path, name));
             return true;
         } catch (const Error& failure) {
             *error = failure.what();
@@ -69,7 +77,8 @@ std::shared_ptr<const tinygltf::Model> parse_gltf(const Bytes& bytes, const std:
         error = failure.what();
     }
     for (const std::string& name : model->extensionsRequired) {
-        if (name != "KHR_mesh_quantization" && !name.starts_with("KHR_materials") &&
+        if (name != "KHR_mesh_quantization" && name != "KHR_texture_transform" &&
+            !name.starts_with("EXT_texture") && !name.starts_with("KHR_materials") &&
             !name.starts_with("KHR_lights"))
             refuse_extension(name);
     }

@@ -50,23 +50,45 @@ void centre(std::vector<Vertex>& vertices) {
         vertex.position = (glm::dvec3(vertex.position) - (low + high) / 2.0) / side;
 }
 
-void place_uvs(Mesh& mesh, bool flip_v) {
+void place_pictures(Mesh& mesh, bool flip_v) {
+    const bool has_none =
+        std::ranges::count(mesh.vertices, mesh.vertices[0].uv, &Vertex::uv) == std::ssize(mesh.vertices);
+    for (std::size_t i = 0; i < mesh.vertices.size(); ++i) {
+        Vertex& vertex = mesh.vertices[i];
+        const Material& material = mesh.materials[mesh.material_of[i]];
+        if (!std::isfinite(vertex.uv.x + vertex.uv.y)) vertex.uv = {};
+        // A picture is then projected from the front.
+        if (has_none && mesh.lacks_uvs) vertex.uv = {0.5F + vertex.position.x, 0.5F - vertex.position.y};
+        const vec3 uv(vertex.uv, 1);
+        vertex.map_uvs = {material.albedo.transform * uv, material.normal.transform * uv};
+        mesh.is_remapped |= vertex.map_uvs != vec4(vertex.uv, vertex.uv);
+        for (float* v : {&vertex.uv.y, &vertex.map_uvs.y, &vertex.map_uvs.w}) *v = flip_v ? 1 - *v : *v;
+        vertex.material = {mesh.material_of[i],
+                           material.albedo.wrap_code() + 9 * material.normal.wrap_code()};
+    }
+    mesh.is_remapped |= mesh.has_colors();
+}
+
+/// False if they do not lie within one tile.
+bool place_uvs(Mesh& mesh) {
     // What an exporter's rounding leaves.
     constexpr float slack = 0.002F;
+    vec2 low(INFINITY);
+    vec2 high(-INFINITY);
+    for (const Vertex& vertex : mesh.vertices) {
+        low = min(low, vertex.uv);
+        high = max(high, vertex.uv);
+    }
+    const vec2 tile = floor(low + slack);
+    if (std::max(high.x - tile.x, high.y - tile.y) > 1 + slack) return false;
+    mesh.is_remapped |= tile != vec2();
     const int grid = material_grid(mesh);
     for (std::size_t i = 0; i < mesh.vertices.size(); ++i) {
         vec2& uv = mesh.vertices[i].uv;
-        if (std::isnan(uv.x + uv.y) || std::max(std::abs(uv.x - 0.5F), std::abs(uv.y - 0.5F)) > 0.5F + slack)
-            fail("it has UVs outside 0-1, and a lightmap cannot repeat; unwrap it into one square");
-        uv = clamp(vec2(uv.x, flip_v ? 1 - uv.y : uv.y), 0.0F, 1.0F);
+        uv = clamp(uv - tile, 0.0F, 1.0F);
         uv = (uv + vec2(mesh.material_of[i] % grid, mesh.material_of[i] / grid)) / static_cast<float>(grid);
     }
-}
-
-/// Twice its area, along its normal.
-vec3 area_of(const Mesh& mesh, const Triangle& triangle) {
-    const vec3 first = mesh.vertices[triangle[0]].position;
-    return cross(mesh.vertices[triangle[1]].position - first, mesh.vertices[triangle[2]].position - first);
+    return true;
 }
 
 /// Those that are missing are smooth across seams, and sharp where faces meet at more than 75 degrees.
@@ -115,11 +137,11 @@ void add_tangents(Mesh& mesh) {
         const Vertex& a = mesh.vertices[triangle[0]];
         const Vertex& b = mesh.vertices[triangle[1]];
         const Vertex& c = mesh.vertices[triangle[2]];
-        const float sign = cross(b.uv - a.uv, c.uv - a.uv) < 0 ? -1 : 1;
-        const vec3 along_u =
-            (b.position - a.position) * (c.uv.y - a.uv.y) - (c.position - a.position) * (b.uv.y - a.uv.y);
-        const vec3 along_v =
-            (c.position - a.position) * (b.uv.x - a.uv.x) - (b.position - a.position) * (c.uv.x - a.uv.x);
+        const vec2 s(b.map_uvs.z - a.map_uvs.z, b.map_uvs.w - a.map_uvs.w);
+        const vec2 t(c.map_uvs.z - a.map_uvs.z, c.map_uvs.w - a.map_uvs.w);
+        const float sign = cross(s, t) < 0 ? -1 : 1;
+        const vec3 along_u = (b.position - a.position) * t.y - (c.position - a.position) * s.y;
+        const vec3 along_v = (c.position - a.position) * s.x - (b.position - a.position) * t.x;
         for (const std::uint32_t index : triangle) {
             sums[index][0] += sign * along_u;
             sums[index][1] += sign * along_v;
@@ -135,14 +157,15 @@ void add_tangents(Mesh& mesh) {
 }  // namespace
 
 int Mesh::add_material(const Material& material) {
-    const auto like = std::ranges::find_if(materials, [&](const Material& other) {
-        return other.color == material.color && other.albedo.name == material.albedo.name &&
-               other.normal.name == material.normal.name;
-    });
+    const auto like = std::ranges::find(materials, material);
     if (like != materials.end()) return static_cast<int>(like - materials.begin());
     if (materials.size() == max_materials) fail("it is past the limit of {} materials", max_materials);
     materials.push_back(material);
     return static_cast<int>(materials.size()) - 1;
+}
+
+bool Mesh::has_colors() const {
+    return std::ranges::any_of(vertices, [](const Vertex& vertex) { return vertex.color != vec3(1); });
 }
 
 void Mesh::check_room_for(std::size_t more) const {
@@ -171,9 +194,35 @@ void prepare(Mesh& mesh, bool flip_v) {
     if (mesh.triangles.empty()) fail("it holds no triangles");
     drop_unused(mesh);
     centre(mesh.vertices);
-    place_uvs(mesh, flip_v);
+    place_pictures(mesh, flip_v);
     add_normals(mesh);
     add_tangents(mesh);
+    if (mesh.lacks_uvs || !place_uvs(mesh)) unwrap(mesh);
+}
+
+vec3 area_of(const Mesh& mesh, const Triangle& triangle) {
+    const vec3 first = mesh.vertices[triangle[0]].position;
+    return cross(mesh.vertices[triangle[1]].position - first, mesh.vertices[triangle[2]].position - first);
+}
+
+std::vector<EdgePair> pair_edges(const Mesh& mesh, const std::function<bool(int)>& counts) {
+    const std::vector<std::uint32_t> places = weld(mesh.vertices);
+    const auto place = [&](int edge, int end) { return places[mesh.triangles[edge / 3][(edge + end) % 3]]; };
+    std::vector<std::pair<std::uint64_t, int>> edges;
+    edges.reserve(3 * mesh.triangles.size());
+    for (int edge = 0; edge < 3 * std::ssize(mesh.triangles); ++edge) {
+        const auto [low, high] = std::minmax({place(edge, 0), place(edge, 1)});
+        if (low != high && counts(edge / 3)) edges.emplace_back(std::uint64_t{low} << 32 | high, edge);
+    }
+    std::ranges::sort(edges);
+    std::vector<EdgePair> pairs;
+    for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
+        if (edges[i].first != edges[i + 1].first) continue;
+        const int a = edges[i].second;
+        const int b = edges[++i].second;
+        pairs.push_back({a, b, place(a, 0) != place(b, 0)});
+    }
+    return pairs;
 }
 
 // The two sides of a seam are often worked out apart, and differ in their last bits. So a place is filed

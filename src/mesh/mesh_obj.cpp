@@ -1,7 +1,8 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
 #include <sstream>
 
 #include "fail.hpp"
@@ -10,8 +11,6 @@
 
 namespace gobo::mesh {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Stands for a space in a name, since the reader would end the name there.
 constexpr char glue = '\x1f';
@@ -38,12 +37,6 @@ std::istringstream stream_of(const Bytes& bytes) {
     return std::istringstream(text);
 }
 
-/// Files made on Windows have backslashes.
-std::string beside(const fs::path& file, std::string name) {
-    std::ranges::replace(name, '\\', '/');
-    return (file.parent_path() / unglued(name)).string();
-}
-
 class Library final : public tinyobj::MaterialReader {
 public:
     Library(const std::string& path, Host& host) : path_(path), host_(host) {}
@@ -52,9 +45,10 @@ public:
     bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
                     std::map<std::string, int>* numbers, std::string* warning, std::string* error) override
         try {
-        std::istringstream text = stream_of(host_.asset(beside(path_, name)));
+        const std::string file = find_named_file(path_, unglued(name));
+        std::istringstream text = stream_of(host_.asset(file));
         tinyobj::LoadMtl(numbers, materials, &text, warning, error);
-        path_ = beside(path_, name);
+        path_ = file;
         return true;
     } catch (const Error& failure) {
         host_.warn(fmt::format("'{}' is drawn without its materials: {}", path_, failure.what()));
@@ -62,23 +56,24 @@ public:
     }
 
     Material convert(const tinyobj::material_t& given) const {
-        const auto picture = [&](const std::string& name) {
-            const fs::path file = beside(path_, name);
-            // Exporters write the paths of the machine that they ran on.
-            return Picture{name, [&host = host_, file, near = beside(path_, file.filename().string())] {
-                               try {
-                                   return host.asset(file.string());
-                               } catch (const Error&) {
-                                   return host.asset(near);
-                               }
-                           }};
+        const auto picture = [&](const std::string& name, const tinyobj::texture_option_t& options) {
+            if (name.empty()) return Picture();
+            const vec2 scale(options.scale[0], options.scale[1]);
+            const Wrap wrap = options.clamp ? Wrap::clamp : Wrap::repeat;
+            // The file's v runs up.
+            return Picture{
+                name,
+                [&host = host_, file = find_named_file(path_, name)] { return host.asset(file); },
+                {scale.x, 0, 0, scale.y, options.origin_offset[0], 1 - scale.y - options.origin_offset[1]},
+                {wrap, wrap}};
         };
         // Exporters write a grey beside a texture, and do not mean it to be multiplied in.
         const vec3 color = given.diffuse_texname.empty()
                                ? vec3(given.diffuse[0], given.diffuse[1], given.diffuse[2])
                                : vec3(1);
-        return {color == vec3() ? vec3(1) : color, picture(given.diffuse_texname),
-                picture(given.normal_texname.empty() ? given.bump_texname : given.normal_texname)};
+        return {color == vec3() ? vec3(1) : color, picture(given.diffuse_texname, given.diffuse_texopt),
+                given.normal_texname.empty() ? picture(given.bump_texname, given.bump_texopt)
+                                             : picture(given.normal_texname, given.normal_texopt)};
     }
 
 private:
@@ -144,19 +139,23 @@ Mesh read_obj(const Bytes& bytes, const std::string& path, Host& host) {
     std::vector<int> latest(numbers.vertices.size() / 3, -1);
     std::vector<std::pair<int, std::array<int, 3>>> made;
     const auto vertex_for = [&](tinyobj::index_t corner, int material) {
-        if (corner.texcoord_index == -1)
-            fail("it has no UVs, or a face has none; unwrap it and export it with them");
         const vec3 position = element<3>(numbers.vertices, corner.vertex_index);
         const std::array key{corner.texcoord_index, corner.normal_index, material};
         int& head = latest[corner.vertex_index];
         for (int i = head, tries = 0; i >= 0 && tries < 16; i = made[i].first, ++tries) {
             if (made[i].second == key) return i;
         }
-        const vec2 uv = element<2>(numbers.texcoords, corner.texcoord_index);
+        const bool has_uv = corner.texcoord_index != -1 && !numbers.texcoords.empty();
+        mesh.lacks_uvs |= !has_uv;
+        const vec2 uv = has_uv ? element<2>(numbers.texcoords, corner.texcoord_index) : vec2();
         mesh.vertices.push_back(
             {position,
              corner.normal_index == -1 ? vec3() : element<3>(numbers.normals, corner.normal_index),
              {uv.x, 1 - uv.y}});
+        // Scanners put an sRGB colour after each position.
+        if (numbers.colors.size() == numbers.vertices.size())
+            mesh.vertices.back().color =
+                pow(clamp(element<3>(numbers.colors, corner.vertex_index), 0.0F, 1.0F), vec3(2.2F));
         mesh.material_of.push_back(material);
         made.emplace_back(head, key);
         return head = static_cast<int>(made.size()) - 1;

@@ -27,24 +27,10 @@ Surface::Chart chart_of(const Vertex& a, const Vertex& b, const Vertex& c) {
 }  // namespace
 
 Surface::Surface(Mesh prepared) : mesh(std::move(prepared)), joins(3 * mesh.triangles.size()) {
-    const std::vector<std::uint32_t> places = weld(mesh.vertices);
-    const auto place = [&](int edge, int end) { return places[mesh.triangles[edge / 3][(edge + end) % 3]]; };
-    std::vector<std::pair<std::uint64_t, int>> edges;
-    edges.reserve(joins.size());
     charts.reserve(mesh.triangles.size());
-    for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
-        if (charts.emplace_back(chart_of(corner(t, 0), corner(t, 1), corner(t, 2))).winding == 0) continue;
-        for (int edge = 3 * t; edge < 3 * t + 3; ++edge) {
-            const auto [low, high] = std::minmax({place(edge, 0), place(edge, 1)});
-            if (low != high) edges.emplace_back(std::uint64_t{low} << 32 | high, edge);
-        }
-    }
-    std::ranges::sort(edges);
-    for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
-        if (edges[i].first != edges[i + 1].first) continue;
-        const int a = edges[i].second;
-        const int b = edges[++i].second;
-        const bool reversed = place(a, 0) != place(b, 0);
+    for (int t = 0; t < std::ssize(mesh.triangles); ++t)
+        charts.push_back(chart_of(corner(t, 0), corner(t, 1), corner(t, 2)));
+    for (const auto& [a, b, reversed] : pair_edges(mesh, [&](int t) { return charts[t].winding != 0; })) {
         const Chart& mine = charts[a / 3];
         const Chart& theirs = charts[b / 3];
         const auto meets = [&](int end) {

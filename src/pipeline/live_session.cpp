@@ -304,7 +304,7 @@ void LiveSession::begin_render(std::int64_t slot) {
     // Held until the job is queued: see point().
     const std::scoped_lock lock(mutex_);
     auto result = renderer_.render({.input = input_,
-                                    .context = clock_.next(time_, pointer_),
+                                    .context = clock_.next_live(time_, pointer_),
                                     .sinks = outputs_.begin_render(),
                                     .pts = rate_.time_of(slot),
                                     .fit_to_sink = run_ && fitted_sink(run_->sinks, run_->options) != nullptr,

@@ -68,7 +68,8 @@ public:
         stats_.damage = source_.damage();
         for (SinkQueue& output : outputs_) output.unless_stalled([&] { output.sink.finish(); });
         if (offline_.cancel != nullptr && *offline_.cancel) fail("cancelled");
-        commit();
+        stats_.discarded = offline_.keeps && !offline_.keeps();
+        if (!stats_.discarded) commit();
         stats_.seconds = std::chrono::duration<double>(Clock::now() - began).count();
         stats_.effects = renderer_.times();
         return stats_;

@@ -12,6 +12,8 @@ struct OfflineOptions {
     Source* preroll = nullptr;
     /// Once it is set, the run fails, and so keeps no file.
     const StopFlag* cancel = nullptr;
+    /// Asked once the sinks have finished. If it says no, none is committed.
+    std::function<bool()> keeps;
 };
 
 /// Runs every frame of the source through the renderer into each sink, and loses none. The caller is the

@@ -55,6 +55,8 @@ struct RunStats {
     std::string damage;
     /// After either: for each sink, the name of the file that it has kept, or nothing.
     std::vector<std::string> partial_files;
+    /// See OfflineOptions::keeps.
+    bool discarded = false;
 
     double fps() const { return seconds > 0 ? static_cast<double>(frames_out) / seconds : 0; }
 };

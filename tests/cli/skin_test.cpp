@@ -40,7 +40,7 @@ TEST_F(SkinCli, MapsAreUprightAndEachMaterialKeepsItsOwn) {
     const std::string draw =
         "run --size 32x32 -y -o a.png -e skin mesh=a.obj lightmap=128 yaw=0 pitch=0 light_yaw=0 "
         "light_pitch=60 shine=0";
-    EXPECT_THAT(gobo(draw).err, HasSubstr("the texture 'top.png' of 'a.obj'"));
+    EXPECT_THAT(gobo(draw).err, HasSubstr("without the texture 'top.png'"));
     const auto make = [&](const char* name, const std::string& color) {
         output_of({"ffmpeg", "-v", "error", "-f", "lavfi", "-i",
                    "color=s=8x8:r=1:d=1,format=rgb24,geq=" + color, name},
@@ -65,10 +65,40 @@ TEST_F(SkinCli, ABackgroundThatTheVideoHidesBringsAWarning) {
     EXPECT_EQ(gobo(command + " input=none").err, "");
 }
 
-TEST_F(SkinCli, OverlappingUvsBringAWarning) {
+TEST_F(SkinCli, ATextureRepeatsOverTiledUvsAndVertexColoursShow) {
+    output_of({"ffmpeg", "-v", "error", "-f", "lavfi", "-i",
+               "color=s=32x32:r=1:d=1,format=rgb24,geq=r='255*lt(X,16)':g='255*gte(X,16)':b=0", "halves.tga"},
+              here);
+    const auto draw = [&](const std::string& mesh, const std::string& more) {
+        write_file(folder / "a.obj", mesh);
+        EXPECT_EQ(
+            gobo("run --size 64x64 -y -o a.png -e skin mesh=a.obj lightmap=128 yaw=0 pitch=0 light_yaw=0 "
+                 "shine=0" +
+                 more)
+                .err,
+            "");
+        const FloatPicture redness = channel("a.png", 64, 0) - channel("a.png", 64, 1);
+        std::string stripes = " ";
+        for (int x = 0; x < 64; ++x) {
+            const double lead = redness.cropped(x, 32, 1, 1).mean();
+            if (const char color = lead > 0 ? 'r' : 'g'; std::abs(lead) > 50 && color != stripes.back())
+                stripes += color;
+        }
+        return stripes;
+    };
+    EXPECT_EQ(
+        draw("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt -1 0\nvt 2 0\nvt 2 3\nvt -1 3\nf 1/1 2/2 3/3 4/4\n",
+             " albedo=halves.tga"),
+        " rgrgrg");
+    EXPECT_EQ(draw("v 0 0 0 0 1 0\nv 1 0 0 1 0 0\nv 1 1 0 1 0 0\nv 0 1 0 0 1 0\nf 1 2 3 4\n", ""), " gr");
+}
+
+TEST_F(SkinCli, OverlappingUvsMatterOnlyToABakedLightmap) {
     write_file(folder / "a.obj",
                "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\nf 1/1 4/2 3/3\n");
-    const Outcome outcome = gobo("run --size 16x16 --frames 2 -o null -e skin mesh=a.obj lightmap=64");
+    const std::string draw = "run --size 16x16 --frames 2 -o null -e skin mesh=a.obj lightmap=64";
+    EXPECT_EQ(gobo(draw).err, "");
+    const Outcome outcome = gobo(draw + " view=baked");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(split(outcome.err, '\n'), testing::ElementsAre(HasSubstr("overlap on 100%")));
 }

@@ -108,6 +108,63 @@ TEST(Dither, AnAutomaticPaletteHoldsWithinAShotAndChangesAtACutOrAfterAFadeIn) {
     EXPECT_EQ(color_at(indexed(rig, visited), 3, 3), (Rgba{255, 255, 0}));
 }
 
+TEST(Dither, ThePalettesOrderDoesNotMatter) {
+    Dice dice(2);
+    const std::vector<Params> choices{
+        {}, {{"kernel", "threshold"}}, {{"kernel", "bayer"}}, {{"color", "mono"}}, {{"space", "oklab"}}};
+    for (int round = 0; round < 20; ++round) {
+        // Yellow is as near to red as to white.
+        const Frame input =
+            round < 10 ? flat({.size = {24, 16}}, {255, 255, 0}) : random_scene(dice, {.size = {24, 16}});
+        const auto with = [&](const char* palette) {
+            Params params = choices[round % choices.size()];
+            params.emplace_back("palette", palette);
+            return Rig({"dither", params})(input);
+        };
+        EXPECT_EQ(max_difference(with("000000,ff0000,ffffff"), with("ffffff,000000,ff0000")), 0) << round;
+        EXPECT_EQ(max_difference(with("000,f00,0f0,00f,fff"), with("00f,fff,0f0,000,f00")), 0) << round;
+    }
+}
+
+TEST(Dither, AClearEntryIsThePaper) {
+    Dice dice(3);
+    const Frame input = random_scene(dice, {.size = {40, 30}});
+    for (const auto& [clear, opaque, paper] : {std::tuple("000000,00000000", "000000,ffffff", grey(255)),
+                                               {"#ff000000,#ffee88", "000000,ffee88", grey(0)}}) {
+        const Frame inked = Rig({"dither", {{"palette", clear}}})(input);
+        const Frame plain = Rig({"dither", {{"palette", opaque}}})(input);
+        for (int i = 0; i < 40 * 30; ++i) {
+            const Rgba wanted = color_at(plain, i % 40, i / 40);
+            const Rgba found = color_at(inked, i % 40, i / 40);
+            ASSERT_TRUE(wanted == paper ? found.a == 0 : found == wanted) << clear;
+        }
+    }
+    EXPECT_REFUSED(palette_of("00000000,ffffff00"), UsageError, "every colour is clear");
+}
+
+TEST(Dither, EqualSpritesGetEqualDots) {
+    Dice dice(4);
+    const Frame sprite = random_scene(dice, {.size = {22, 14}});
+    const Frame sheet = painted({.size = {66, 28}}, [&](int x, int y) {
+        return x < 22 && y < 14 ? dice.color() : color_at(sprite, x % 22, y % 14);
+    });
+    for (Params params : std::vector<Params>{{},
+                                             {{"palette", "pico-8"}, {"scale", "2"}},
+                                             {{"kernel", "blue-noise"}},
+                                             {{"color", "source"}, {"noise", "0.5"}}}) {
+        params.emplace_back("cell", "22x14");
+        const Frame dots = Rig({"dither", params})(sheet);
+        int differing = 0;
+        for (int i = 0; i < 44 * 28; ++i) {
+            const int x = 22 + i % 44;
+            differing += color_at(dots, x, i / 44) != color_at(dots, x % 22, 14 + i / 44 % 14) ? 1 : 0;
+        }
+        EXPECT_EQ(differing, 0) << fmt::format("{}", params);
+    }
+    EXPECT_REFUSED(Rig({"dither", {{"cell", "9x9"}, {"scale", "2"}}}), UsageError, "whole number of dots");
+    EXPECT_REFUSED(Rig({"dither", {{"cell", "9x"}}}), UsageError, "such as 32x48");
+}
+
 TEST(Dither, APresetResolvesPaletteFilesAndLeavesNamesAndListsAlone) {
     const TempDir folder;
     write_file(folder / "cga", "102030\n405060\n");

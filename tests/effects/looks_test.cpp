@@ -57,6 +57,22 @@ int count_of(const Frame& frame, Rgba wanted) {
     return count(frame, [&](Rgba color, int, int) { return color == wanted; });
 }
 
+TEST(Looks, APeriodClosesTheLoopWithNoJump) {
+    for (const char* name : {"flag", "horror", "mirror", "normalmap", "ripple", "shatter", "vhs"}) {
+        const auto at = [&](Ticks pts) {
+            return through({name, {{"period", "3"}, {"speed", "1.3"}}}, map(), {.pts = pts});
+        };
+        const auto moved = [&](const Frame& a, const Frame& b) {
+            return count(
+                a, [&](Rgba color, int x, int y) { return color_distance(color, color_at(b, x, y)) > 1; });
+        };
+        const Frame first = at(0s);
+        EXPECT_EQ(max_difference(first, at(3s)), 0) << name;
+        EXPECT_GT(moved(first, at(1100ms)), 100) << name;
+        EXPECT_LT(moved(first, at(2990ms)), 2 * moved(first, at(100ms)) + 50) << name;
+    }
+}
+
 TEST(Looks, AtRestTheseReturnTheInput) {
     for (const Size size : {Size{160, 90}, {37, 101}}) {
         const Frame input = noise({.size = size});

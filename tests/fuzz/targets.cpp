@@ -137,6 +137,7 @@ void mesh_file(std::string_view input) {
     const std::string name = input.starts_with('{') ? "model.gltf" : "model.obj";
     mesh::Mesh read = mesh::read_mesh({input.begin(), input.end()}, name, host);
     prepare(read, false);
+    if (!read.is_unwrapped && judge_uvs(mesh::Surface(read)) != mesh::UvQuality::good) unwrap(read);
     const mesh::Surface surface(std::move(read));
     const mesh::Atlas atlas(surface, 24);
     for (const mesh::Vertex& vertex : inset_vertices(atlas))

@@ -1,5 +1,6 @@
 #include <hwy/highway.h>
 
+#include <bit>
 #include <set>
 
 #include "checks.hpp"
@@ -64,6 +65,35 @@ TEST(PaletteFiles, EveryFormAndEveryWayOfSavingItGivesTheSameColours) {
             << bytes;
     EXPECT_EQ(parsed(std::string(765, 0) + "\x3f\x20\x00"s, "vga.pal").back(), (Color{255, 130, 0}));
     EXPECT_EQ(parse_colors("#f80, 000011 FF8800"), parsed(raw, "a.pal"));
+}
+
+TEST(PaletteFiles, AdobesSwatchesAreReadInEachColourModel) {
+    const auto swatch = [](const std::string& model, std::initializer_list<float> numbers) {
+        std::string block = "\0\2\0a\0\0"s + model;
+        for (const float number : numbers) {
+            for (const int shift : {24, 16, 8, 0})
+                block += static_cast<char>(std::bit_cast<std::uint32_t>(number) >> shift);
+        }
+        return "\0\1\0\0\0"s + static_cast<char>(block.size() + 2) + block + "\0\2"s;
+    };
+    // Photoshop gives sRGB's red as Lab 54.29, 80.81, 69.89.
+    const std::string exchange = "ASEF\0\1\0\0\0\0\0\6\xc0\1\0\0\0\4\0\1\0\0"s +
+                                 swatch("RGB ", {1, 0.2F, 0}) + swatch("CMYK", {1, 0, 0, 0.8F}) +
+                                 swatch("LAB ", {0.5429F, 80.81F, 69.89F}) + swatch("Gray", {0.4F}) +
+                                 "\xc0\2\0\0\0\0"s;
+    const std::string colors =
+        "\0\1\0\4"
+        "\0\0\xff\xff\x33\x33\0\0\0\0"
+        "\0\2\0\0\xff\xff\xff\xff\x33\x33"
+        "\0\1\0\0\xff\xff\xff\xff\0\0"
+        "\0\x08\x17\x70\0\0\0\0\0\0"s;
+    for (const auto& [name, bytes] : {std::pair("a.ase", exchange), {"A.ACO", colors}}) {
+        EXPECT_THAT(parsed(bytes, name),
+                    ElementsAre(Color{255, 51, 0}, Color{0, 51, 51}, Color{255, 0, 0}, Color{102, 102, 102}));
+        for (std::size_t size = 0; size < bytes.size(); ++size)
+            EXPECT_THROW(parsed(bytes.substr(0, size), name), Error) << size;
+    }
+    EXPECT_REFUSED(parsed("\x80\0\0\0\xe0\xa5"s, "sprite.ase"), Error, "Aseprite");
 }
 
 TEST(PaletteFiles, AFaultIsNamedWithItsLine) {

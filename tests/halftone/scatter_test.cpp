@@ -1,3 +1,4 @@
+#include <numeric>
 #include <set>
 
 #include "checks.hpp"
@@ -90,6 +91,26 @@ TEST(Scatter, IsEvenAtAnyDensity) {
             EXPECT_THAT(sum / count * 2 * std::sqrt(count / 480'000.0),
                         testing::AllOf(testing::Gt(1.6), testing::Lt(1.95)))
                 << count;
+        }
+    }
+}
+
+TEST(Scatter, IsEvenInEachRegionOfAMap) {
+    for (const int shade : {4, 12, 31, 64, 128, 200}) {
+        for (const bool sparse_first : {false, true}) {
+            const auto is_white = [&](double x) { return sparse_first ? x >= 600 : x < 300; };
+            const Sheet<> map = Sheet<>::of(900, 600, [&](int x, int) { return is_white(x) ? 255 : shade; });
+            const std::vector<Point> all = scatter(map.view(), {.count = shade < 20 ? 12'000 : 3000});
+            for (const bool white : {false, true}) {
+                std::vector<Point> part = all;
+                std::erase_if(part, [&](Point point) { return is_white(point.x) != white; });
+                const std::vector<double> nearest = gaps(part);
+                const auto count = static_cast<double>(part.size());
+                const double area = white ? 180'000 : 360'000;
+                EXPECT_GT(std::reduce(nearest.begin(), nearest.end()) / count * 2 * std::sqrt(count / area),
+                          1.55)
+                    << shade << " " << white;
+            }
         }
     }
 }

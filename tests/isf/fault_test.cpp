@@ -48,7 +48,7 @@ TEST_F(Fault, ABrokenHeaderIsNamed) {
         {R"("IMPORTED": {"noise": {"PATH": ")" + device_name() + R"("}})", "not a regular file"},
         {R"("A": )" + std::string(9999, '['), "nested"}};
     for (const auto& item : cases) EXPECT_REFUSED(load(item.first, ""), Error, item.second);
-    EXPECT_REFUSED(load_text("void main() {}"), Error, "no ISF header");
+    EXPECT_REFUSED(load_text("void main() { gl_FragColor = vec4(TIME); }"), Error, "no ISF header");
     EXPECT_REFUSED(load_text("/*{}*/"), Error, "missing main()");
     EXPECT_REFUSED(load_text("\n/*{"), Error, "look.fs:2: this comment has no closing");
     EXPECT_REFUSED(load_text("\xff\xfe/\0*\0"s), Error, "UTF-16");

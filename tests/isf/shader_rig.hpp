@@ -35,7 +35,7 @@ inline Pixels pixels_of(const Frame& frame) {
 class Shader : public testing::Test {
 protected:
     struct PictureHost : GlHost {
-        Frame decode_picture(const Bytes& /*bytes*/) override { return corners(); }
+        Frame decode_picture(const Bytes& /*bytes*/, PictureUse /*use*/) override { return corners(); }
     };
 
     static constexpr const char* filter = R"("INPUTS": [{"NAME": "inputImage", "TYPE": "image"}])";

@@ -111,6 +111,47 @@ TEST_F(Reader, EachMaterialGetsItsOwnPartOfTheSquare) {
     EXPECT_EQ(surface.mesh.vertices.back().uv, vec2(1, 0));
 }
 
+TEST_F(Reader, AnMtlsTexturesAreFoundHoweverTheyAreNamed) {
+    std::filesystem::create_directory(folder / "Textures");
+    write_file(folder / "Textures/My Skin.TGA", "skin");
+    for (const std::string name :
+         {"\"Textures/My Skin.TGA\"", "textures\\my skin.tga", "-s 1 1 1 D:\\art\\MY SKIN.tga"}) {
+        write_file(folder / "a.mtl", "newmtl a\nmap_Kd " + name + "\r\n");
+        const Mesh mesh = load("a.obj", "mtllib A.MTL\n" + std::string(square) + "usemtl a\nf 1/1 2/2 3/3\n");
+        EXPECT_EQ(mesh.materials.at(0).albedo.read().size(), 4) << name;
+    }
+}
+
+TEST_F(Reader, GltfGivesTextureTransformsVertexColoursAndSpecularGlossiness) {
+    json about = document();
+    about["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"] = 0;
+    about["materials"][0]["extensions"]["KHR_materials_pbrSpecularGlossiness"] = json::parse(R"({
+        "diffuseFactor": [0.5, 0.25, 1, 1], "diffuseTexture": {"index": 0, "extensions": {"KHR_texture_transform":
+        {"offset": [0, 1], "rotation": 1.57079632679, "scale": [0.5, 0.5]}}}})");
+    const Mesh mesh = load("a.glb", glb(about));
+    EXPECT_EQ(mesh.materials.at(0).color, vec3(0.5, 0.25, 1));
+    // The extension's own example: the lower left quarter, turned clockwise.
+    for (const Vertex& vertex : mesh.vertices) {
+        EXPECT_EQ(vertex.color, vec3(vertex.uv, 0));
+        EXPECT_LT(distance(vertex.map_uvs, vec4(vertex.uv.y / 2, 1 - vertex.uv.x / 2, vertex.uv)), 1e-6);
+    }
+}
+
+TEST(Atlas, IsMadeForAMeshWhoseUvsAreMissingOrTiled) {
+    for (const Shape shape : {Shape::globe, Shape::dice, Shape::tube}) {
+        for (const float tiles : {0.0F, 3.0F}) {
+            Mesh mesh = make_shape(shape, 9);
+            mesh.lacks_uvs = tiles == 0;
+            for (Vertex& vertex : mesh.vertices) vertex.uv *= tiles;
+            prepare(mesh, false);
+            const Surface surface(mesh);
+            EXPECT_TRUE(mesh.is_unwrapped);
+            EXPECT_EQ(judge_uvs(surface), UvQuality::good);
+            EXPECT_EQ(Atlas(surface, 256).overlap(), 0);
+        }
+    }
+}
+
 TEST_F(Reader, ComputedNormalsKeepSharpEdges) {
     const Surface surface(load("a.obj", std::string(square) + "v 0 0 -1\nf 1/1 2/2 4/4\nf 1/1 4/4 5/3\n"));
     for (int i = 0; i < 3; ++i) {
@@ -123,8 +164,6 @@ TEST_F(Reader, EachFaultIsNamed) {
     const std::string text(square);
     const std::string whole = glb(document());
     const std::vector<std::array<std::string, 3>> faults{
-        {"a.obj", text + "f 1 2 3\n", "no UVs"},
-        {"a.obj", text + "vt 1.5 0\nf 1/1 2/5 3/3\n", "UVs outside 0-1"},
         {"a.obj", text + "f 1/1 2/2 9/3\n", "out of range"},
         {"a.obj", text + "f 1/1 2/2 3/3 9/4\n", "out of range"},
         {"a.obj", text + "f 1/1 2/2 3/9\n", "out of range"},
@@ -137,7 +176,6 @@ TEST_F(Reader, EachFaultIsNamed) {
         {"a.glb", whole.substr(0, 9), "cut off"},
         {"a.gltf", document().dump().substr(0, 200), "cut off"},
         {"a.glb", glb(document(), data(3)), "out of range: 3"},
-        {"a.glb", with("/meshes/0/primitives/0/attributes", {{"POSITION", 0}}), "no UVs"},
         {"a.glb", with("/extensionsRequired", {"KHR_draco_mesh_compression"}),
          "KHR_draco_mesh_compression, a compression"},
         {"a.glb", with("/accessors/0/count", 4), "past the end"},

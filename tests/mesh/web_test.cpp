@@ -19,7 +19,7 @@ TEST(Web, EveryShaderOfSkinCompilesAndLinksAsGlslEs) {
     for (const int on : {0, 1}) {
         gl::Constants constants{{"TAPS", 3}};
         for (const char* name : {"ALBEDO", "NORMAL", "SPECULAR", "SLIDE", "SEAMS", "CLASSIC", "CROSSING",
-                                 "BACKDROP", "POSITION"})
+                                 "BACKDROP", "POSITION", "REMAPPED"})
             constants.emplace_back(name, on);
         for (const std::string_view text :
              {shadow_glsl, apply_maps_glsl, bake_glsl, blur_glsl, surface_glsl, compose_glsl, map_glsl}) {

@@ -82,6 +82,24 @@ TEST_F(Wine, ReadsWhatLinuxReads) {
     }
 }
 
+TEST_F(Wine, ReadsEveryKindOfPictureByAWildcardAndWritesTheNewerFormats) {
+    output_of({"/usr/bin/python3", GOBO_PICTURE_MAKER}, here);
+    const std::vector<std::string> names = folder.names();
+    for (const std::string& name : names) std::filesystem::rename(folder / name, folder / (name + name));
+    zip("run *.* -o windows/{name}.tif -o windows/{name}.webp -o windows/{name}.apng");
+    ok("run . -o linux/{name}.png");
+    EXPECT_EQ(output_of({"/usr/bin/python3", "-c", R"(
+import pathlib
+from PIL import Image, ImageChops, ImageStat
+paths = list(pathlib.Path('windows').iterdir())
+for path in paths:
+    a, b = (Image.open(p).convert('RGBA').convert('RGBa') for p in [path, f'linux/{path.stem}.png'])
+    if a.size != b.size or max(ImageStat.Stat(ImageChops.difference(a, b)).mean) > 1.5: print(path)
+print(len(paths)))"},
+                        here),
+              fmt::format("{}\n", 3 * names.size()));
+}
+
 TEST_F(Wine, WritesEveryFormatWithSoundUnderAnyName) {
     std::filesystem::create_directory(folder / "Видео");
     zip("run -e ascii -o Видео\\é🎥.mp4 -o a.webm -o a.gif -o a.mkv --codec prores -o a.mov -o f%02d.png -o "

@@ -6,7 +6,7 @@ import type { Player } from "./player.js";
 /** The effect and the parameter that each kind of file is for. A mesh is first, as others may come with it. */
 const uses = [
   [/\.(obj|gltf|glb)$/i, "skin", "mesh"],
-  [/\.(gpl|hex|pal|act|txt)$/i, "dither", "palette"],
+  [/\.(gpl|hex|pal|act|aco|ase|txt)$/i, "dither", "palette"],
   [/\.(ttf|otf|ttc)$/i, "ascii", "font"],
 ] as const;
 
@@ -31,7 +31,7 @@ export class Opener {
       return;
     }
     const [file] = files;
-    if (file) await (/\.(fs|frag|glsl|isf)$/i.test(file.name) ? this.editor.open(file) : this.player.playFile(file));
+    if (file) await (/\.(fs|frag|glsl|isf|json)$/i.test(file.name) ? this.editor.open(file) : this.player.playFile(file));
   }
 
   /** A preset may come with the palettes, fonts and shaders that it names. */

@@ -42,7 +42,8 @@ FrameContext next_frame(FrameClock& clock, const Json& request) {
     if (const Json& at = request.at("pointer"); !at.is_null())
         pointer = {at.at("x").get<double>(), at.at("y").get<double>(), at.at("pressed").get<bool>()};
     clock.set_seed(request.at("seed").get<std::uint64_t>());
-    return clock.next(from_seconds(request.at("time").get<double>()), pointer);
+    const Ticks time = from_seconds(request.at("time").get<double>());
+    return request.at("live").get<bool>() ? clock.next_live(time, pointer) : clock.next(time, pointer);
 }
 
 Json region(const void* start, std::size_t bytes) {

@@ -42,7 +42,7 @@ public:
 
     gl::Context& gl() override { return context_; }
     void warn(const std::string& message) override { warnings_.push_back(message); }
-    Frame decode_picture(const Bytes& bytes) override { return pictures_.find(bytes); }
+    Frame decode_picture(const Bytes& bytes, PictureUse /*use*/) override { return pictures_.find(bytes); }
 
 private:
     Frame on_both_devices(Frame frame);

@@ -13,6 +13,8 @@ interface FrameContext {
   time: number;
   seed: number;
   pointer: Pointer | null;
+  /** Whether shaders get the real date. */
+  live: boolean;
 }
 
 type Region = [address: number, bytes: number];

@@ -152,11 +152,11 @@ export class Gobo {
     return this.#use().engine.call("describe", { name });
   }
 
-  /** Compiles an ISF or Shadertoy shader. Wherever the chain has one of this name, it takes that one's place. */
+  /** Compiles an ISF, Shadertoy or plain shader. Wherever the chain has one of this name, it takes that one's place. */
   addShader(name: ShaderName, fragment: string | BufferSource, vertex?: string | BufferSource): EffectInfo {
     const { engine, files } = this.#use();
-    const stem = /^(.+)\.(fs|frag|glsl|isf)$/i.exec(name)?.[1];
-    if (stem === undefined) throw new UsageError(`a shader's name ends in .fs, .frag, .glsl or .isf: '${name}.fs'`);
+    const stem = /^(.+)\.(fs|frag|glsl|isf|json)$/i.exec(name)?.[1];
+    if (stem === undefined) throw new UsageError(`a shader's name ends in .fs, .frag, .glsl, .isf or .json: '${name}.fs'`);
     const texts: FileSet = new Map([[name, bytesOf(fragment)]]);
     texts.set(`${stem}.vs`, vertex === undefined ? null : bytesOf(vertex));
     const before = files.write(texts);
@@ -275,7 +275,8 @@ export class Gobo {
     else glCanvas.upload(picture, own, alpha ?? mayHaveAlpha(picture));
     const held = this.#pointer;
     const pointer = held && { x: held.x || 0, y: held.y || 0, pressed: held.pressed ?? false };
-    engine.call("render", { ...wanted, nearest, mirror, seed, time, pointer });
+    const live = (this.#run ?? this.#opening) !== undefined;
+    engine.call("render", { ...wanted, nearest, mirror, seed, time, pointer, live });
     glCanvas.resize(wanted);
     engine.call("present");
     this.onframe?.(time);

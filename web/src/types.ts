@@ -12,7 +12,7 @@ export type Params = Record<string, Value | undefined>;
 export type EffectName = keyof EffectParams;
 
 /** The name under which a shader was added. */
-export type ShaderName = `${string}.${"fs" | "frag" | "glsl" | "isf"}`;
+export type ShaderName = `${string}.${"fs" | "frag" | "glsl" | "isf" | "json"}`;
 
 /** One effect of a chain. One that is not enabled is checked and keeps its place, but is passed by. */
 export type Effect =

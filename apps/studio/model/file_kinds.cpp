@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "file_formats.hpp"
 #include "text.hpp"
 
 namespace gobo::studio {
@@ -12,11 +13,10 @@ namespace {
 const std::map<FileKind, std::vector<std::string>>& extensions() {
     using enum FileKind;
     static const std::map<FileKind, std::vector<std::string>> all{
-        {media, {".mp4", ".mov", ".mkv", ".webm", ".avi",  ".m4v",  ".ts",  ".mts", ".mpg",  ".wmv", ".flv",
-                 ".y4m", ".gif", ".png", ".jpg",  ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".ppm"}},
+        {media, input_extensions()},
         {preset, {".toml"}},
-        {shader, {".fs", ".frag", ".glsl", ".isf", ".vs"}},
-        {palette, {".hex", ".gpl", ".pal", ".act", ".txt", ".lmp"}},
+        {shader, {".fs", ".frag", ".glsl", ".isf", ".vs", ".json"}},
+        {palette, {".hex", ".gpl", ".pal", ".act", ".aco", ".ase", ".txt", ".lmp"}},
         {mesh, {".glb", ".gltf", ".obj"}},
         {font, {".ttf", ".otf", ".ttc", ".bdf", ".pcf"}}};
     return all;

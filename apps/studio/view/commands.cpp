@@ -134,7 +134,9 @@ void ask_to_save_preset(Ui& ui) {
 void ask_to_export(Ui& ui) {
     if (!ui.studio.can_export() || ui.studio.outputs.export_job() != nullptr) return;
     const fs::path source = ui.studio.player.playing()->name;
-    ui.dialogs.choose_file({Purpose::save, "Export the whole file", media_extensions(), source.parent_path(),
+    std::vector<std::string> extensions = media_extensions();
+    extensions.emplace_back(".svg");
+    ui.dialogs.choose_file({Purpose::save, "Export the whole file", extensions, source.parent_path(),
                             source.stem().string() + (ui.studio.status().still ? "-gobo.png" : "-gobo.mp4")},
                            [&ui](const std::string& path) {
                                if (!Studio::is_sequence_taken(path)) return ui.studio.start_export(path);

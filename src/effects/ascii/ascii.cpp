@@ -103,6 +103,11 @@ std::shared_ptr<const CellGrid> Ascii::cells() {
         return rgb;
     };
     const bool opaque = grid->is_mosaic = glyphs_->mosaic.has_value();
+    grid->inked_regions.clear();
+    if (const std::optional<Mosaic>& mosaic = glyphs_->mosaic) {
+        grid->regions = mosaic->regions;
+        for (const Mosaic::Symbol& symbol : mosaic->symbols) grid->inked_regions.push_back(symbol.ink);
+    }
     for (std::size_t i = 0; i < choices_.size(); ++i) {
         const auto& [ink, ground, glyph] = choices_[i];
         Cell& cell =

@@ -1,5 +1,7 @@
 #include "dither_settings.hpp"
 
+#include <cmath>
+
 #include "fail.hpp"
 #include "palette_source.hpp"
 #include "text.hpp"
@@ -36,7 +38,7 @@ const ParamTable<DitherSettings>& DitherSettings::table() {
         {&S::color, {.name = "color", .type = choice, .initial = "auto", .choices = {"auto", "mono", "source"},
             .help = "Dither the luma alone, or the colours; auto is source with a palette and mono without"}},
         {&S::palette, {.name = "palette", .type = file, .initial = "", .choices = owned(halftone::palette_names()),
-            .help = "A name, hex colours with commas between, auto:N to take N from the picture, or a palette file or swatch picture",
+            .help = "A name, hex colours with commas between (00000000 is clear paper), auto:N to take N from the picture, or a palette file or swatch picture",
             .is_path = is_palette_path}},
         {&S::space, {.name = "space", .label = "Color space", .type = choice, .initial = "rgb", .choices = {"rgb", "yuv", "hsv", "oklab"},
             .help = "Where the nearest palette colour is sought"}},
@@ -53,6 +55,8 @@ const ParamTable<DitherSettings>& DitherSettings::table() {
         {&S::stable, {.name = "stable", .type = boolean, .initial = "true",
             .help = "Keep the dots where the video is still"}},
         {&S::autolight, autolight_param("0")},
+        {&S::cell, {.name = "cell", .label = "Sprite size", .type = text, .initial = "",
+            .help = "For a sprite sheet, such as 32x48: each cell is dithered alone, so equal sprites get equal dots"}},
     };
     // clang-format on
     return params;
@@ -64,8 +68,23 @@ halftone::Options DitherSettings::options() const {
             .strength = strength,
             .noise = noise,
             .linear = linear,
-            .stable = stable,
+            .stable = stable && cell.empty(),
             .tiles = parse_or_suggest(tiles, halftone::tile_set_names(), halftone::parse_tiles)};
+}
+
+std::optional<Size> DitherSettings::cell_dots() const {
+    if (cell.empty()) return std::nullopt;
+    const std::size_t cross = cell.find_first_of("xX");
+    const auto dots = [&](const std::string& side) {
+        const double pixels = parse_number(side).value_or(0);
+        if (pixels < 1 || pixels > max_side || pixels != std::floor(pixels))
+            fail<UsageError>("cell must be a sprite's size in pixels, such as 32x48 or 16, not '{}'", cell);
+        if (static_cast<int>(pixels) % scale != 0)
+            fail<UsageError>("a cell of {} is no whole number of dots at scale={}; change one of them", cell,
+                             scale);
+        return static_cast<int>(pixels) / scale;
+    };
+    return Size{dots(cell.substr(0, cross)), dots(cell.substr(cross + 1))};
 }
 
 halftone::Kernel parse_kernel(const std::string& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frame.hpp"
 #include "gobo/halftone.hpp"
 #include "params.hpp"
 
@@ -19,6 +20,7 @@ struct DitherSettings {
     bool linear;
     int scale;
     std::string tiles;
+    std::string cell;
     bool stable;
     double autolight;
 
@@ -27,6 +29,9 @@ struct DitherSettings {
     bool in_color() const {
         return color == Color::source || (color == Color::automatic && !palette.empty());
     }
+
+    /// A sprite's size in dots, if it is set. Throws a UsageError.
+    std::optional<Size> cell_dots() const;
 
     /// Throws a UsageError for a kernel or tiles that cannot be read.
     halftone::Options options() const;

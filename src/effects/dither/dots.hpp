@@ -43,13 +43,24 @@ private:
     std::vector<std::uint16_t> sums_;
 };
 
+/// What the dots are drawn in.
+struct Inks {
+    /// In the order in which a file lists them. For YUV, they must be greys.
+    halftone::Palette palette;
+    /// The entry of the palette for each index that a ditherer gives.
+    std::vector<std::uint16_t> entries;
+    /// Entries of this colour are drawn clear, which needs RGB.
+    std::optional<halftone::Color> paper;
+};
+
 /// Makes a frame in the format, and with the alpha, of an input. Its rows of dots may be painted in any
 /// order, from any threads.
 class DotCanvas {
 public:
-    /// For YUV, the colours must be greys. If `indexed` is given, it is filled in too.
-    void begin(const Frame& input, int scale, const halftone::Palette& palette,
-               std::shared_ptr<Indexed> indexed);
+    /// If `indexed` is given, it is filled in too. The inks must last until finish().
+    void begin(const Frame& input, int scale, const Inks& inks, std::shared_ptr<Indexed> indexed);
+
+    Size dots() const { return dots_in(output_.format.size, scale_); }
 
     void paint(int y, std::span<const std::uint8_t> indices) const;
     void paint(int y, std::span<const std::uint16_t> indices) const;
@@ -73,6 +84,7 @@ private:
     int scale_ = 1;
     /// Each colour as a pixel, or as a luma code.
     std::vector<std::uint32_t> inks_;
+    const std::uint16_t* entries_ = nullptr;
     std::shared_ptr<Indexed> indexed_;
 };
 

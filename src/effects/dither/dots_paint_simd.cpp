@@ -42,19 +42,25 @@ constexpr std::uint32_t packed(std::uint8_t r, std::uint8_t g, std::uint8_t b) {
 
 }  // namespace
 
-void DotCanvas::begin(const Frame& input, int scale, const halftone::Palette& palette,
-                      std::shared_ptr<Indexed> indexed) {
-    const FrameFormat& format = input.format;
+void DotCanvas::begin(const Frame& input, int scale, const Inks& inks, std::shared_ptr<Indexed> indexed) {
+    FrameFormat format = input.format;
+    format.alpha |= inks.paper.has_value();
     input_ = input;
     output_ = frames_.make(format);
     scale_ = scale;
     indexed_ = std::move(indexed);
+    entries_ = inks.entries.data();
+    const auto drawn = [&](halftone::Color color) {
+        return Rgba{color.r, color.g, color.b, static_cast<std::uint8_t>(color == inks.paper ? 0 : 255)};
+    };
     inks_.clear();
-    for (const auto [r, g, b] : palette)
-        inks_.push_back(format.is_rgb() ? packed(r, g, b) : format.encode({r, g, b})[0]);
+    for (const std::uint16_t entry : inks.entries) {
+        const Channels stored = format.encode(drawn(inks.palette[entry]));
+        inks_.push_back(format.is_rgb() ? std::bit_cast<std::uint32_t>(stored) : stored[0]);
+    }
     if (indexed_ && indexed_->fits()) {
         indexed_->palette.clear();
-        for (const auto [r, g, b] : palette) indexed_->palette.push_back({r, g, b});
+        std::ranges::transform(inks.palette, std::back_inserter(indexed_->palette), drawn);
         indexed_->indices.resize(format.size.width * format.size.height);
     }
     if (format.is_rgb()) return;
@@ -80,7 +86,7 @@ void DotCanvas::keep_alpha(int y) const {
     for (int row = y * scale_; input_.format.alpha && row < std::min((y + 1) * scale_, height); ++row) {
         const std::uint8_t* __restrict from = input_.planes[0].row(row);
         std::uint8_t* __restrict to = output_.planes[0].row(row);
-        for (int x = 0; x < width; ++x) to[4 * x + 3] = from[4 * x + 3];
+        for (int x = 0; x < width; ++x) to[4 * x + 3] &= from[4 * x + 3];
     }
 }
 
@@ -109,8 +115,9 @@ void DotCanvas::paint_indices(int y, const Index* __restrict indices) const {
         paint_as(std::uint8_t());
     }
     if (!indexed_ || !indexed_->fits()) return;
-    spread<std::uint8_t>({indexed_->indices.data(), size.width}, size, scale_, y,
-                         [=](int x) { return static_cast<std::uint8_t>(indices[x]); });
+    spread<std::uint8_t>(
+        {indexed_->indices.data(), size.width}, size, scale_, y,
+        [indices, entries = entries_](int x) { return static_cast<std::uint8_t>(entries[indices[x]]); });
 }
 
 void DotCanvas::paint(int y, std::span<const std::uint8_t> indices) const {

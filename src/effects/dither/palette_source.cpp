@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <sstream>
 #include <unordered_set>
 
 #include "fail.hpp"
@@ -33,8 +34,34 @@ int automatic_count(std::string_view text) {
     return std::get<int>(spec.parse(text.substr(text.find(':') + 1)));
 }
 
+/// The paper is white or black, whichever is further from every ink.
+PaletteSource typed_palette(std::string text) {
+    PaletteSource source{halftone::parse_colors(text)};
+    std::ranges::replace_if(text, [](char letter) { return letter == ',' || letter == ';'; }, ' ');
+    std::istringstream words(text);
+    std::vector<halftone::Color*> clear;
+    int darkest = 255;
+    int lightest = 0;
+    for (halftone::Color& color : source.colors) {
+        std::string word;
+        words >> word;
+        if (word.size() - (word.find_first_of("#xX") + 1) == 8 && word.ends_with("00")) {
+            clear.push_back(&color);
+        } else {
+            darkest = std::min(darkest, luma_of(color.r, color.g, color.b));
+            lightest = std::max(lightest, luma_of(color.r, color.g, color.b));
+        }
+    }
+    if (clear.size() == source.colors.size())
+        fail<UsageError>("every colour is clear; add an ink, as in 000000,00000000");
+    const std::uint8_t shade = darkest > 255 - lightest ? 0 : 255;
+    for (halftone::Color* entry : clear) source.paper = *entry = {shade, shade, shade};
+    return source;
+}
+
 bool is_picture(const std::string& name, const Bytes& bytes) {
-    constexpr std::array extensions{".png", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".ppm"};
+    constexpr std::array extensions{".png",  ".gif", ".bmp", ".webp", ".tif",
+                                    ".tiff", ".ppm", ".tga", ".avif"};
     const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     const std::string extension = lower_case(std::filesystem::path(name).extension().string());
     if (extension == ".jpg" || extension == ".jpeg")
@@ -76,10 +103,10 @@ PaletteSource load_palette(const std::string& text, Host& host) {
     if (text.empty()) return {};
     if (is_automatic(text)) return {.automatic = automatic_count(text)};
     if (std::optional<halftone::Palette> named = halftone::named_palette(text)) return {std::move(*named)};
-    if (is_list(text)) return {at_origin("palette", [&] { return halftone::parse_colors(text); })};
+    if (is_list(text)) return at_origin("palette", [&] { return typed_palette(text); });
     const Bytes bytes = read_file(text, host);
     return {at_origin(fmt::format("the palette '{}'", text), [&] {
-        return is_picture(text, bytes) ? swatches_in(host.decode_picture(bytes))
+        return is_picture(text, bytes) ? swatches_in(host.decode_picture(bytes, PictureUse::color))
                                        : halftone::parse_palette(bytes, text);
     })};
 }

@@ -10,6 +10,8 @@ struct PaletteSource {
     halftone::Palette colors;
     /// Or, how many to take from the picture.
     int automatic = 0;
+    /// The colour that stands for the clear entries of a typed list, and is drawn clear.
+    std::optional<halftone::Color> paper;
 
     bool is_set() const { return !colors.empty() || automatic > 0; }
 };

@@ -17,7 +17,9 @@
         {"NAME": "background", "TYPE": "color", "DEFAULT": [0, 0, 0, 1],
          "DESCRIPTION": "Fills what the triangles leave; 00000000 is transparent"},
         {"NAME": "speed", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 8,
-         "DESCRIPTION": "How fast it moves; 0 holds it still"}
+         "DESCRIPTION": "How fast it moves; 0 holds it still"},
+        {"NAME": "period", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 3600, "GOBO_UNIT": "seconds",
+         "DESCRIPTION": "Its motion repeats after this long, for a loop that does not jump; 0 is off"}
     ],
     "PASSES": [
         {"GOBO_TRIANGLES": "2 * 64 * 24", "GOBO_BACKGROUND": "background"}

@@ -7,10 +7,11 @@ const float eye = 1.6;
 
 // The flag is about 1 long, and is held at its left.
 vec3 cloth(vec2 at, vec2 sides) {
-    float time = 2.6 * GOBO_CLOCK;
+    float time = GOBO_ANGLE(2.6);
+    float flutter = 1.9 * time - GOBO_ANGLE(3.9);
     float phase = 6.2831853 * waves * (at.x - 0.22 * at.y) - time;
     float swell = 0.2 * strength / sqrt(waves) * (0.15 + 0.85 * at.x);
-    float depth = swell * (sin(phase) + 0.25 * sin(1.9 * phase + 5.0 * at.y + 0.4 * time));
+    float depth = swell * (sin(phase) + 0.25 * sin(1.9 * phase + 5.0 * at.y + flutter));
     vec2 sway = vec2(0.0, 0.35 * swell * cos(phase - 0.6) * sides.y / 0.56);
     return vec3((at - 0.5) * sides + sway, depth * sides.x);
 }

@@ -16,7 +16,9 @@
         {"NAME": "steps", "TYPE": "float", "DEFAULT": 10, "MIN": 1, "MAX": 60, "GOBO_UNIT": "a second",
          "DESCRIPTION": "How often the vignette and the grain change"},
         {"NAME": "speed", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 8,
-         "DESCRIPTION": "How fast it moves; 0 holds it still"}
+         "DESCRIPTION": "How fast it moves; 0 holds it still"},
+        {"NAME": "period", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 3600, "GOBO_UNIT": "seconds",
+         "DESCRIPTION": "Its motion repeats after this long, for a loop that does not jump; 0 is off"}
     ]
 }*/
 
@@ -46,7 +48,7 @@ void main() {
     float flicker = chance(reel + 2u) - 0.5;
     rgb = rgb * (1.0 + grain * (0.25 * flicker - 1.2 * scratch)) + grain * specks * (0.12 + 0.3 * rgb);
 
-    float reach = mix(1.0, 0.64, vignette) + 0.12 * vignette * sin(1.3 * tick / steps);
+    float reach = mix(1.0, 0.64, vignette) + 0.12 * vignette * sin(GOBO_RATE(1.3, 6.2831853) * tick / steps);
     float dark = smoothstep(0.2 * reach, reach, length(isf_FragNormCoord - 0.5));
     rgb *= 1.0 - min(1.0, 2.0 * vignette) * dark * (2.0 - dark);
     gl_FragColor = vec4(rgb, color.a);

@@ -15,7 +15,9 @@
         {"NAME": "shine", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 2,
          "DESCRIPTION": "Strength of the highlights"},
         {"NAME": "speed", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 8,
-         "DESCRIPTION": "How fast the light circles; 0 holds it still"}
+         "DESCRIPTION": "How fast the light circles; 0 holds it still"},
+        {"NAME": "period", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 3600, "GOBO_UNIT": "seconds",
+         "DESCRIPTION": "Its motion repeats after this long, for a loop that does not jump; 0 is off"}
     ],
     "PASSES": [
         {"TARGET": "heights", "FLOAT": true, "WIDTH": "ceil($WIDTH / max(1, sqrt($WIDTH * $HEIGHT) / 480))",
@@ -67,7 +69,7 @@ vec4 shaded() {
     vec3 normal = normalize((mode == 0 ? coded : vec3(4.4 * (raised.rg - 128.0 / 255.0), 1.0)) * vec3(depth, depth, 1.0));
     float open = mode == 0 ? 1.0 : raised.b;
 
-    float angle = 0.9 + 0.8 * GOBO_CLOCK;
+    float angle = 0.9 + GOBO_ANGLE(0.8);
     vec2 place = (isf_FragNormCoord - 0.5) * RENDERSIZE / max(RENDERSIZE.x, RENDERSIZE.y);
     vec3 light = normalize(vec3(0.55 * vec2(cos(angle), sin(angle)) - place, 0.6));
     float diffuse = max(dot(normal, light), 0.0);

@@ -17,7 +17,9 @@
         {"NAME": "shine", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 2,
          "DESCRIPTION": "Strength of the highlights"},
         {"NAME": "speed", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 8,
-         "DESCRIPTION": "How fast it moves; 0 holds it still"}
+         "DESCRIPTION": "How fast it moves; 0 holds it still"},
+        {"NAME": "period", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 3600, "GOBO_UNIT": "seconds",
+         "DESCRIPTION": "Its motion repeats after this long, for a loop that does not jump; 0 is off"}
     ]
 }*/
 
@@ -28,7 +30,7 @@ void main() {
     float turn = 6.2831853 * waves;
     // The water's slope, which is level at the very centre.
     float height = strength * exp(-decay * distance) * min(1.0, 0.4 * turn * distance);
-    vec2 slope = height * sin(turn * distance - 5.0 * GOBO_CLOCK) * from_centre / max(distance, 1e-6);
+    vec2 slope = height * sin(turn * distance - GOBO_ANGLE(5.0)) * from_centre / max(distance, 1e-6);
 
     vec4 color = IMG_NORM_PIXEL(inputImage, isf_FragNormCoord + 1.5 * slope / turn / sides);
     float facing = dot(slope, vec2(-0.6, 0.8));

@@ -46,7 +46,7 @@ void main() {
 
     float longer = max(RENDERSIZE.x, RENDERSIZE.y);
     vec2 centre = ((points[0] + points[1] + points[2]) / 3.0 - 0.5 * RENDERSIZE) / longer;
-    float pulse = 0.5 + 0.5 * cos(1.4 * GOBO_CLOCK);
+    float pulse = 0.5 + 0.5 * cos(GOBO_ANGLE(1.4));
     // Those in the middle, where a face is, move least.
     float flown = boom * pulse * (0.25 + 2.5 * length(centre));
     vec3 drift = chances(4 * triangle + 2);

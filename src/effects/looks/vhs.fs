@@ -15,7 +15,9 @@
         {"NAME": "tracking", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1,
          "DESCRIPTION": "A band of torn lines that rolls by, and the tear at the bottom"},
         {"NAME": "speed", "TYPE": "float", "DEFAULT": 1, "MIN": 0, "MAX": 8,
-         "DESCRIPTION": "How fast it moves; 0 holds it still"}
+         "DESCRIPTION": "How fast it moves; 0 holds it still"},
+        {"NAME": "period", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 3600, "GOBO_UNIT": "seconds",
+         "DESCRIPTION": "Its motion repeats after this long, for a loop that does not jump; 0 is off"}
     ],
     "PASSES": [
         {"TARGET": "tape", "WIDTH": "ceil($WIDTH / max(1, sqrt($WIDTH * $HEIGHT) / 440))",
@@ -47,10 +49,13 @@ vec4 played() {
     float height = isf_FragNormCoord.y;
 
     // The band is off the picture for more than half of the time.
-    float band = tracking * (1.0 - smoothstep(0.0, 0.035, abs(height + 0.1 - 2.6 * fract(0.085 - 0.06 * GOBO_CLOCK))));
+    float band = tracking * (1.0 - smoothstep(0.0, 0.035, abs(height + 0.1 - 2.6 * fract(0.085 - GOBO_RATE(0.06, 1.0) * GOBO_CLOCK))));
     float tear = tracking * (1.0 - smoothstep(0.0, 0.03, height));
     float chance = float(int(line >> 16)) / 32768.0 - 1.0;
-    float shift = wobble * (2.0 * wander(5.0 * height + 1.3 * GOBO_CLOCK, tape_seed) + 0.9 * wander(70.0 * height, field)) +
+    float sway = wander(5.0 * height + 1.3 * GOBO_CLOCK, tape_seed);
+    // Through a loop, it fades into what comes before its start.
+    if (GOBO_LOOP > 0.0) sway = mix(sway, wander(5.0 * height + 1.3 * (GOBO_CLOCK - GOBO_LOOP), tape_seed), GOBO_CLOCK / GOBO_LOOP);
+    float shift = wobble * (2.0 * sway + 0.9 * wander(70.0 * height, field)) +
                   band * (5.0 + 9.0 * chance) + tear * (24.0 + 10.0 * chance);
     vec2 texel = vec2(1.0 / RENDERSIZE.x, 0.0);
     vec2 at = isf_FragNormCoord - shift * texel;

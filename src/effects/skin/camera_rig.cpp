@@ -14,6 +14,13 @@ vec3 toward(double yaw, double pitch) {
     return {std::sin(around) * std::cos(up), std::sin(up), std::cos(around) * std::cos(up)};
 }
 
+/// The nearest speed that makes whole turns in the period, and at least one.
+double looped(double degrees_a_second, double period) {
+    if (period < 1e-3 || degrees_a_second == 0) return degrees_a_second;
+    const double turns = std::max(std::round(std::abs(degrees_a_second) * period / 360), 1.0);
+    return std::copysign(360 * turns / period, degrees_a_second);
+}
+
 }  // namespace
 
 void CameraRig::configure(const Settings& settings) {
@@ -28,8 +35,8 @@ void CameraRig::configure(const Settings& settings) {
 void CameraRig::follow(const FrameContext& frame_context) {
     using enum Settings::PointerMode;
     const double seconds = std::chrono::duration<double>(frame_context.pts).count();
-    const double yaw = settings_.yaw + settings_.orbit * seconds;
-    const double lamp_turn = settings_.light_orbit * seconds;
+    const double yaw = settings_.yaw + looped(settings_.orbit, settings_.period) * seconds;
+    const double lamp_turn = looped(settings_.light_orbit, settings_.period) * seconds;
     if (frame_context.pointer && frame_context.pointer != pointer_) {
         const Pointer now = *frame_context.pointer;
         const Settings::PointerMode follows = settings_.pointer;

@@ -35,18 +35,32 @@ Lightmap::Lightmap(gl::Context& context, std::shared_ptr<const TexelAtlas> unwra
       baked_(unwrapped_->size(), GL_RGBA16F),
       buffers_{gl::Texture(unwrapped_->size(), GL_RGBA16F), gl::Texture(unwrapped_->size(), GL_RGBA16F)} {}
 
+void Pictures::describe_to(const Shader& shader, const mesh::Mesh& mesh) const {
+    const int grid = material_grid(mesh);
+    shader.set("grids", vec2(albedo_is_video ? 1 : grid, grid));
+    shader.set("tinting", takes_vertex_colors ? 1.0F : 0.0F);
+}
+
 void Lightmap::apply_maps(const Pictures& pictures) {
+    const auto use = [&](bool albedo) {
+        const std::optional<TexelAtlas::Remapping>& remapping = unwrapped_->remapping;
+        maps_shader_.use({{"ALBEDO", albedo}, {"NORMAL", !albedo}, {"REMAPPED", remapping.has_value()}});
+        maps_shader_.set("normals", unwrapped_->normals);
+        if (!remapping) return;
+        pictures.describe_to(maps_shader_, unwrapped_->model->surface.mesh);
+        maps_shader_.set("map_uvs", remapping->map_uvs);
+        maps_shader_.set("colors", remapping->colors);
+        maps_shader_.set("materials", remapping->materials);
+    };
     if (pictures.albedo != nullptr) {
         if (!roots_) roots_.emplace(unwrapped_->size());
-        maps_shader_.use({{"ALBEDO", 1}, {"NORMAL", 0}});
-        maps_shader_.set("normals", unwrapped_->normals);
+        use(true);
         maps_shader_.set("albedo_map", *pictures.albedo);
         canvas_.draw_quad(*roots_);
     }
     if (pictures.normal != nullptr) {
         if (!bumps_) bumps_.emplace(unwrapped_->size(), GL_RGBA16F);
-        maps_shader_.use({{"ALBEDO", 0}, {"NORMAL", 1}});
-        maps_shader_.set("normals", unwrapped_->normals);
+        use(false);
         maps_shader_.set("tangents", unwrapped_->tangents);
         maps_shader_.set("normal_map", *pictures.normal);
         canvas_.draw_quad(*bumps_);

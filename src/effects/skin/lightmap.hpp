@@ -30,6 +30,12 @@ struct Pictures {
     const gl::Texture* specular;
     /// Projected by the lamp.
     const gl::Texture* slide;
+    /// Then it is not in a grid of materials.
+    bool albedo_is_video = false;
+    bool takes_vertex_colors = false;
+
+    /// For a remapped mesh, in the shader that is in use.
+    void describe_to(const Shader& shader, const mesh::Mesh& mesh) const;
 };
 
 /// With the unblurred lightmap, all that the blurred one depends on.

@@ -36,25 +36,26 @@ void paint(const Patch& patch, Rgba plain, const Frame& combined, int left, int 
     }
 }
 
-/// One texture, with each patch in its material's square; or none, if all are plain.
-std::optional<gl::Texture> assemble(std::vector<Patch> patches, int grid, Rgba plain, Host& host) {
+/// One texture, with each patch in its material's square; or none, if all are plain and it is not `needed`.
+std::optional<gl::Texture> assemble(std::vector<Patch> patches, int grid, Rgba plain, Host& host,
+                                    bool needed = false) {
     int side = 16;
-    bool needed = false;
     for (const Patch& patch : patches) {
         needed = needed || patch.picture || patch.factor != mesh::vec3(1);
         if (patch.picture)
             side = std::max({side, patch.picture->format.size.width, patch.picture->format.size.height});
     }
     if (!needed) return std::nullopt;
-    if (grid == 1 && patches[0].factor == mesh::vec3(1)) return upload(*patches[0].picture);
+    if (grid == 1 && patches[0].picture && patches[0].factor == mesh::vec3(1))
+        return upload(*patches[0].picture);
     side = std::min(side, 4096 / grid);
     const Frame combined = FramePool().make({.size = {side * grid, side * grid}});
     patches.resize(grid * grid);
     for (int i = 0; i < grid * grid; ++i) {
         if (std::optional<Frame>& picture = patches[i].picture;
             picture && picture->format.size != Size{side, side})
-            picture = host.conversion(picture->format,
-                                      {.size = {side, side}, .alpha = picture->format.alpha})(*picture);
+            // Its alpha is not used, and must not weigh its colours.
+            picture = host.conversion({.size = picture->format.size}, {.size = {side, side}})(*picture);
         paint(patches[i], plain, combined, i % grid * side, i / grid * side, side);
     }
     return upload(combined);
@@ -73,17 +74,27 @@ float mean_of(const Frame& picture, int channel) {
 
 Maps::Maps(const Model& model, const Settings& settings, Host& host) : names(names_in(settings)) {
     const mesh::Mesh& mesh = model.surface.mesh;
-    const auto given = [&](const std::string& name) -> std::optional<Frame> {
+    const auto given = [&](const std::string& name, PictureUse use) -> std::optional<Frame> {
         if (name.empty()) return std::nullopt;
         const Bytes bytes = at_origin("the texture is missing", [&] { return host.asset(name); });
-        return at_origin(fmt::format("the texture '{}'", name), [&] { return host.decode_picture(bytes); });
+        return at_origin(fmt::format("the texture '{}'", name),
+                         [&] { return host.decode_picture(bytes, use); });
     };
+    // A mesh is often passed on without its pictures, and is still of use. glTF has their profiles ignored.
     const auto own = [&](const mesh::Picture& picture) -> std::optional<Frame> {
         if (picture.name.empty()) return std::nullopt;
-        return at_origin(fmt::format("the texture '{}' of '{}'", picture.name, model.path),
-                         [&] { return host.decode_picture(picture.read()); });
+        try {
+            return host.decode_picture(picture.read(), PictureUse::data);
+        } catch (const Error& error) {
+            host.warn(fmt::format("'{}' is drawn without the texture '{}': {}", model.path, picture.name,
+                                  error.what()));
+            return std::nullopt;
+        }
     };
-    const std::array users{given(settings.albedo), given(settings.normal), given(settings.specular)};
+    const std::array users{given(settings.albedo, PictureUse::color),
+                           given(settings.normal, PictureUse::data),
+                           given(settings.specular, PictureUse::data)};
+    takes_vertex_colors = !users[0] && mesh.has_colors();
     std::array<std::vector<Patch>, 3> patches;
     for (const mesh::Material& material : mesh.materials) {
         patches[0].push_back(users[0] ? Patch{users[0]} : Patch{own(material.albedo), material.color});
@@ -98,7 +109,7 @@ Maps::Maps(const Model& model, const Settings& settings, Host& host) : names(nam
         patches[2].push_back({users[2]});
     }
     // A grey with no picture is only what the exporter wrote.
-    is_bare = std::ranges::all_of(patches[0], [&](const Patch& patch) {
+    is_bare = !takes_vertex_colors && std::ranges::all_of(patches[0], [&](const Patch& patch) {
         return !patch.picture && patch.factor == mesh::vec3(patches[0][0].factor.x);
     });
     if (is_bare)
@@ -106,7 +117,7 @@ Maps::Maps(const Model& model, const Settings& settings, Host& host) : names(nam
                           {model.path.empty() ? std::optional(rabbit_markings()) : std::nullopt});
 
     const int grid = material_grid(mesh);
-    albedo = assemble(std::move(patches[0]), grid, {255, 255, 255}, host);
+    albedo = assemble(std::move(patches[0]), grid, {255, 255, 255}, host, takes_vertex_colors);
     normal = assemble(std::move(patches[1]), grid, {128, 128, 255}, host);
     specular = assemble(std::move(patches[2]), grid, {255, 255, 255}, host);
     if (users[2]) specular_gain = 1 / std::max(mean_of(*users[2], 0), 0.1F);

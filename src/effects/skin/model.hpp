@@ -7,11 +7,12 @@
 namespace gobo::skin {
 
 struct Model {
-    /// An empty path is the rabbit.
-    Model(const std::string& file, bool flipped, Host& host);
+    /// An empty path is the rabbit. With `for_baking`, it keeps UVs that overlap, since a game will use them.
+    Model(const std::string& file, bool flipped, bool for_baking, Host& host);
 
     std::string path;
     bool flip_v;
+    bool is_baked;
     mesh::Surface surface;
     /// From its centre to its furthest vertex.
     float radius = 0;
@@ -36,6 +37,8 @@ struct Maps {
     std::optional<gl::Texture> specular;
     /// Whether the albedo is to be multiplied by the substance's own colour.
     bool is_bare = false;
+    /// Whether it is to be multiplied by the colours of the vertices.
+    bool takes_vertex_colors = false;
     /// Brings the specular map's mean to 1.
     float specular_gain = 1;
 };

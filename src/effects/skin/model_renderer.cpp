@@ -38,7 +38,9 @@ void ModelRenderer::draw_model(const Scene& scene, const gl::Texture& light, con
     surface_.use({{"ALBEDO", pictures.albedo != nullptr},
                   {"NORMAL", pictures.normal != nullptr},
                   {"SPECULAR", pictures.specular != nullptr},
-                  {"SEAMS", scene.settings.view == Settings::View::seams}});
+                  {"SEAMS", scene.settings.view == Settings::View::seams},
+                  {"REMAPPED", scene.unwrapped.remapping.has_value()}});
+    pictures.describe_to(surface_, scene.unwrapped.model->surface.mesh);
     if (pictures.albedo != nullptr) surface_.set("albedo_map", *pictures.albedo);
     surface_.set("color", scene.lighting.color);
     surface_.set("exposure", exposure_of(scene));

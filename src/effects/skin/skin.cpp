@@ -37,10 +37,13 @@ public:
     void configure(const Values& values) override {
         Settings settings = Settings::table().read(values);
         std::shared_ptr<const TexelAtlas> unwrapped = lightmap_ ? lightmap_->unwrapped() : nullptr;
+        const bool bakes = settings.view == View::baked;
         const bool same_model = unwrapped && unwrapped->model->path == settings.mesh &&
-                                unwrapped->model->flip_v == settings.flip_v;
-        const auto model = same_model ? unwrapped->model
-                                      : std::make_shared<const Model>(settings.mesh, settings.flip_v, host_);
+                                unwrapped->model->flip_v == settings.flip_v &&
+                                unwrapped->model->is_baked == bakes;
+        const auto model = same_model
+                               ? unwrapped->model
+                               : std::make_shared<const Model>(settings.mesh, settings.flip_v, bakes, host_);
         const auto maps = same_model && maps_->suits(settings)
                               ? maps_
                               : std::make_shared<const Maps>(*model, settings, host_);
@@ -48,7 +51,7 @@ public:
             unwrapped = std::make_shared<const TexelAtlas>(model, settings.lightmap);
             lightmap_ = std::make_unique<Lightmap>(context_, unwrapped);
         }
-        if (!same_model && unwrapped->atlas.overlap() > 0.01) {
+        if (!same_model && bakes && unwrapped->atlas.overlap() > mesh::tolerated_overlap) {
             host_.warn(
                 fmt::format("the UVs of '{}' overlap on {:.0f}% of its texels, where the faces will share "
                             "their light; join any copies of one part, and unwrap it without overlaps",
@@ -81,8 +84,12 @@ public:
         rig_.follow(frame_context);
         const gl::Texture* video = input.texture.get();
         const gl::Texture* albedo = settings_.input == Input::albedo ? video : or_null(maps_->albedo);
-        const Pictures pictures{settings_.view == View::baked ? nullptr : albedo, or_null(maps_->normal),
-                                or_null(maps_->specular), settings_.input == Input::light ? video : nullptr};
+        const Pictures pictures{settings_.view == View::baked ? nullptr : albedo,
+                                or_null(maps_->normal),
+                                or_null(maps_->specular),
+                                settings_.input == Input::light ? video : nullptr,
+                                albedo == video,
+                                albedo != video && maps_->takes_vertex_colors};
         if (pictures.albedo == video || pictures.slide == video) lightmap_->forget();
         const Lighting lit = lighting();
         lightmap_->bake(lit, pictures);

@@ -33,14 +33,23 @@ out vec4 result;
 #ifdef ALBEDO
 uniform sampler2D albedo_map;
 uniform vec3 color;
+#endif
 
-// Half of the albedo goes on before the blur, and half after.
-vec3 albedo_root(vec2 uv) {
-#if ALBEDO
-    return sqrt(color * to_light(texture(albedo_map, uv).rgb));
-#else
-    return sqrt(color);
-#endif
+// For a remapped mesh: the materials to a side of the albedo and of the other maps, and whether vertex colours count.
+uniform vec2 grids;
+uniform float tinting;
+
+// A material's picture, from its square of the map. `slopes` are the changes of uv over a pixel, across and down.
+vec3 remapped(sampler2D map, bool is_albedo, vec2 uv, vec4 slopes, vec2 material) {
+    int grid = int(is_albedo ? grids.x : grids.y);
+    ivec2 codes = ivec2(material + 0.5);
+    int wrap_code = is_albedo ? codes.y % 9 : codes.y / 9;
+    ivec2 wraps = ivec2(wrap_code % 3, wrap_code / 3);
+    vec2 inside = mix(fract(uv), 1.0 - abs(mod(uv, 2.0) - 1.0), equal(wraps, ivec2(2)));
+    inside = mix(inside, uv, equal(wraps, ivec2(1)));
+    vec2 margin = min(max(0.5 * float(grid) / vec2(textureSize(map, 0)), 0.5 * max(abs(slopes.xy), abs(slopes.zw))), 0.5);
+    vec2 square = vec2(codes.x % grid, codes.x / grid % grid);
+    slopes /= float(grid);
+    return textureGrad(map, (square + clamp(inside, margin, 1.0 - margin)) / float(grid), slopes.xy, slopes.zw).rgb;
 }
-#endif
 #endif

@@ -8,7 +8,7 @@ const ParamTable<Settings>& Settings::table() {
     // clang-format off
     static const ParamTable<S> params{
         {&S::mesh, {.name = "mesh", .type = file, .initial = "",
-            .help = "A glTF, GLB or OBJ file with UVs, in place of the rabbit"}},
+            .help = "A glTF, GLB or OBJ file, in place of the rabbit"}},
         {&S::size, {.name = "size", .type = real, .initial = "250", .min = 5, .max = 5000, .unit = "mm",
             .help = "The model's real length along its longest side; a smaller one is more translucent", .structural = true}},
         {&S::albedo, {.name = "albedo", .type = file, .initial = "",
@@ -74,6 +74,8 @@ const ParamTable<Settings>& Settings::table() {
         {&S::view, {.name = "view", .type = choice, .initial = "result",
             .choices = {"result", "lightmap", "position", "blurred", "baked", "seams", "passes"},
             .help = "Show a map instead, of which baked is for a game engine; the cuts on the model; or 0, 1, 2 and 4 classic passes"}},
+        {&S::period, {.name = "period", .type = real, .initial = "0", .min = 0, .max = 3600, .unit = "seconds",
+            .help = "Rounds each orbit to whole turns in this time, for a loop that does not jump; 0 is off"}},
     };
     // clang-format on
     return params;

@@ -49,6 +49,7 @@ struct Settings {
     double fill;
     PointerMode pointer;
     View view;
+    double period;
 
     static const ParamTable<Settings>& table();
 };

@@ -5,6 +5,9 @@ layout(location = 1) in vec3 in_normal;
 layout(location = 2) in vec2 in_uv;
 layout(location = 3) in vec4 in_tangent;
 layout(location = 4) in vec2 in_inset;
+layout(location = 5) in vec3 in_color;
+layout(location = 6) in vec4 in_map_uvs;
+layout(location = 7) in vec2 in_material;
 uniform mat4 to_screen;
 #define VARYING out
 #else
@@ -18,6 +21,11 @@ centroid VARYING vec4 uvs;
 #if NORMAL
 VARYING vec4 tangent;
 #endif
+#if REMAPPED
+centroid VARYING vec3 vertex_color;
+VARYING vec4 map_uvs;
+flat VARYING vec2 material;
+#endif
 
 #if VERTEX
 void main() {
@@ -26,6 +34,11 @@ void main() {
     uvs = vec4(in_uv, in_uv + in_inset);
 #if NORMAL
     tangent = in_tangent;
+#endif
+#if REMAPPED
+    vertex_color = in_color;
+    map_uvs = in_map_uvs;
+    material = in_material;
 #endif
     gl_Position = to_screen * vec4(in_position, 1.0);
 }
@@ -51,24 +64,44 @@ vec3 tone_mapped(vec3 x) {
     return clamp(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 0.0, 1.0);
 }
 
+vec3 read_map(sampler2D map, bool is_albedo) {
+#if REMAPPED
+    vec2 uv = is_albedo ? map_uvs.xy : map_uvs.zw;
+    return remapped(map, is_albedo, uv, vec4(dFdx(uv), dFdy(uv)), material);
+#else
+    return texture(map, uvs.xy).rgb;
+#endif
+}
+
+// Half of the albedo goes on before the blur, and half after.
+vec3 albedo_root() {
+    vec3 albedo = color;
+#if ALBEDO
+    albedo *= to_light(read_map(albedo_map, true));
+#endif
+#if REMAPPED
+    albedo *= mix(vec3(1.0), max(vertex_color, 0.0), tinting);
+#endif
+    return sqrt(albedo);
+}
+
 void main() {
-    vec2 uv = uvs.xy;
     vec3 n = normalize(normal);
 #if NORMAL
-    n = bumped(n, tangent, texture(normal_map, uv).rgb);
+    n = bumped(n, tangent, read_map(normal_map, false));
 #endif
     float gloss = shine;
 #if SPECULAR
-    gloss *= texture(specular_map, uv).r;
+    gloss *= read_map(specular_map, false).r;
 #endif
     vec4 lit = textureLod(light, uvs.zw, 0.0);
     vec3 toward_eye = normalize(eye - position);
     float alpha = roughness * roughness;
     vec3 shining = lamp * lit.a * highlight(n, toward_eye, direction, alpha) +
                    fill * fill_color * highlight(n, toward_eye, fill_direction(direction), max(alpha, 0.3));
-    vec3 code = to_code(tone_mapped(0.8 * exposure * (lit.rgb * albedo_root(uv) + gloss * shining)));
+    vec3 code = to_code(tone_mapped(0.8 * exposure * (lit.rgb * albedo_root() + gloss * shining)));
 #if SEAMS
-    code = mix(code, vec3(0.0, 0.9, 1.0), textureLod(normals, uv, 0.0).a);
+    code = mix(code, vec3(0.0, 0.9, 1.0), textureLod(normals, uvs.xy, 0.0).a);
 #endif
     result = vec4(code, 1.0);
 }

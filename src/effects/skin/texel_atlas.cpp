@@ -1,6 +1,7 @@
 #include "texel_atlas.hpp"
 
-#include "fail.hpp"
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
 
 namespace gobo::skin {
 namespace {
@@ -23,13 +24,21 @@ gl::Geometry rectangles(std::span<const SeamRays::Block> blocks, int size) {
     return {std::span<const vec4>(corners), {4}, std::span<const Triangle>(triangles)};
 }
 
+/// How many times larger a triangle is in the UVs of the albedo and of the normal map than in the lightmap's.
+vec2 map_scales(const Surface& surface, int triangle) {
+    const Vertex& a = surface.corner(triangle, 0);
+    const vec4 s = surface.corner(triangle, 1).map_uvs - a.map_uvs;
+    const vec4 t = surface.corner(triangle, 2).map_uvs - a.map_uvs;
+    const float own = cross(surface.corner(triangle, 1).uv - a.uv, surface.corner(triangle, 2).uv - a.uv);
+    return sqrt(abs(vec2(s.x * t.y - s.y * t.x, s.z * t.w - s.w * t.z) / own));
+}
+
 }  // namespace
 
 TexelAtlas::TexelAtlas(std::shared_ptr<const Model> unwrapped, int side)
     : model(std::move(unwrapped)),
-      atlas(
-          at_origin(fmt::format("the mesh '{}'", model->path), [&] { return Atlas(model->surface, side); })),
-      geometry(std::span<const Vertex>(inset_vertices(atlas)), {3, 3, 2, 4, 2},
+      atlas(model->surface, side),
+      geometry(std::span<const Vertex>(inset_vertices(atlas)), {3, 3, 2, 4, 2, 3, 4, 2},
                std::span<const Triangle>(model->surface.mesh.triangles)),
       positions(size(), GL_RGBA32F),
       normals(size(), GL_RGBA16F),
@@ -38,8 +47,13 @@ TexelAtlas::TexelAtlas(std::shared_ptr<const Model> unwrapped, int side)
     // Row 0 is at the top, which mirrors the picture.
     if (model->surface.solidity() > 0) geometry.show_only(GL_CW);
     constexpr int batch = 16;
-    const std::array textures{&positions, &normals, &tangents, &steps};
-    std::array<std::vector<vec4>, 4> rows;
+    std::vector textures{&positions, &normals, &tangents, &steps};
+    if (model->surface.mesh.is_remapped) {
+        remapping = {gl::Texture(size(), GL_RGBA32F), gl::Texture(size(), GL_RGBA16F),
+                     gl::Texture(size(), GL_RGBA16F)};
+        textures.insert(textures.end(), {&remapping->map_uvs, &remapping->colors, &remapping->materials});
+    }
+    std::vector<std::vector<vec4>> rows(textures.size());
     for (int top = 0; top < side; top += batch) {
         const int count = std::min(batch, side - top);
         for (std::vector<vec4>& texels : rows) texels.assign(side * count, vec4());
@@ -52,6 +66,11 @@ TexelAtlas::TexelAtlas(std::shared_ptr<const Model> unwrapped, int side)
             rows[1][i] = {vertex.normal, atlas.is_beside_cut(i % side, top + i / side) ? 1 : 0};
             rows[2][i] = vertex.tangent;
             rows[3][i] = {first, second};
+            if (!remapping) continue;
+            rows[4][i] = vertex.map_uvs;
+            rows[5][i] = {vertex.color, 1};
+            rows[6][i] = {vertex.material,
+                          map_scales(model->surface, sample.triangle) / static_cast<float>(side)};
         }
         for (std::size_t i = 0; i < rows.size(); ++i)
             textures[i]->write_rows(top, count, rows[i].data(), GL_RGBA, GL_FLOAT);

@@ -21,6 +21,15 @@ struct TexelAtlas {
     gl::Texture tangents;
     /// Both steps of Axes::surface.
     gl::Texture steps;
+
+    /// The vertices' values, for a mesh that is remapped.
+    struct Remapping {
+        gl::Texture map_uvs;
+        gl::Texture colors;
+        /// Vertex::material, and then a texel's side in the UVs of the albedo and of the normal map.
+        gl::Texture materials;
+    };
+    std::optional<Remapping> remapping;
 };
 
 /// Where on an atlas a blur has work to do, and how it gets across the seams.

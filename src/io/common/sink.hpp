@@ -69,6 +69,9 @@ public:
     /// Writes out all that is pending.
     virtual void finish() {}
 
+    /// Once finished, for a GIF or WebP: its bytes.
+    virtual std::int64_t file_size() const { return 0; }
+
     /// Gives finished files their names. Offline, called only once every sink of the run has finished. If
     /// a file cannot have its name, it is kept under another, and this throws.
     virtual void commit() {}

@@ -24,6 +24,21 @@ struct AudioChunk {
 
 using Item = std::variant<Frame, AudioChunk>;
 
+struct Chapter {
+    std::string title;
+    Ticks start{};
+    Ticks end{};
+};
+
+/// What an input file has beside its frames and sound.
+struct StreamMetadata {
+    std::string title;
+    std::vector<Chapter> chapters;
+    std::optional<double> dpi;
+    /// No output takes them.
+    int subtitle_tracks = 0;
+};
+
 /// What a source yields or a sink is given. Frame and sound timestamps count from 0 at --start; the
 /// first frame may come later than that, where the sound begins first.
 struct StreamInfo {
@@ -41,6 +56,7 @@ struct StreamInfo {
     std::vector<std::shared_ptr<const AudioTrack>> audio;
     /// The sound may be cut within packets, stop, or change its format. Only decoding it can join that up.
     bool audio_is_spliced = false;
+    StreamMetadata metadata;
 };
 
 /// Takes one line for the user, from any thread, while the run goes on.

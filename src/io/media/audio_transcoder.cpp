@@ -43,6 +43,12 @@ public:
         AVCodecContext& out = encoder_.context();
         av_channel_layout_from_string(&out.ch_layout,
                                       layout_for(track.parameters->ch_layout.nb_channels, opus));
+        if (const int channels = track.parameters->ch_layout.nb_channels;
+            channels > out.ch_layout.nb_channels) {
+            warn_(fmt::format(
+                "the sound has {} channels, and {} holds {}, so the rest are mixed in or left out", channels,
+                opus ? "Opus" : "AAC", out.ch_layout.nb_channels));
+        }
         out.sample_fmt = opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
         out.sample_rate = sample_rate_for(track.parameters->sample_rate, opus);
         out.time_base = {1, out.sample_rate};

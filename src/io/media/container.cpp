@@ -10,7 +10,10 @@ extern "C" {
 #include <span>
 
 #include "fail.hpp"
+#include "file_formats.hpp"
+#include "gif_blocks.hpp"
 #include "media.hpp"
+#include "text.hpp"
 #include "truncation.hpp"
 
 namespace gobo::media {
@@ -38,6 +41,11 @@ AVStream* best_video(const AVFormatContext& context) {
     return best;
 }
 
+std::string extension_in(const std::string& name, bool is_address) {
+    return lower_case(
+        fs::path(is_address ? name.substr(0, name.find_first_of("?#")) : name).extension().string());
+}
+
 void check_stated_size(const AVStream* video) {
     if (video != nullptr && video->codecpar->width > 0 && video->codecpar->height > 0) {
         check_frame_size(video->codecpar->width, video->codecpar->height);
@@ -54,7 +62,9 @@ Container::Container(const std::string& name, const StopFlag& stop)
         if (pipe_.emplace(name, stop).is_empty() && !stop)
             fail("it is empty; check the program that writes to it");
     } else if (fs::is_directory(status)) {
-        fail("it is a folder; name a file, or a numbered sequence such as frame%04d.png");
+        fail(
+            "it is a folder; name a file, a numbered sequence such as frame%04d.png, or an output for each "
+            "file, as in -o 'out/{{name}}.png'");
     } else if (fs::exists(status)) {
         if (fs::file_size(name, error) == 0) fail("the file is empty");
     } else if (is_url(name)) {
@@ -79,10 +89,37 @@ void Container::attach_pipe(AVFormatContext& context) {
     context.pb = io_.get();
 }
 
+bool Container::open_with_library() {
+    if (pipe_) {
+        if (!pictures::is_known(pipe_->head())) return false;
+        track_.emplace(Bytes(), std::bind_front(&PipeReader::read, &*pipe_), -1);
+    } else {
+        // A server is asked twice only where the name makes a picture likely.
+        constexpr std::array likely{".avif", ".heic", ".heif", ".hif", ".tif", ".tiff", ".webp"};
+        if (remote_ && std::ranges::count(likely, extension_in(name_, true)) == 0) return false;
+        Dictionary options(fmt::format("rw_timeout={}", network_timeout_s * 1'000'000));
+        AVIOContext* opened = nullptr;
+        const int code = avio_open2(&opened, (remote_ ? name_ : "file:" + name_).c_str(), AVIO_FLAG_READ,
+                                    &context_->interrupt_callback, options.address());
+        if (code < 0) explain(code);
+        const Owner<AVIOContext, avio_closep> io(opened);
+        Bytes head(pictures::head_bytes);
+        head.resize(std::max(avio_read(opened, head.data(), static_cast<int>(head.size())), 0));
+        if (!pictures::is_known(head)) return false;
+        track_.emplace(std::move(head), std::bind_front(avio_read, opened), avio_size(opened));
+    }
+    video_ = allocated(avformat_new_stream(context_.get(), nullptr));
+    track_->describe(*video_);
+    // A sequence may go on with the plain kind, which FFmpeg reads.
+    if (track_->format() == "webp") video_->codecpar->codec_id = AV_CODEC_ID_WEBP;
+    return true;
+}
+
 void Container::open() {
     capture_media_log();
     context_.reset(allocated(avformat_alloc_context()));
     context_->interrupt_callback = timeout_.callback();
+    if (open_with_library()) return;
     if (pipe_) attach_pipe(*context_);
 
     // A local playlist may name other local files, and nothing else.
@@ -114,16 +151,18 @@ void Container::reopen() {
 void Container::explain(int code) const {
     if (stop_) fail("stopped before its first frame");
     check_logged_size();
-    if (logged_reason(code) == "moov atom not found") {
-        fail(
-            "it has no MP4 index: it was cut short, or is a picture such as HEIC that this FFmpeg cannot "
-            "read");
-    }
+    refuse_unread_format();
+    if (logged_reason(code) == "moov atom not found") fail("it has no MP4 index: it was cut short");
     if (live_) fail("{}", timeout_.explain(code));
     if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || (code == AVERROR(EINVAL) && !remote_)) {
         fail("it is not video or a picture that FFmpeg can open, or it is damaged");
     }
     fail("{}", code == AVERROR(EIO) ? logged_reason(code) : error_text(code));
+}
+
+void Container::refuse_unread_format() const {
+    if (const char* format = unread_format(extension_in(name_, remote_)))
+        fail("it is {}, which Gobo does not read; export it as PNG, TIFF or JPEG", format);
 }
 
 void Container::find_streams() {
@@ -149,6 +188,7 @@ void Container::find_streams() {
     if (video_ == nullptr) {
         const bool cover = std::ranges::any_of(std::span(context_->streams, context_->nb_streams),
                                                [](const AVStream* stream) { return is_cover(*stream); });
+        refuse_unread_format();
         fail("it has no video stream{}", cover ? ", only cover art" : "");
     }
     check_stated_size(video_);
@@ -163,11 +203,16 @@ void Container::find_streams() {
 }
 
 bool Container::is(std::string_view format) const {
-    const std::string_view names = context_->iformat->name;
+    const std::string_view names = track_ ? track_->format() : context_->iformat->name;
     return names.substr(0, names.find(',')) == format;
 }
 
+std::string_view Container::codec_name() const {
+    return track_ ? track_->format() : avcodec_get_name(video_->codecpar->codec_id);
+}
+
 bool Container::holds_pictures() const {
+    if (track_) return track_->is_still();
     return is("image2") || std::string_view(context_->iformat->name).ends_with("_pipe");
 }
 
@@ -187,7 +232,7 @@ bool Container::ends_abruptly() {
             return is_cut;
         });
     }
-    if (is("gif") && seekable()) return is_cut_gif(context_->pb);
+    if (is("gif") && seekable()) return scan_gif(context_->pb).is_cut;
     if (is("ogg") && seekable()) return is_cut_ogg(context_->pb);
     std::int64_t packet_size = 0;
     return is("mpegts") && last_position_ >= 0 &&
@@ -196,6 +241,7 @@ bool Container::ends_abruptly() {
 }
 
 int Container::read(AVPacket& packet) {
+    if (track_) return track_->read(packet);
     if (live_) timeout_.transferring();
     const int code = y4m_buffers_ ? read_y4m(packet) : av_read_frame(context_.get(), &packet);
     if (code >= 0 && packet.pos >= 0) last_position_ = packet.pos;

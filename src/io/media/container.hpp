@@ -5,6 +5,7 @@
 
 #include "av.hpp"
 #include "network.hpp"
+#include "picture_track.hpp"
 #include "pipe_reader.hpp"
 
 namespace gobo::media {
@@ -27,6 +28,12 @@ public:
 
     /// PNG, JPEG and the like: one picture, or several back to back, with no times.
     bool holds_pictures() const;
+    /// Whether a picture library reads it, and not FFmpeg. See raster_of().
+    bool decodes() const { return track_.has_value(); }
+    /// For people: "h264", "heif".
+    std::string_view codec_name() const;
+    /// One of AVInputFormat's.
+    bool has_flag(int flag) const { return !track_ && (context_->iformat->flags & flag) != 0; }
     bool seekable() const;
     bool is_live() const { return live_; }
 
@@ -37,11 +44,15 @@ public:
     /// something.
     bool ends_abruptly();
 
+    /// Throws if its name is that of a format that is known not to be read.
+    void refuse_unread_format() const;
+
     /// Answers as av_read_frame() does, but throws when a live stream ends or stalls.
     int read(AVPacket& packet);
 
 private:
     void open();
+    bool open_with_library();
     void attach_pipe(AVFormatContext& context);
     [[noreturn]] void explain(int code) const;
     void find_streams();
@@ -56,6 +67,7 @@ private:
     CustomIo io_;
     Owner<AVFormatContext, avformat_close_input> context_;
     AVStream* video_ = nullptr;
+    std::optional<PictureTrack> track_;
     std::int64_t last_position_ = -1;
 
     Owner<AVBufferPool, av_buffer_pool_uninit> y4m_buffers_;

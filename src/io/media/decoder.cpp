@@ -18,7 +18,8 @@ namespace {
 /// Each thread holds frames of its own, about 10 MB at 1080p.
 constexpr int most_threads = 4;
 
-const AVCodec& find_decoder(const AVStream& video) {
+const AVCodec& find_decoder(const Container& container) {
+    const AVStream& video = container.video();
     const AVCodecID id = video.codecpar->codec_id;
     const AVCodec* codec = nullptr;
     // FFmpeg's own VP8 and VP9 decoders ignore the alpha that Matroska stores beside each frame.
@@ -28,21 +29,9 @@ const AVCodec& find_decoder(const AVStream& video) {
         if (id == AV_CODEC_ID_VP9) codec = avcodec_find_decoder_by_name("libvpx-vp9");
     }
     if (codec == nullptr) codec = avcodec_find_decoder(id);
+    if (codec == nullptr) container.refuse_unread_format();
     if (codec == nullptr) fail("this FFmpeg has no decoder for its video ({})", avcodec_get_name(id));
     return *codec;
-}
-
-/// The matrix takes (x, y) to (m0 x + m3 y, m1 x + m4 y). Other angles go to the nearest quarter turn.
-Orientation from_matrix(const std::int32_t* m) {
-    if (std::llabs(m[1]) > std::llabs(m[0])) return {true, m[3] < 0, m[1] < 0};
-    return {false, m[0] < 0, m[4] < 0};
-}
-
-Orientation orientation_of(const AVFrame& frame, const AVStream& video) {
-    if (const std::int32_t* matrix = display_matrix(video)) return from_matrix(matrix);
-    // H.264 and HEVC can say it in the stream, but on one frame only; players go by the container.
-    const AVCodecID id = video.codecpar->codec_id;
-    return id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC ? Orientation{} : own_orientation(frame);
 }
 
 }  // namespace
@@ -55,25 +44,25 @@ int get_buffer_within_limits(AVCodecContext* context, AVFrame* frame, int flags)
     return avcodec_default_get_buffer2(context, frame, flags);
 }
 
-Orientation own_orientation(const AVFrame& frame) {
-    if (const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
-        return from_matrix(reinterpret_cast<const std::int32_t*>(side->data));
+Decoder::Decoder(const Demuxer& demuxer, int threads)
+    : container_(demuxer.container()), frame_time_(demuxer.rate().time_of(1)), threads_(threads) {
+    const AVCodecParameters& video = *container_.video().codecpar;
+    if (video.codec_id == AV_CODEC_ID_APNG) {
+        // Its chunks up to the first frame are the stream's header.
+        Bytes header{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
+        header.insert(header.end(), video.extradata, video.extradata + video.extradata_size);
+        metadata_ = read_metadata(header);
     }
-    // For WebP and TIFF, older decoders pass on the EXIF number itself.
-    const AVDictionaryEntry* exif = av_dict_get(frame.metadata, "Orientation", nullptr, 0);
-    const long code = exif != nullptr ? std::strtol(exif->value, nullptr, 10) : 1;
-    return {code >= 5 && code <= 8, code == 2 || code == 3 || code == 6 || code == 7,
-            code == 3 || code == 4 || code == 7 || code == 8};
+    if (!container_.decodes()) open_codec();
 }
 
-Decoder::Decoder(const Demuxer& demuxer, int threads)
-    : container_(demuxer.container()), frame_time_(demuxer.rate().time_of(1)) {
-    const AVCodec& codec = find_decoder(container_.video());
+void Decoder::open_codec() {
+    const AVCodec& codec = find_decoder(container_);
     context_.reset(allocated(avcodec_alloc_context3(&codec)));
     check(avcodec_parameters_to_context(context_.get(), container_.video().codecpar), "decode it");
     context_->pkt_timebase = tick_base;
     context_->max_pixels = decoder_pixel_limit;
-    context_->thread_count = std::clamp(threads, 1, most_threads);
+    context_->thread_count = std::clamp(threads_, 1, most_threads);
     // Each thread that takes whole frames delays them by one.
     if (container_.is_live()) context_->thread_type = FF_THREAD_SLICE;
     if (container_.holds_pictures()) {
@@ -85,36 +74,65 @@ Decoder::Decoder(const Demuxer& demuxer, int threads)
 }
 
 void Decoder::push(const AVPacket* packet) {
-    // An empty packet would be taken for the end. In Theora and AVI it means "no change".
-    if (packet != nullptr && packet->size == 0) return;
+    if (packet != nullptr) {
+        std::optional<pictures::Raster> raster;
+        if (pictures::Raster* carried = raster_of(*packet)) {
+            raster = std::move(*carried);
+        } else if (container_.holds_pictures()) {
+            const ByteView file(packet->data, packet->size);
+            metadata_ = read_metadata(file);
+            if (error_from([&] { raster = pictures::decode_cmyk_jpeg(file, metadata_); })) damaged_ = true;
+        }
+        if (raster) {
+            decoded_.emplace(*std::move(raster));
+            decoded_->pts = Ticks(packet->pts);
+            decoded_->duration = Ticks(packet->duration);
+            return;
+        }
+        // An empty packet would be taken for the end. In Theora and AVI it means "no change".
+        if (packet->size == 0) return;
+        if (!context_) open_codec();
+        if (context_->codec_id == AV_CODEC_ID_GIF) gif_disposal_.prepare(*context_, *packet);
+    }
     flushing_ = packet == nullptr;
     errors_in_a_row_ = 0;
-    if (avcodec_send_packet(context_.get(), packet) < 0) note_error();
+    if (context_ && avcodec_send_packet(context_.get(), packet) < 0) note_error();
+}
+
+std::optional<Picture> Decoder::receive() {
+    if (decoded_) return std::exchange(decoded_, std::nullopt);
+    // A decoder with threads reports each bad packet in turn, but a broken one could do so for ever.
+    constexpr int most_errors = 64;
+    while (context_ && errors_in_a_row_ <= most_errors) {
+        AvFrame frame = new_frame();
+        const int code = avcodec_receive_frame(context_.get(), frame.get());
+        if (code == AVERROR(EAGAIN) || code == AVERROR_EOF) break;
+        if (code < 0) {
+            note_error();
+            continue;
+        }
+        check_frame_size(frame->width, frame->height);
+        if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) damaged_ = true;
+        return describe(std::move(frame));
+    }
+    return std::nullopt;
 }
 
 std::optional<Picture> Decoder::pull() {
-    // A decoder with threads reports each bad packet in turn, but a broken one could do so for ever.
-    constexpr int most_errors = 64;
     while (!drained_) {
-        AvFrame frame = new_frame();
-        const int code = avcodec_receive_frame(context_.get(), frame.get());
-        if (code == AVERROR(EAGAIN) || code == AVERROR_EOF || errors_in_a_row_ > most_errors) {
+        std::optional<Picture> picture = receive();
+        if (!picture) {
             if (!flushing_) return std::nullopt;
             drained_ = true;
-        } else if (code < 0) {
-            note_error();
-        } else {
-            check_frame_size(frame->width, frame->height);
-            if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0)
-                damaged_ = true;
-            Picture picture = describe(std::move(frame));
-            previous_.emplace(picture.pts, picture.end());
-            if (container_.is_live()) return picture;
-            std::optional<Picture> ready = std::exchange(held_, std::move(picture));
-            if (!ready) continue;
-            ready->duration = held_->pts - ready->pts;
-            return ready;
+            break;
         }
+        settle_times(*picture);
+        previous_.emplace(picture->pts, picture->end());
+        if (container_.is_live()) return picture;
+        std::optional<Picture> ready = std::exchange(held_, std::move(picture));
+        if (!ready) continue;
+        ready->duration = held_->pts - ready->pts;
+        return ready;
     }
     return std::exchange(held_, std::nullopt);
 }
@@ -133,24 +151,26 @@ void Decoder::note_error() {
 Picture Decoder::describe(AvFrame frame) const {
     AVStream& video = container_.video();
     frame->sample_aspect_ratio = av_guess_sample_aspect_ratio(&container_.context(), &video, frame.get());
-    // OpenEXR holds linear light, which older decoders do not say.
-    if (context_->codec_id == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
-    Picture picture{.orientation = orientation_of(*frame, video), .duration = duration_of(*frame)};
-    // A nominal duration may have been rounded down to milliseconds.
-    if (picture.duration <= Ticks{} || abs(picture.duration - frame_time_) < 2 * rounding) {
-        picture.duration = frame_time_;
-    }
-    if (frame->best_effort_timestamp == AV_NOPTS_VALUE) {
+    Picture picture(std::move(frame), context_->codec_id, metadata_);
+    if (const std::int32_t* matrix = display_matrix(video))
+        picture.orientation = Orientation::of_matrix(matrix);
+    picture.duration = duration_of(*picture.frame);
+    if (picture.frame->best_effort_timestamp == AV_NOPTS_VALUE) {
         picture.pts = previous_ ? previous_->second : Ticks{};
     } else {
-        picture.pts = Ticks(frame->best_effort_timestamp);
+        picture.pts = Ticks(picture.frame->best_effort_timestamp);
         // AVI has decoding times alone, and a frame comes out with that of a later packet.
         if (container_.is("avi")) picture.pts -= context_->has_b_frames * frame_time_;
     }
+    return picture;
+}
+
+void Decoder::settle_times(Picture& picture) const {
+    // A nominal duration may have been rounded down to milliseconds.
+    if (picture.duration <= Ticks{} || abs(picture.duration - frame_time_) < 2 * rounding)
+        picture.duration = frame_time_;
     // Half steps let the true times catch up again.
     if (previous_ && picture.pts <= previous_->first) picture.pts = previous_->first + frame_time_ / 2;
-    picture.frame = std::move(frame);
-    return picture;
 }
 
 }  // namespace gobo::media

@@ -3,42 +3,20 @@
 #include <optional>
 
 #include "demuxer.hpp"
+#include "gif_blocks.hpp"
+#include "picture.hpp"
 
 namespace gobo::media {
-
-/// How to make a stored picture upright: first the transposition, then the flips.
-struct Orientation {
-    bool transpose = false;
-    bool flip_x = false;
-    bool flip_y = false;
-
-    bool operator==(const Orientation&) const = default;
-};
-
-/// What the frame itself says, as a picture file's EXIF does.
-Orientation own_orientation(const AVFrame& frame);
 
 /// For AVCodecContext::get_buffer2. A picture file tells its size only to the decoder, and this is the last
 /// moment before the work.
 int get_buffer_within_limits(AVCodecContext* context, AVFrame* frame, int flags);
-
-/// A frame as it was stored, with its place in time.
-struct Picture {
-    AvFrame frame;
-    Orientation orientation;
-    Ticks pts{};
-    Ticks duration{};
-
-    Ticks end() const { return pts + duration; }
-};
 
 /// Decodes video into pictures whose times rise, and in which each lasts until the next. Those of a live
 /// stream do not wait for the next, and have their nominal duration.
 class Decoder {
 public:
     Decoder(const Demuxer& demuxer, int threads);
-
-    const AVCodecContext& context() const { return *context_; }
 
     /// Null ends the input. Call pull() until it gives nothing before the next push().
     void push(const AVPacket* packet);
@@ -53,13 +31,22 @@ public:
     void forget_errors() { failed_ = false; }
 
 private:
+    void open_codec();
+    std::optional<Picture> receive();
     void note_error();
     Picture describe(AvFrame frame) const;
+    void settle_times(Picture& picture) const;
 
     const Container& container_;
     Ticks frame_time_;
     std::atomic<bool> damaged_ = false;
+    int threads_;
+    /// Null for as long as every packet comes decoded.
     AvCodec context_;
+    std::optional<Picture> decoded_;
+    GifDisposal gif_disposal_;
+    /// Of the latest picture file.
+    PictureMetadata metadata_;
     std::optional<Picture> held_;
     /// When the latest picture begins and ends.
     std::optional<std::pair<Ticks, Ticks>> previous_;

@@ -7,6 +7,7 @@
 #include "fail.hpp"
 #include "media.hpp"
 #include "text.hpp"
+#include "transparency.hpp"
 
 namespace gobo::media {
 namespace {
@@ -24,8 +25,8 @@ Ticks stated(std::int64_t time, AVRational base) {
     return is_sane(ticks.count()) ? ticks : Ticks{};
 }
 
-std::string tag(const AVStream& stream, const char* name) {
-    const AVDictionaryEntry* entry = av_dict_get(stream.metadata, name, nullptr, 0);
+std::string tag(const AVDictionary* tags, const char* name) {
+    const AVDictionaryEntry* entry = av_dict_get(tags, name, nullptr, 0);
     return entry != nullptr ? entry->value : "";
 }
 
@@ -55,13 +56,14 @@ Demuxer::Demuxer(const std::string& input, const SourceOptions& options, const S
     const std::string extension = lower_case(std::filesystem::path(input).extension().string());
     one_picture_ = container_->holds_pictures() && container_->seekable() &&
                    (extension == ".jpg" || extension == ".jpeg");
+    later_alpha_ = find_later_alpha();
     choose_streams(warn);
     measure(options);
 
     if (options.start <= Ticks{}) return;
     if (pattern_) {
         pictures_ = std::clamp<std::int64_t>(rate_.frame_at(options.start) - 1, 0, std::ssize(numbers_) - 1);
-    } else if (!container_->holds_pictures() && !has_flag(AVFMT_NOTIMESTAMPS)) {
+    } else if (!container_->holds_pictures() && !container_->has_flag(AVFMT_NOTIMESTAMPS)) {
         const Ticks from = options.start - rate_.time_of(lead_in_pictures);
         if (seek(from)) {
             if (gather(from)) return;
@@ -112,8 +114,8 @@ void Demuxer::choose_streams(const Warn& warn) {
         auto track = std::make_shared<AudioTrack>();
         track->parameters.reset(allocated(avcodec_parameters_alloc()));
         check(avcodec_parameters_copy(track->parameters.get(), &parameters), "read the sound");
-        track->language = tag(*stream, "language");
-        track->title = tag(*stream, "title");
+        track->language = tag(stream->metadata, "language");
+        track->title = tag(stream->metadata, "title");
         track->disposition = stream->disposition;
         clocks_[stream->index] = {.index = static_cast<int>(audio_.size())};
         audio_.push_back(std::move(track));
@@ -140,7 +142,7 @@ void Demuxer::measure(const SourceOptions& options) {
     AVFormatContext& context = container_->context();
     AVStream& video = container_->video();
     rate_ = nominal_rate(context, video);
-    if (has_flag(AVFMT_NOTIMESTAMPS)) return;
+    if (container_->has_flag(AVFMT_NOTIMESTAMPS)) return;
 
     // The container's own start time is rounded to microseconds, and counts streams that are not in use.
     std::optional<Ticks> first;
@@ -162,14 +164,34 @@ void Demuxer::measure(const SourceOptions& options) {
     }
 }
 
-bool Demuxer::has_flag(int flag) const {
-    return (container_->context().iformat->flags & flag) != 0;
+bool Demuxer::find_later_alpha() {
+    if (!pattern_) return container_->is("gif") && container_->seekable() && gif_turns_clear(*container_);
+    const AVCodecID codec = container_->video().codecpar->codec_id;
+    const bool found = std::ranges::any_of(std::span(numbers_).subspan(1), [&](std::int64_t number) {
+        return stop_ || declares_alpha(pattern_->path_of(number).string(), codec);
+    });
+    // What was said of those files is not about the first.
+    capture_media_log();
+    return found;
+}
+
+StreamMetadata Demuxer::metadata() const {
+    const AVFormatContext& context = container_->context();
+    StreamMetadata metadata{.title = tag(context.metadata, "title")};
+    for (const AVChapter* chapter : std::span(context.chapters, context.nb_chapters)) {
+        metadata.chapters.push_back({tag(chapter->metadata, "title"),
+                                     stated(chapter->start, chapter->time_base) - beginning_,
+                                     stated(chapter->end, chapter->time_base) - beginning_});
+    }
+    for (const AVStream* stream : std::span(context.streams, context.nb_streams))
+        metadata.subtitle_tracks += stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE ? 1 : 0;
+    return metadata;
 }
 
 bool Demuxer::seek(Ticks time) {
     if (!container_->seekable() && !container_->is("hls")) return false;
     // Where the clock may jump there is no index, and a seek lands anywhere between key frames.
-    const bool unindexed = has_flag(AVFMT_TS_DISCONT) != 0;
+    const bool unindexed = container_->has_flag(AVFMT_TS_DISCONT);
     if (unindexed && time >= length_.value_or(Ticks{})) return false;
     // Sound can be stored a little ahead of its pictures.
     const Ticks target = std::min(time, length_.value_or(time)) - (unindexed ? 30s : 1s);
@@ -244,7 +266,7 @@ AvPacket Demuxer::next_packet() {
         av_packet_rescale_ts(packet.get(), container_->context().streams[packet->stream_index]->time_base,
                              tick_base);
         for (std::int64_t* time : {&packet->pts, &packet->dts}) {
-            const bool known = is_sane(*time) && !has_flag(AVFMT_NOTIMESTAMPS);
+            const bool known = is_sane(*time) && !container_->has_flag(AVFMT_NOTIMESTAMPS);
             *time = known ? *time - beginning_.count() : AV_NOPTS_VALUE;
         }
         if (packet->duration < 0 || Ticks(packet->duration) > 24h) packet->duration = 0;
@@ -255,7 +277,7 @@ AvPacket Demuxer::next_packet() {
         if (clock == clocks_.end()) continue;
         // Transport streams that were simply joined get this flag at the seam.
         if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 &&
-            (!has_flag(AVFMT_TS_DISCONT) || container_->is("mpeg")))
+            (!container_->has_flag(AVFMT_TS_DISCONT) || container_->is("mpeg")))
             damage_ = "is cut short or damaged";
         retime(*packet, clock->second);
         return packet;
@@ -265,7 +287,7 @@ AvPacket Demuxer::next_packet() {
 
 void Demuxer::retime(AVPacket& packet, Clock& clock) {
     packet.stream_index = clock.index;
-    if (packet.dts != AV_NOPTS_VALUE && clock.expected && has_flag(AVFMT_TS_DISCONT)) {
+    if (packet.dts != AV_NOPTS_VALUE && clock.expected && container_->has_flag(AVFMT_TS_DISCONT)) {
         const auto lead = [&](Ticks shift) { return Ticks(packet.dts) + shift - *clock.expected; };
         if (lead(clock.shift) < -Ticks(packet.duration) - 50ms || lead(clock.shift) > 10s) {
             // The first stream to meet a jump closes it, and the others follow so as to stay in step.
@@ -279,7 +301,7 @@ void Demuxer::retime(AVPacket& packet, Clock& clock) {
     if (clock.index != video_index) {
         if (packet.pts == AV_NOPTS_VALUE) packet.pts = clock.expected.value_or(Ticks{}).count();
         packet.dts = packet.pts;
-    } else if (has_flag(AVFMT_NOTIMESTAMPS)) {
+    } else if (container_->has_flag(AVFMT_NOTIMESTAMPS)) {
         packet.duration = 0;
     }
     if (packet.dts != AV_NOPTS_VALUE) clock.expected = Ticks(packet.dts + packet.duration);

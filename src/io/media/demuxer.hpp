@@ -36,6 +36,12 @@ public:
     bool is_sequence() const { return pattern_.has_value(); }
     Rate rate() const { return rate_; }
 
+    /// Whether a picture after the first may be transparent.
+    bool has_later_alpha() const { return later_alpha_; }
+
+    /// Of the whole input.
+    StreamMetadata metadata() const;
+
     /// As far as the header or the file names tell.
     std::optional<Ticks> length() const { return length_; }
 
@@ -59,7 +65,7 @@ private:
     void choose_streams(const Warn& warn);
     void discard_other_streams();
     void measure(const SourceOptions& options);
-    bool has_flag(int flag) const;
+    bool find_later_alpha();
     bool seek(Ticks time);
     bool gather(Ticks start);
     AvPacket next_packet();
@@ -72,6 +78,7 @@ private:
     std::vector<std::int64_t> numbers_;
     std::optional<Container> container_;
     bool one_picture_ = false;
+    bool later_alpha_ = false;
     std::int64_t pictures_ = 0;
 
     std::vector<std::shared_ptr<const AudioTrack>> audio_;

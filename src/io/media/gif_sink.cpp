@@ -79,9 +79,9 @@ AvFrame with_palette(const Frame& frame, const Indexed& indexed, bool holes) {
 struct PaletteWorker {
     PaletteWorker(const FrameFormat& given, const FrameFormat& rgb) : to_rgb(make_conversion(given, rgb)) {}
 
-    AvFrame operator()(const Frame& frame, bool holes) {
+    AvFrame operator()(const Frame& frame, bool holes, int entries) {
         const Frame rgb = to_rgb(frame);
-        return with_palette(rgb, quantize(rgb, Indexed::most - (holes ? 1 : 0)), holes);
+        return with_palette(rgb, quantize(rgb, entries - (holes ? 1 : 0)), holes);
     }
 
     Conversion to_rgb;
@@ -96,6 +96,7 @@ public:
         : path_(std::move(path)),
           overwrite_(options.overwrite),
           threads_(std::clamp(options.threads, 1, 4)),
+          entries_(static_cast<int>(std::lerp(Indexed::most, Indexed::most / 2, options.economy))),
           warn_(std::move(warn)),
           encoder_(require_encoder("gif")) {
         check_output_path(path_, overwrite_);
@@ -145,7 +146,7 @@ public:
                             frame.indexed->count, holes ? " and transparency" : "", path_));
         }
         const auto work = [this, frame, holes] {
-            return (*palette_workers_.lend(given_, rgb_))(frame, holes);
+            return (*palette_workers_.lend(given_, rgb_))(frame, holes, entries_);
         };
         coming_.emplace_back(std::async(threads_ > 1 ? std::launch::async : std::launch::deferred, work),
                              time);
@@ -161,6 +162,7 @@ public:
         muxer_->finish();
     }
 
+    std::int64_t file_size() const override { return muxer_->file_size(); }
     void commit() override { muxer_->commit(); }
     std::string commit_partial() override { return muxer_->commit_partial(); }
 
@@ -193,6 +195,8 @@ private:
     std::string path_;
     bool overwrite_;
     int threads_;
+    /// Of a palette that is chosen here.
+    int entries_;
     /// Emptied once it has been used.
     Warn warn_;
     Encoder encoder_;

@@ -1,28 +1,8 @@
 #include "indexed.hpp"
 
-#include <png.h>
+#include <algorithm>
 
-#include "fail.hpp"
-#include "media.hpp"
-
-namespace gobo {
-
-std::string encode_png(const Indexed& picture, Size size) {
-    png_image image{.version = PNG_IMAGE_VERSION,
-                    .width = static_cast<png_uint_32>(size.width),
-                    .height = static_cast<png_uint_32>(size.height),
-                    .format = PNG_FORMAT_RGBA_COLORMAP,
-                    .colormap_entries = static_cast<png_uint_32>(picture.palette.size())};
-    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
-    std::string bytes(length, 0);
-    if (png_image_write_to_memory(&image, bytes.data(), &length, 0, picture.indices.data(), 0,
-                                  picture.palette.data()) == 0)
-        fail("the PNG encoder failed: {}", image.message);
-    bytes.resize(length);
-    return bytes;
-}
-
-}  // namespace gobo
+#include "picture_writers.hpp"
 
 namespace gobo::media {
 namespace {
@@ -31,6 +11,8 @@ namespace {
 bool add_alpha(const Frame& frame, Indexed& indexed) {
     const auto [width, height] = frame.format.size;
     std::vector<std::int16_t> entries(256 * 256, -1);
+    if (const auto clear = std::ranges::find(indexed.palette, 0, &Rgba::a); clear != indexed.palette.end())
+        entries[0] = static_cast<std::int16_t>(clear - indexed.palette.begin());
     for (int y = 0; y < height; ++y) {
         const auto [alphas, step] = alpha_row(frame, y);
         for (int x = 0; x < width; ++x) {
@@ -59,17 +41,12 @@ bool has_indices(const Frame& frame) {
            std::ssize(frame.indexed->indices) == size.width * size.height;
 }
 
-std::pair<const std::uint8_t*, int> alpha_row(const Frame& frame, int y) {
-    if (frame.format.is_rgb()) return {frame.planes[0].row(y) + 3, 4};
-    return {frame.planes[3].row(y), 1};
-}
-
-std::optional<std::string> indexed_png(const Frame& frame) {
+std::optional<std::string> indexed_png(const Frame& frame, std::optional<double> dpi) {
     if (!has_indices(frame)) return std::nullopt;
-    if (!frame.format.alpha) return encode_png(*frame.indexed, frame.format.size);
+    if (!frame.format.alpha) return pictures::encode_png(*frame.indexed, frame.format.size, dpi);
     Indexed indexed = *frame.indexed;
     if (!add_alpha(frame, indexed)) return std::nullopt;
-    return encode_png(indexed, frame.format.size);
+    return pictures::encode_png(indexed, frame.format.size, dpi);
 }
 
 }  // namespace gobo::media

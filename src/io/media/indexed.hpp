@@ -11,11 +11,8 @@ namespace gobo::media {
 /// Whether the frame has indices for its pixels, as it is now.
 bool has_indices(const Frame& frame);
 
-/// The alpha of row `y`, which must be there, and the bytes from one pixel's to the next.
-std::pair<const std::uint8_t*, int> alpha_row(const Frame& frame, int y);
-
 /// A PNG with the frame's palette, and after it an entry for each see-through form of a colour. Nothing
 /// if those are more than 256.
-std::optional<std::string> indexed_png(const Frame& frame);
+std::optional<std::string> indexed_png(const Frame& frame, std::optional<double> dpi);
 
 }  // namespace gobo::media

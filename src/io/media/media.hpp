@@ -21,10 +21,7 @@ std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions
 std::vector<std::string> listed_files(const std::string& path);
 
 /// As Host::decode_picture() promises.
-Frame decode_picture(const Bytes& bytes);
-
-/// An indexed PNG, with as few bits a pixel as its palette needs.
-std::string encode_png(const Indexed& picture, Size size);
+Frame decode_picture(const Bytes& bytes, PictureUse use = PictureUse::color);
 
 struct EncodeOptions {
     /// The name of an encoder (libx265) or of a codec (hevc).
@@ -32,9 +29,14 @@ struct EncodeOptions {
     std::optional<double> crf;
     /// The most bits a second.
     std::optional<std::int64_t> bitrate;
+    /// For GIF and WebP: how much of their quality to give up for a smaller file, from 0 to 1.
+    double economy = 0;
     bool overwrite = false;
     int threads = 1;
 };
+
+/// Whether it is one GIF or WebP file, for which --max-size is.
+bool can_limit_size(const std::string& output);
 
 /// For an output that has no video encoder: throws if the options would set one up.
 void refuse_encoding(const EncodeOptions& options, const std::string& output);

@@ -49,13 +49,14 @@ public:
         info_.offset = options.start;
         if (options.duration) end_ = options.start + *options.duration;
         Picture first = first_picture();
-        normalizer_.emplace(first, decoder_.context().codec_id, options);
+        normalizer_.emplace(first, options, demuxer_.has_later_alpha());
         info_.format = normalizer_->format();
-        stored_as_ = fmt::format("{} {}x{} {}", avcodec_get_name(decoder_.context().codec_id),
-                                 first.frame->width, first.frame->height,
+        stored_as_ = fmt::format("{} {}x{} {}", demuxer_.container().codec_name(), first.frame->width,
+                                 first.frame->height,
                                  av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.frame->format)));
         if (options.rate || is_still_) converter_.emplace(info_.rate);
         expect_duration(first);
+        keep_metadata(first);
         for (Picture& earlier : std::exchange(lead_in_, {})) {
             if (cuts_slots()) {
                 earlier.pts -= origin_;
@@ -188,6 +189,7 @@ private:
     [[noreturn]] void explain_no_picture() const {
         if (stop_) fail("stopped before its first frame");
         check_logged_size();
+        demuxer_.container().refuse_unread_format();
         if (demuxer_.container().is("mov") && !demuxer_.container().seekable()) {
             fail(
                 "an MP4 with its index at the end cannot be streamed; save it as a file first, or make it "
@@ -214,6 +216,19 @@ private:
         }
     }
 
+    /// Chapters are cut to the range.
+    void keep_metadata(const Picture& first) {
+        info_.metadata = demuxer_.metadata();
+        if (first.dpi < 65'535.0) info_.metadata.dpi = first.dpi;
+        const bool has_end = info_.duration && (options_.duration || options_.frames);
+        for (Chapter& chapter : info_.metadata.chapters) {
+            chapter.start = std::max(chapter.start - info_.offset, Ticks{});
+            chapter.end = std::min(chapter.end - info_.offset, has_end ? *info_.duration : Ticks::max());
+        }
+        std::erase_if(info_.metadata.chapters,
+                      [](const Chapter& chapter) { return chapter.end <= chapter.start; });
+    }
+
     /// The mirror image of the rule for the start, so that consecutive ranges fit together.
     void admit(Picture picture) {
         range_ended_ = decoder_.ended();
@@ -222,10 +237,10 @@ private:
             range_ended_ = was_cut_ = true;
         }
         picture.pts -= origin_;
-        // A live run letterboxes a picture of a new shape, where the normalizer would stretch it.
+        // A live run fits a picture of a new size to its outputs itself.
         const Size size{picture.frame->width, picture.frame->height};
         if (std::exchange(stored_size_, size).value_or(size) != size && demuxer_.container().is_live()) {
-            normalizer_.emplace(picture, decoder_.context().codec_id, options_);
+            normalizer_.emplace(picture, options_);
         }
         normalizer_->push(std::move(picture));
         wants_neighbour_ = range_ended_ && !decoder_.ended() && normalizer_->reads_neighbours();

@@ -96,6 +96,24 @@ int Muxer::encoder_flags() const {
     return (context_->oformat->flags & AVFMT_GLOBALHEADER) != 0 ? AV_CODEC_FLAG_GLOBAL_HEADER : 0;
 }
 
+void Muxer::set_title_and_chapters(const StreamMetadata& metadata) {
+    if (!metadata.title.empty()) av_dict_set(&context_->metadata, "title", metadata.title.c_str(), 0);
+    if (metadata.chapters.empty()) return;
+    constexpr AVRational milliseconds{1, 1000};
+    // The context frees them.
+    context_->chapters =
+        static_cast<AVChapter**>(allocated(av_calloc(metadata.chapters.size(), sizeof(void*))));
+    for (const Chapter& given : metadata.chapters) {
+        auto* chapter = static_cast<AVChapter*>(allocated(av_mallocz(sizeof(AVChapter))));
+        context_->chapters[context_->nb_chapters++] = chapter;
+        chapter->id = context_->nb_chapters;
+        chapter->time_base = milliseconds;
+        chapter->start = from_ticks(given.start, milliseconds);
+        chapter->end = from_ticks(given.end, milliseconds);
+        if (!given.title.empty()) av_dict_set(&chapter->metadata, "title", given.title.c_str(), 0);
+    }
+}
+
 void Muxer::begin() {
     std::string settings;
     if (timeout_) {
@@ -134,6 +152,10 @@ void Muxer::finish() {
     if (context_->pb != nullptr) avio_flush(context_->pb);
     check_written(0);
     if (!pipe_) check_written(avio_closep(&context_->pb));
+}
+
+std::int64_t Muxer::file_size() const {
+    return static_cast<std::int64_t>(std::filesystem::file_size(file_->staging_path()));
 }
 
 void Muxer::commit() {

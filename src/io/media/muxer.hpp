@@ -25,11 +25,16 @@ public:
     /// The flags with which to open an encoder for this container.
     int encoder_flags() const;
 
+    /// Before begin().
+    void set_title_and_chapters(const StreamMetadata& metadata);
+
     void begin();
 
     /// Takes the packet's data. Its times are in `time_base`.
     void write(AVPacket& packet, const AVStream& stream, AVRational time_base);
     void finish();
+    /// Of a finished file.
+    std::int64_t file_size() const;
     void commit();
     std::string commit_partial();
 

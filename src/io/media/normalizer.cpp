@@ -1,5 +1,8 @@
 #include "normalizer.hpp"
 
+extern "C" {
+#include <libavutil/csp.h>
+}
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +10,7 @@
 
 #include "compat.hpp"
 #include "convert.hpp"
+#include "media.hpp"
 #include "pixels.hpp"
 
 namespace gobo::media {
@@ -40,29 +44,22 @@ ColorTags tags_of(const AVFrame& frame) {
     return tags;
 }
 
-/// Palettes always have room for alpha, and so does all that the GIF decoder gives.
-bool uses_alpha(const AVFrame& frame, AVCodecID codec) {
-    const auto any_clear = [](const std::uint8_t* bytes, int count) {
-        const auto* colors = reinterpret_cast<const std::uint32_t*>(bytes);
-        return std::any_of(colors, colors + count, [](std::uint32_t argb) { return argb >> 24 != 255; });
-    };
-    const auto any_row = [&](auto&& test) {
-        for (int y = 0; y < frame.height; ++y) {
-            if (test(frame.data[0] + std::ptrdiff_t{y} * frame.linesize[0])) return true;
-        }
-        return false;
-    };
-    if (frame.format == AV_PIX_FMT_PAL8) {
-        // Entries past the end of a short palette may be anything, so only those in use count.
-        return any_row([&](const std::uint8_t* row) {
-            return std::any_of(row, row + frame.width,
-                               [&](int index) { return any_clear(frame.data[1] + 4 * index, 1); });
-        });
-    }
-    if (codec == AV_CODEC_ID_GIF && frame.format == AV_PIX_FMT_RGB32) {
-        return any_row([&](const std::uint8_t* row) { return any_clear(row, frame.width); });
-    }
-    return has_alpha(static_cast<AVPixelFormat>(frame.format));
+/// Standard definition's primaries are near enough, and are often tagged on video that does not have them.
+const AVColorPrimariesDesc* wide_primaries(int code) {
+    const bool usual = code == AVCOL_PRI_BT709 || code == AVCOL_PRI_BT470BG || code == AVCOL_PRI_SMPTE170M ||
+                       code == AVCOL_PRI_SMPTE240M || code == AVCOL_PRI_SMPTE428;
+    return usual ? nullptr : av_csp_primaries_desc_from_id(static_cast<AVColorPrimaries>(code));
+}
+
+std::optional<SrgbConverter> converter_for(const Bytes& profile, const ColorTags& tags, bool deep) {
+    const auto samples = deep ? SrgbConverter::Samples::rgba16 : SrgbConverter::Samples::rgba8;
+    if (!profile.empty()) return SrgbConverter::of_profile(profile, samples);
+    const AVColorPrimariesDesc* wide = wide_primaries(tags.primaries);
+    if (wide == nullptr) return std::nullopt;
+    const auto point = [](AVCIExy at) { return std::array{av_q2d(at.x), av_q2d(at.y)}; };
+    return SrgbConverter::of_primaries(
+        {point(wide->prim.r), point(wide->prim.g), point(wide->prim.b), point(wide->wp)},
+        tags.transfer == AVCOL_TRC_IEC61966_2_1, samples);
 }
 
 Size transposed(Size size, bool transpose) {
@@ -115,46 +112,92 @@ bool Normalizer::Shape::is_hdr() const {
            tags.transfer == AVCOL_TRC_LINEAR;
 }
 
-Normalizer::Normalizer(const Picture& first, AVCodecID codec, const SourceOptions& options)
-    : mirror_(options.mirror), threads_(std::clamp(options.threads, 1, 4)) {
+Normalizer::Normalizer(const Picture& first, const SourceOptions& options, bool alpha)
+    : mirror_(options.mirror),
+      nearest_(options.nearest),
+      threads_(std::clamp(options.threads, 1, 4)),
+      scale_(make_conversion, Conformer::Fit::stretch),
+      box_(make_conversion, Conformer::Fit::clear_bars) {
     const Shape shape = shape_of(first);
-    const Size square = with_square_pixels(*first.frame);
-    const Size upright = transposed(square, shape.orientation.transpose);
-    format_ = {.size = wanted_size(options, upright),
+    first_upright_ = shape.upright;
+    format_ = {.size = wanted_size(options, shape.upright),
                .layout = nearest_layout(shape.pixels),
-               .alpha = uses_alpha(*first.frame, codec),
+               .alpha = alpha || first.uses_alpha(),
                .tags = shape.is_hdr() ? ColorTags{.range = Range::limited} : shape.tags};
-    if (format_.is_rgb()) format_.tags.range = Range::full;
     // Turned on its side, 4:2:2 would be 4:4:0.
     if (format_.layout == Layout::yuv422 && shape.orientation.transpose) format_.layout = Layout::yuv444;
-    filtered_ = format_;
-    if (options.nearest) filtered_.size = upright;
+    const Plan plan = plan_for(shape);
+    if (plan.colors || wide_primaries(format_.tags.primaries) != nullptr)
+        format_.tags.primaries = AVCOL_PRI_BT709;
+    if (plan.colors) format_.tags.matrix = Matrix::bt709;
+    format_.layout = plan.colors ? Layout::rgb : plan.filtered.layout;
+    if (format_.is_rgb()) format_.tags.range = Range::full;
 
     if (shape.interlaced) steps_ += ", deinterlaced";
     if (shape.is_hdr()) steps_ += ", tone-mapped";
-    if (square != shape.size) steps_ += ", pixels made square";
+    if (plan.colors) steps_ += ", converted to sRGB";
+    if (transposed(shape.upright, shape.orientation.transpose) != shape.size)
+        steps_ += ", pixels made square";
     if (first.orientation != Orientation{}) steps_ += ", turned upright";
-    if (format_.size != upright) steps_ += options.nearest ? ", scaled with hard edges" : ", scaled";
+    if (format_.size != shape.upright) steps_ += nearest_ ? ", scaled with hard edges" : ", scaled";
     if (mirror_) steps_ += ", mirrored";
 }
 
 Normalizer::Shape Normalizer::shape_of(const Picture& picture) const {
     const AVFrame& frame = *picture.frame;
     Shape shape{.size = {frame.width, frame.height},
+                .upright = transposed(with_square_pixels(frame), picture.orientation.transpose),
                 .pixels = without_range(static_cast<AVPixelFormat>(frame.format)),
                 .tags = tags_of(frame),
-                .orientation = picture.orientation};
+                .orientation = picture.orientation,
+                .opaque = picture.opaque,
+                .profile = picture.profile};
     shape.orientation.flip_x ^= mirror_;
+    // Its profile says what the samples of a float picture mean.
+    if (!shape.profile.empty() && shape.tags.transfer == AVCOL_TRC_LINEAR)
+        shape.tags.transfer = AVCOL_TRC_BT709;
     // Once in the graph, bwdif stays: it lets progressive frames through. It refuses tiny planes.
-    shape.interlaced =
-        (shape_.interlaced || is_interlaced(frame)) && std::min(frame.width, frame.height) >= 16;
+    shape.interlaced = (shape_.interlaced || picture.interlaced) && std::min(frame.width, frame.height) >= 16;
     return shape;
+}
+
+Normalizer::Plan Normalizer::plan_for(const Shape& shape) const {
+    // It is fitted into the first picture's shape, and then stretched as that one is. Bars of under 1% are no
+    // bars.
+    const Size fitted = fit_within(shape.upright, first_upright_);
+    const auto side = [](std::int64_t part, std::int64_t whole, int to) {
+        return 100 * part >= 99 * whole
+                   ? to
+                   : static_cast<int>(std::max<std::int64_t>((part * to + whole / 2) / whole, 1));
+    };
+    Plan plan{.filtered = format_,
+              .size = {side(fitted.width, first_upright_.width, format_.size.width),
+                       side(fitted.height, first_upright_.height, format_.size.height)}};
+    const Size stored = transposed(shape.size, shape.orientation.transpose);
+    const bool scales_alpha = format_.alpha && !nearest_ && stored != plan.size;
+    plan.filtered.size = nearest_ ? shape.upright : scales_alpha ? stored : plan.size;
+
+    // Video takes the quick way to RGB, from planes of its own kind.
+    const bool stays_yuv =
+        nearest_layout(shape.pixels) != Layout::rgb && shape.profile.empty() && !scales_alpha;
+    const bool deep = !stays_yuv && av_pix_fmt_desc_get(shape.pixels)->comp[0].depth > 8;
+    if (!shape.is_hdr()) plan.colors = converter_for(shape.profile, shape.tags, deep);
+    plan.is_deep = plan.colors && deep;
+    if (plan.colors && stays_yuv) {
+        plan.filtered.layout = shape.orientation.transpose ? Layout::yuv444 : nearest_layout(shape.pixels);
+        plan.filtered.tags = shape.tags;
+    } else if (plan.colors || scales_alpha) {
+        plan.filtered.layout = Layout::rgb;
+        plan.filtered.tags.range = Range::full;
+    }
+    return plan;
 }
 
 std::string Normalizer::filters_for(const Shape& shape) const {
     std::vector<std::string> filters;
-    const Size size = transposed(filtered_.size, shape.orientation.transpose);
-    const AVPixelFormat wanted = pixel_format(format_);
+    const FrameFormat& to = plan_.filtered;
+    const Size size = transposed(to.size, shape.orientation.transpose);
+    const AVPixelFormat wanted = plan_.is_deep ? AV_PIX_FMT_RGBA64 : pixel_format(to);
     if (shape.interlaced) {
         // The scaler does nothing unless bwdif needs another pixel format.
         filters.push_back(scale(shape.size, shape.tags, shape.tags) +
@@ -162,13 +205,13 @@ std::string Normalizer::filters_for(const Shape& shape) const {
     }
     ColorTags tags = shape.tags;
     if (shape.is_hdr()) {
-        filters.push_back(tone_map(size, tags, nearest_layout(shape.pixels) == Layout::rgb, format_.alpha));
+        filters.push_back(tone_map(size, tags, nearest_layout(shape.pixels) == Layout::rgb, to.alpha));
         tags = {};
     }
-    const bool stray_alpha = format_.is_rgb() && !format_.alpha && has_alpha(shape.pixels);
+    const bool stray_alpha = to.is_rgb() && !to.alpha && has_alpha(shape.pixels) && !shape.opaque;
     if (!filters.empty() || stray_alpha || shape.size != size || shape.pixels != wanted ||
-        tags.matrix != format_.tags.matrix || tags.range != format_.tags.range) {
-        filters.push_back(scale(size, tags, format_.tags, format_.is_rgb() || tags != format_.tags));
+        tags.matrix != to.tags.matrix || tags.range != to.tags.range) {
+        filters.push_back(scale(size, tags, to.tags, to.is_rgb() || tags != to.tags));
         if (stray_alpha) filters.emplace_back("format=rgb24");
         filters.push_back(fmt::format("format={}", av_get_pix_fmt_name(wanted)));
     }
@@ -196,6 +239,7 @@ void Normalizer::filter(Picture picture, Span span) {
     if (shape != shape_) {
         flush();
         shape_ = shape;
+        plan_ = plan_for(shape);
         if (const std::string filters = filters_for(shape); !filters.empty())
             graph_.emplace(frame, filters, threads_);
     }
@@ -224,15 +268,34 @@ void Normalizer::drain() {
     }
 }
 
+Frame Normalizer::in_srgb(const Frame& frame) {
+    FrameFormat rgb{.size = frame.format.size, .alpha = frame.format.alpha, .tags = format_.tags};
+    rgb.tags.range = Range::full;
+    const bool is_rgb = frame.format.is_rgb();
+    Frame result = is_rgb ? color_pool_.make(rgb) : reformat(frame, rgb, color_pool_);
+    const Plane from = (is_rgb ? frame : result).planes[0];
+    if (!color_threads_) color_threads_.emplace(threads_);
+    color_threads_->for_bands(rgb.size.height, 64, [&](int begin, int end, int /*worker*/) {
+        for (int y = begin; y < end; ++y)
+            plan_.colors->convert_row(from.row(y), result.planes[0].row(y), rgb.size.width);
+    });
+    return result;
+}
+
 void Normalizer::deliver(AvFrame pixels) {
     const Span span = times_.front();
     times_.pop_front();
     if (!span) return;
-    Frame frame = wrap(std::move(pixels), filtered_);
-    if (filtered_ != format_) {
-        const Frame unscaled = std::exchange(frame, pool_.make(format_));
+    Frame frame = wrap(std::move(pixels), plan_.filtered);
+    if (plan_.colors) frame = in_srgb(frame);
+    FrameFormat scaled = frame.format;
+    scaled.size = plan_.size;
+    if (nearest_ && scaled != frame.format) {
+        const Frame unscaled = std::exchange(frame, pool_.make(scaled));
         scale_nearest(unscaled, frame);
-    } else if (frame.planes[0].stride < 0) {
+    }
+    frame = box_(scale_(frame, scaled), format_);
+    if (frame.planes[0].stride < 0) {
         // FFmpeg flips by pointing at the last row and stepping backwards, which OpenGL cannot upload.
         const Frame backwards = std::exchange(frame, pool_.make(format_));
         for (int plane = 0; plane < format_.plane_count(); ++plane) copy_plane(backwards, frame, plane);

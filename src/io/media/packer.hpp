@@ -24,6 +24,9 @@ public:
 
     AvFrame operator()(const Frame& frame);
 
+    /// For an encoder that takes RGBA as a Frame.
+    Frame convert(const Frame& frame) const { return convert_(frame); }
+
 private:
     Frame padded(const Frame& frame);
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "fail.hpp"
+#include "pictures.hpp"
 #include "pipe_calls.hpp"
 
 namespace gobo::media {
@@ -16,22 +17,38 @@ PipeReader::PipeReader(const std::string& name, const StopFlag& stop) : stop_(st
     if (descriptor >= 0) file_.reset(fdopen(descriptor, "rb"));
     if (!file_) fail("{}", error_text(AVERROR(errno)));
     struct stat about{};
-    if (fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0) {
-        seekable_ = true;
-        empty_ = about.st_size == 0;
+    seekable_ =
+        fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0;
+    const auto has = [&](std::string_view mark) { return head_.find(mark) != std::string::npos; };
+    extend_head(16);
+    if (has("ftyp")) extend_head(pictures::head_bytes);
+    // An APNG says that it is one before its first pixels.
+    while (has("\x89PNG") && !has("IDAT") && head_.size() < 1 << 20 && extend_head(head_.size() + 1)) {
+    }
+    if (seekable_) {
+        seek(0, SEEK_SET);
         return;
     }
-    constexpr std::string_view gif = "GIF8";
-    for (char byte = 0; head_.size() < gif.size() && read_descriptor(&byte, 1) == 1;) head_ += byte;
-    empty_ = head_.empty();
-    if (head_ == gif) spool();
+    unread_ = head_.size();
+    if (head_.starts_with("GIF8") || (has("\x89PNG") && head_.find("acTL") < head_.find("IDAT"))) spool();
+}
+
+/// To at least this size. False if the input ends first.
+bool PipeReader::extend_head(std::size_t size) {
+    std::array<char, 4096> bytes{};
+    while (head_.size() < size) {
+        const int count = read_descriptor(bytes.data(), bytes.size());
+        if (count <= 0) return false;
+        head_.append(bytes.data(), count);
+    }
+    return true;
 }
 
 void PipeReader::close_file(std::FILE* file) {
     std::fclose(file);
 }
 
-/// FFmpeg reads a GIF twice, first to count its frames.
+/// FFmpeg seeks in these: it reads a GIF twice, first to count its frames.
 void PipeReader::spool() {
     Owner<std::FILE, close_file> copy(open_scratch_file());
     std::array<std::uint8_t, 1 << 14> bytes{};
@@ -46,9 +63,9 @@ void PipeReader::spool() {
 }
 
 int PipeReader::read(std::uint8_t* bytes, int size) {
-    if (head_.empty()) return read_descriptor(bytes, size);
-    const std::size_t count = head_.copy(reinterpret_cast<char*>(bytes), size);
-    head_.erase(0, count);
+    if (unread_ == 0) return read_descriptor(bytes, size);
+    const std::size_t count = head_.copy(reinterpret_cast<char*>(bytes), size, head_.size() - unread_);
+    unread_ -= count;
     return static_cast<int>(count);
 }
 

@@ -8,6 +8,7 @@ extern "C" {
 #include <algorithm>
 
 #include "conformer.hpp"
+#include "container.hpp"
 #include "convert.hpp"
 #include "fail.hpp"
 #include "media.hpp"
@@ -88,14 +89,15 @@ public:
         }
         if (const auto layout = unpacked_layout(format.packing))
             unpacked_ = {.size = format.size, .layout = *layout, .tags = format.tags};
-        adapt_to({blank()});
+        adapt_to({blank(), AV_CODEC_ID_RAWVIDEO, {}});
     }
 
     const FrameFormat& format() const { return normalizer_->format(); }
 
     std::optional<Frame> read(std::span<const std::uint8_t> bytes) {
-        Picture picture{jpeg_ ? decode(bytes) : copy(bytes)};
-        if (!picture.frame) return std::nullopt;
+        AvFrame frame = jpeg_ ? decode(bytes) : copy(bytes);
+        if (!frame) return std::nullopt;
+        Picture picture(std::move(frame), AV_CODEC_ID_RAWVIDEO, {});
         adapt_to(picture);
         normalizer_->push(std::move(picture));
         return normalizer_->pull();
@@ -146,7 +148,7 @@ private:
 
     void adapt_to(const Picture& picture) {
         const std::array shape{picture.frame->width, picture.frame->height, picture.frame->format};
-        if (shape != shape_) normalizer_.emplace(picture, AV_CODEC_ID_RAWVIDEO, options_);
+        if (shape != shape_) normalizer_.emplace(picture, options_);
         shape_ = shape;
     }
 

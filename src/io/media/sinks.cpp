@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fail.hpp"
+#include "sequence_pattern.hpp"
 #include "text.hpp"
 
 namespace gobo {
@@ -12,7 +13,8 @@ namespace gobo {
 using namespace media;
 
 std::vector<std::string> media_extensions() {
-    return {".mp4", ".mov", ".mkv", ".webm", ".gif", ".png", ".jpg", ".jpeg", ".y4m"};
+    return {".mp4", ".mov", ".mkv",  ".webm", ".gif",  ".webp", ".apng",
+            ".png", ".jpg", ".jpeg", ".tif",  ".tiff", ".y4m"};
 }
 
 std::string media_version() {
@@ -29,6 +31,13 @@ bool has_protocol(const char* name) {
         if (std::string_view(protocol) == name) return true;
     }
     return false;
+}
+
+bool can_limit_size(const std::string& output) {
+    const std::string extension = lower_case(std::filesystem::path(output).extension().string());
+    std::error_code missing;
+    return (extension == ".gif" || extension == ".webp") && !SequencePattern::parse(output) &&
+           !std::filesystem::is_other(output, missing);
 }
 
 void refuse_encoding(const EncodeOptions& options, const std::string& output) {
@@ -54,7 +63,14 @@ std::unique_ptr<Sink> make_media_sink(const std::string& output, const EncodeOpt
     refuse_encoding(options, output);
     if (extension == ".gif") return make_gif_sink(output, options, std::move(warn));
     if (extension == ".y4m") return make_y4m_sink(output, options.overwrite);
-    return make_picture_sink(output, extension != ".png", options.overwrite);
+    if (extension == ".apng") return make_apng_sink(output, options.overwrite);
+    if (extension == ".webp" && !SequencePattern::parse(output)) return make_webp_sink(output, options);
+    using enum PictureFormat;
+    const PictureFormat format = extension == ".png"             ? png
+                                 : extension == ".webp"          ? webp
+                                 : extension.starts_with(".tif") ? tiff
+                                                                 : jpeg;
+    return make_picture_sink(output, format, options.overwrite);
 }
 
 }  // namespace gobo

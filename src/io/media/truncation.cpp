@@ -5,29 +5,6 @@
 
 namespace gobo::media {
 
-// Follows the blocks as GIF89a lays them out. Anything may come after the trailer.
-bool is_cut_gif(AVIOContext* io) {
-    const auto skip_color_table = [io](int flags) {
-        avio_skip(io, (flags & 0x80) != 0 ? 3 << ((flags & 7) + 1) : 0);
-    };
-    avio_seek(io, 10, SEEK_SET);
-    const int flags = avio_r8(io);
-    avio_skip(io, 2);
-    skip_color_table(flags);
-    for (int kind = 0; kind = avio_r8(io), avio_feof(io) == 0;) {
-        if (kind == ';') return false;
-        if (kind != ',' && kind != '!') continue;
-        if (kind == ',') {
-            avio_skip(io, 8);
-            skip_color_table(avio_r8(io));
-        }
-        // An extension's label, or an image's code size.
-        avio_r8(io);
-        while (const int length = avio_r8(io)) avio_skip(io, length);
-    }
-    return true;
-}
-
 // RFC 3533: a page's header ends with the number of its segments, and then has the length of each.
 bool is_cut_ogg(AVIOContext* io) {
     constexpr std::size_t header = 27;

@@ -7,7 +7,6 @@
 
 namespace gobo::media {
 
-bool is_cut_gif(AVIOContext* io);
 bool is_cut_ogg(AVIOContext* io);
 
 /// `packet_start` is where any one packet begins. One that cannot be sought must have been read to its end.

@@ -72,13 +72,18 @@ public:
             const auto add = info.audio_is_spliced || bare ? add_transcoded_audio : add_audio;
             audio_.push_back(full ? nullptr : add(*track, wrapper_, *muxer_, warn_));
         }
+        // In a live run, the input's times are not the output's.
+        if (!live_) muxer_->set_title_and_chapters(info.metadata);
+        if (info.metadata.subtitle_tracks > 0)
+            warn_(fmt::format("the input's subtitles are left out of {}", shown_name()));
+        if (wrapper_ == Wrapper::flv && info.audio.size() > 1)
+            warn_(fmt::format("{} takes one sound track, so the other {} left out", shown_name(),
+                              info.audio.size() == 2 ? "is" : "ones are"));
         muxer_->begin();
     }
 
     std::string describe() const override {
-        std::string text =
-            fmt::format("{} ({}, {}", is_stream(wrapper_) ? without_secrets(path_) : "'" + path_ + "'",
-                        codec_.describe(), packer_->describe());
+        std::string text = fmt::format("{} ({}, {}", shown_name(), codec_.describe(), packer_->describe());
         for (const auto& writer : audio_) text += writer ? "; sound " + writer->describe() : "";
         return text + ")";
     }
@@ -122,6 +127,10 @@ public:
     std::string commit_partial() override { return muxer_->commit_partial(); }
 
 private:
+    std::string shown_name() const {
+        return is_stream(wrapper_) ? without_secrets(path_) : "'" + path_ + "'";
+    }
+
     /// Times that an input has rounded to milliseconds go back to the nominal rate.
     std::int64_t in_time_base(Ticks time) const {
         const AVRational base = encoder_->context().time_base;

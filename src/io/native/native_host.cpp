@@ -19,8 +19,8 @@ Bytes NativeHost::asset(const std::string& name) {
     return bytes;
 }
 
-Frame NativeHost::decode_picture(const Bytes& bytes) {
-    return gobo::decode_picture(bytes);
+Frame NativeHost::decode_picture(const Bytes& bytes, PictureUse use) {
+    return gobo::decode_picture(bytes, use);
 }
 
 std::optional<FontFile> NativeHost::find_font(char32_t glyph) {

@@ -20,7 +20,7 @@ public:
 
     void warn(const std::string& message) override;
     Bytes asset(const std::string& name) override;
-    Frame decode_picture(const Bytes& bytes) override;
+    Frame decode_picture(const Bytes& bytes, PictureUse use) override;
     std::optional<FontFile> find_font(char32_t glyph) override;
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
 

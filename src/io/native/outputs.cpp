@@ -33,9 +33,6 @@ std::unique_ptr<Sink> make_file_sink(const std::string& name, const EncodeOption
         return make_text_file_sink(name, options.overwrite, host);
     }
     std::ranges::copy(text_extensions(), std::back_inserter(known));
-    if (extension == ".apng")
-        fail<UsageError>(
-            "cannot write '.apng' files; for an animation, use .gif, .webm or a sequence such as f%04d.png");
     if (!extension.empty())
         fail<UsageError>("cannot write '{}' files; {}", extension, suggest(extension, known));
     // It may be a stream's address without its scheme, and end in a key.

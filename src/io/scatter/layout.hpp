@@ -29,11 +29,15 @@ struct Jigsaw {
     std::vector<halftone::Point> places;
 };
 
+/// For drawing: the dots then stay apart where they are thickest.
+double dot_radius(const PointField& field);
+
 using ScatterLayout = std::variant<PointField, LevelGrid, Jigsaw>;
 
 std::string as_csv(const ScatterLayout& layout);
 std::string as_json(const ScatterLayout& layout);
 std::string as_png(const ScatterLayout& layout);
+std::string as_svg(const ScatterLayout& layout);
 
 /// A map in Tiled's JSON format. A grid of levels refers to the picture of its tiles as `tileset`.
 std::string as_tiled_map(const ScatterLayout& layout, const std::string& tileset);

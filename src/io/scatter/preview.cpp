@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "layout.hpp"
-#include "media.hpp"
+#include "picture_writers.hpp"
 
 namespace gobo {
 namespace {
@@ -23,19 +24,13 @@ std::vector<Rgba> gradient(std::span<const Rgba> stops, int count) {
 
 constexpr Rgba night{0, 0, 0};
 
-/// Light discs on the dimmed map, small enough to stay apart where they are thickest.
+/// Light discs on the dimmed map.
 std::string png_of(const PointField& field) {
     constexpr std::array<Rgba, 4> stops{{night, {26, 58, 70}, {110, 200, 150}, {255, 255, 255}}};
     const Size size = field.map.size;
     Indexed picture{.palette = gradient(stops, 256), .indices = field.map.shades};
-    double shade_sum = 0;
-    for (std::uint8_t& index : picture.indices) {
-        shade_sum += index;
-        index /= 3;
-    }
-    const double peak_density =
-        static_cast<double>(field.points.size()) * std::ranges::max(field.map.shades) / shade_sum;
-    const double radius = std::clamp(0.27 / std::sqrt(peak_density), 0.5, 5.0);
+    for (std::uint8_t& index : picture.indices) index /= 3;
+    const double radius = std::clamp(dot_radius(field), 0.5, 5.0);
     for (const halftone::Point point : field.points) {
         const auto cell = [](double place, int limit) {
             return std::clamp(static_cast<int>(place), 0, limit - 1);
@@ -51,14 +46,14 @@ std::string png_of(const PointField& field) {
             }
         }
     }
-    return encode_png(picture, size);
+    return pictures::encode_png(picture, size);
 }
 
 /// A pixel for each cell, in its level's grey, so that it serves as a height map.
 std::string png_of(const LevelGrid& grid) {
     Indexed picture{.indices = grid.levels};
     for (const std::uint8_t shade : grid.shades) picture.palette.push_back({shade, shade, shade});
-    return encode_png(picture, grid.size);
+    return pictures::encode_png(picture, grid.size);
 }
 
 /// A piece is redder the further right it belongs, and greener the further down.
@@ -84,10 +79,17 @@ std::string png_of(const Jigsaw& given) {
         for (int y = top; y < bottom; ++y)
             std::fill_n(&picture.indices[y * size.width + left], right - left, 1 + tint);
     }
-    return encode_png(picture, size);
+    return pictures::encode_png(picture, size);
 }
 
 }  // namespace
+
+double dot_radius(const PointField& field) {
+    const std::vector<std::uint8_t>& shades = field.map.shades;
+    const double peak_density = static_cast<double>(field.points.size()) * std::ranges::max(shades) /
+                                std::accumulate(shades.begin(), shades.end(), 0.0);
+    return 0.27 / std::sqrt(peak_density);
+}
 
 std::string as_png(const ScatterLayout& layout) {
     return std::visit([](const auto& held) { return png_of(held); }, layout);
@@ -102,7 +104,7 @@ std::string tileset_png(const LevelGrid& grid) {
                     .indices = std::vector<std::uint8_t>(size.width * size.height)};
     for (int i = 0; i < std::ssize(picture.indices); ++i)
         picture.indices[i] = static_cast<std::uint8_t>(i % size.width / tile_pixels);
-    return encode_png(picture, size);
+    return pictures::encode_png(picture, size);
 }
 
 Jigsaw in_pixels(Jigsaw jigsaw, Size table) {

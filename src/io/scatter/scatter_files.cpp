@@ -26,12 +26,13 @@ std::string ScatterFiles::contents_of(const std::string& name, const ScatterLayo
     const std::string extension = extension_of(name);
     if (extension == ".csv") return as_csv(layout);
     if (extension == ".json") return as_json(layout);
+    if (extension == ".svg") return as_svg(layout);
     return extension == ".png" ? as_png(layout) : as_tiled_map(layout, tileset_of(name).filename().string());
 }
 
 ScatterFiles::ScatterFiles(std::vector<std::string> names, std::optional<int> levels, bool overwrite)
     : names_(std::move(names)), levels_(levels), overwrite_(overwrite) {
-    const std::array<std::string, 4> known{".csv", ".json", ".tmj", ".png"};
+    const std::array<std::string, 5> known{".csv", ".json", ".tmj", ".png", ".svg"};
     for (const std::string& name : names_) {
         if (std::ranges::count(known, extension_of(name)) == 0)
             fail<UsageError>("cannot tell the format of '{}' from its extension; {}", name,

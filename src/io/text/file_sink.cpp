@@ -7,6 +7,7 @@
 #include "frame_files.hpp"
 #include "html.hpp"
 #include "plain.hpp"
+#include "svg_sink.hpp"
 #include "text.hpp"
 #include "text_sinks.hpp"
 #include "typesetter.hpp"
@@ -70,13 +71,15 @@ private:
 
 std::vector<std::string> text_extensions() {
     std::vector<std::string> extensions;
-    extensions.reserve(text::file_formats.size());
+    extensions.reserve(text::file_formats.size() + 1);
     for (const text::Format& format : text::file_formats) extensions.emplace_back(format.extension);
+    extensions.emplace_back(".svg");
     return extensions;
 }
 
 std::unique_ptr<Sink> make_text_file_sink(const std::string& path, bool overwrite, Host& host) {
     const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+    if (extension == ".svg") return text::make_svg_sink(path, overwrite);
     for (const text::Format& format : text::file_formats) {
         if (format.extension == extension)
             return std::make_unique<text::FileSink>(format, path, overwrite, host);

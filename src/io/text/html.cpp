@@ -66,13 +66,7 @@ void append_glyph(const Page& page, char32_t glyph, std::string& out) {
     // Past ASCII a glyph may come from another font, with any advance or direction: a box holds its place.
     const bool boxed = glyph >= 0x80 && !page.half_blocks;
     if (boxed) out += "<i>";
-    switch (glyph) {
-        case U'&': out += "&amp;"; break;
-        case U'<': out += "&lt;"; break;
-        case U'>': out += "&gt;"; break;
-        case U'"': out += "&quot;"; break;
-        default: append_utf8(out, glyph);
-    }
+    append_escaped(out, glyph);
     if (boxed) out += "</i>";
 }
 
@@ -92,6 +86,16 @@ bool open_run(const Page& page, Tile tile, std::string& out) {
 }
 
 }  // namespace
+
+void append_escaped(std::string& out, char32_t glyph) {
+    switch (glyph) {
+        case U'&': out += "&amp;"; break;
+        case U'<': out += "&lt;"; break;
+        case U'>': out += "&gt;"; break;
+        case U'"': out += "&quot;"; break;
+        default: append_utf8(out, glyph);
+    }
+}
 
 void encode_html(const Page& page, std::string& out) {
     out.clear();

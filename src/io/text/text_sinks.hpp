@@ -9,7 +9,7 @@
 
 namespace gobo {
 
-/// ".txt", ".ans", ".html".
+/// ".txt", ".ans", ".html", ".svg".
 std::vector<std::string> text_extensions();
 
 /// Writes the first frame, or a numbered sequence, in the format of the extension, in any letter case.

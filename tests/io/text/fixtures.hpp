@@ -17,7 +17,7 @@ class NearestHost final : public Host {
 public:
     gl::Context& gl() override { fail("no GL here"); }
     Bytes asset(const std::string& name) override { fail("no asset {}", name); }
-    Frame decode_picture(const Bytes& /*bytes*/) override { fail("no pictures here"); }
+    Frame decode_picture(const Bytes& /*bytes*/, PictureUse /*use*/) override { fail("no pictures here"); }
     std::optional<FontFile> find_font(char32_t /*glyph*/) override { return std::nullopt; }
 
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override {

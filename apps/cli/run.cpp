@@ -1,0 +1,259 @@
+#include "run.hpp"
+
+#include <algorithm>
+
+#include "chain_inputs.hpp"
+#include "fail.hpp"
+#include "inputs.hpp"
+#include "live_run.hpp"
+#include "native_host.hpp"
+#include "offline_render.hpp"
+#include "output_file.hpp"
+#include "preset_saver.hpp"
+#include "run_report.hpp"
+#include "sharing.hpp"
+#include "system.hpp"
+
+namespace gobo::cli {
+namespace {
+
+using Kind = Endpoint::Kind;
+
+class Run {
+public:
+    Run(const RunCommand& command, const RunContext& context, const Acceptor& accepts)
+        : command_(command), context_(context), accepts_(accepts), requests_(command.outputs) {
+        std::ranges::transform(requests_, std::back_inserter(outputs_), &OutputRequest::endpoint);
+        live_ = command.is_live();
+        check_places();
+    }
+
+    bool execute() {
+        StopFlag& stop = context_.stop;
+        Console& console = context_.console;
+
+        // Everything is checked before the input is opened or an output touched.
+        ChainInputs chain_inputs(written());
+        NativeHost host(context_.warn, &chain_inputs);
+        std::vector<std::unique_ptr<Sink>> sinks;
+        sinks.reserve(requests_.size());
+        for (const auto& [output, encoding, is_limited] : requests_) {
+            sinks.push_back(make_sink(output, encoding, command_.term, host, stop, context_.warn,
+                                      command_.spout_interop));
+        }
+        ChainControl control(command_.preset, make_chain(command_.effects));
+        chain_inputs.add(control.chain());
+        live_ = live_ && !is_preview(sinks, stop);
+        std::optional<LiveRun> live;
+        std::optional<Renderer> renderer;
+        if (live_) {
+            live.emplace(
+                control, [&] { return std::make_unique<NativeHost>(context_.warn, &chain_inputs); },
+                renderer_options(sinks));
+        } else {
+            renderer.emplace(control.chain(), renderer_options(sinks), host);
+        }
+        if (command_.save_preset) check_output_path(*command_.save_preset, command_.overwrite);
+        chain_inputs.check();
+        std::optional<OutputFile> stats_file;
+        if (command_.stats && command_.stats != "-") stats_file.emplace(*command_.stats, command_.overwrite);
+        // A render to a file depends on nothing that happens while it is made.
+        const bool watched = live_ || count(Kind::term) == std::ssize(outputs_);
+        SourceOptions source = source_options(sinks);
+        if (!source.size) source.size = natural_size(control.chain());
+        source.warns_of_damage = live_;
+        source.needs_audio = watched || needs_audio(control.chain());
+        const Input input =
+            make_input(command_.input, source, command_.loop, context_.warn, command_.spout_interop);
+
+        const RunOptions options = run_options();
+        const LiveOptions live_options = make_live_options(source, console);
+        if (command_.osc) control.listen(command_.osc->host, command_.osc->port, context_.warn);
+        const std::unique_ptr<Source> preroll = open_preroll(source, stop);
+        const auto follow_files = [&] {
+            if (watched)
+                control.poll(std::bind_front(&Renderer::load, &*renderer), live_options.warn,
+                             live_options.inform);
+        };
+        const PresetSaver saver([&] {
+            if (command_.save_preset) control.save(*command_.save_preset, command_.overwrite);
+        });
+        OfflineOptions offline{follow_files, preroll.get()};
+        if (accepts_) offline.keeps = [&] { return accepts_(sinks[0]->file_size()); };
+        const RunStats stats =
+            live ? live->run(input, sinks, host, stop, options, live_options)
+                 : render_offline(*input.open(stop), *renderer, sinks, host, stop, options, offline);
+        if (stats.discarded) return !stats.interrupted;
+
+        ChainReport report{control.osc_counts()};
+        if (renderer) report = {.memories = renderer->memories(), .hash = chain_inputs.hash()};
+        const bool cut_short = stats.interrupted && !watched;
+        FirstError error;
+        error.attempt(PresetSaver::save);
+        error.attempt([&] { write_stats(stats_json(stats, report), stats_file, cut_short); });
+        conclude(stats, cut_short, error.get(), console);
+        return !cut_short;
+    }
+
+private:
+    std::ptrdiff_t count(Kind kind) const { return std::ranges::count(outputs_, kind, &Endpoint::kind); }
+
+    void write_stats(const std::string& json, std::optional<OutputFile>& file, bool cut_short) const {
+        if (!file) return command_.stats ? print(json) : void();
+        file->write(json);
+        cut_short ? void(file->commit_partial()) : file->commit();
+    }
+
+    /// Says all that has gone wrong. It throws the last of that, unless a signal is to end the process.
+    void conclude(const RunStats& stats, bool cut_short, const std::exception_ptr& late_error,
+                  Console& console) const {
+        if (cut_short) {
+            console.say(Verbosity::normal,
+                        fmt::format("interrupted; the output holds the first {} frames", stats.frames_out));
+        }
+        tell_losses(stats, outputs_, console);
+        tell_times(stats, console);
+        std::vector<std::exception_ptr> errors{stats.failure, late_error};
+        if (!stats.damage.empty()) {
+            errors.insert(errors.begin(), std::make_exception_ptr(DamagedInput(fmt::format(
+                                              "{}; the output holds the {} frames that could be decoded",
+                                              stats.damage, stats.frames_out))));
+        }
+        std::erase(errors, nullptr);
+        for (const std::exception_ptr& error : errors) {
+            if (&error == &errors.back() && !cut_short) std::rethrow_exception(error);
+            console.say(Verbosity::quiet, message_of(error));
+        }
+    }
+
+    /// Whether a window is all that would make the run live, beside a file that is to get a recording from
+    /// end to end.
+    bool is_preview(Sinks sinks, const StopFlag& stop) const {
+        const auto is_recorded = [&](const auto& sink) {
+            return outputs_[&sink - sinks.data()].kind == Kind::file && !sink->frame_limit();
+        };
+        if (command_.osc || command_.loop ||
+            std::ranges::count_if(outputs_, &Endpoint::is_live) != count(Kind::window) ||
+            std::ranges::none_of(sinks, is_recorded))
+            return false;
+        if (command_.input.is_generated()) return command_.source.duration || command_.source.frames;
+        return can_seek(command_.input) &&
+               !make_input(command_.input, command_.source, false, [](const std::string&) {})
+                    .open(stop)
+                    ->info()
+                    .still;
+    }
+
+    std::vector<Endpoint> written() const {
+        std::vector<Endpoint> all = outputs_;
+        if (command_.stats)
+            all.push_back(command_.stats == "-" ? parse_output("-") : Endpoint::of_file(*command_.stats));
+        if (command_.save_preset) all.push_back(Endpoint::of_file(*command_.save_preset));
+        return all;
+    }
+
+    void check_places() const {
+        if (count(Kind::standard) > 0 && terminal_columns(stdout)) {
+            fail<UsageError>(
+                "-o - writes raw video, not for a terminal; pipe it into a program, or use -o term");
+        }
+        if (command_.input.kind == Kind::standard && terminal_columns(stdin)) {
+            fail<UsageError>(
+                "the input - is standard input, which is a terminal; pipe video into it, or name a file");
+        }
+        const bool has_spout = std::string_view(sharing().word) == "spout";
+        if (command_.on_demand && count(Kind::vcam) + (has_spout ? 0 : count(Kind::shared)) == 0) {
+            fail<UsageError>("--on-demand waits for a reader of -o vcam{}",
+                             has_spout ? "; give that too" : " or -o pipewire; give one of them");
+        }
+        if (command_.spout_interop &&
+            (!has_spout || (command_.input.kind != Kind::shared && count(Kind::shared) == 0)))
+            fail<UsageError>("--spout-interop is for a run that reads or writes spout; leave it out");
+        if (command_.on_demand && command_.input.kind == Kind::standard) {
+            fail<UsageError>("--on-demand closes the input and opens it again, which a pipe does not allow");
+        }
+        if (command_.preroll > Ticks{} &&
+            (live_ || !(command_.input.is_generated() || can_seek(command_.input))))
+            fail<UsageError>(
+                "--preroll is for rendering part of a file, not a pipe or a live run; leave it out");
+        std::vector<Endpoint> all = written();
+        check_no_clash(command_.input, all);
+        if (command_.save_preset) all.pop_back();
+        if (command_.preset) check_not_written(*command_.preset, all);
+    }
+
+    RendererOptions renderer_options(Sinks sinks) const {
+        const auto takes_textures = [](const auto& sink) { return sink->needs(false).texture; };
+        return {.backend = command_.backend,
+                .threads = command_.source.threads,
+                .text_only = std::ranges::all_of(sinks, &Sink::is_text),
+                .yuv_out = std::ranges::all_of(sinks, &Sink::prefers_yuv),
+                .gpu_ends = {.input = command_.spout_interop && command_.input.kind == Kind::shared,
+                             .output = std::ranges::any_of(sinks, takes_textures)}};
+    }
+
+    /// An input that has no end must not fill the disk.
+    SourceOptions source_options(Sinks sinks) const {
+        SourceOptions options = command_.source;
+        const bool has_viewer =
+            count(Kind::term) == std::ssize(outputs_) || std::ranges::any_of(outputs_, &Endpoint::is_live);
+        if (options.duration || options.frames || has_viewer) return options;
+        if (command_.input.is_generated()) {
+            options.duration = generated_duration;
+        } else if (command_.loop && !live_ && count(Kind::file) > 0 &&
+                   !std::ranges::all_of(sinks,
+                                        [](const auto& sink) { return sink->frame_limit().has_value(); })) {
+            fail<UsageError>("--loop to a file would never end; give --duration or --frames");
+        }
+        return options;
+    }
+
+    /// Null if nothing comes before the first frame.
+    std::unique_ptr<Source> open_preroll(SourceOptions options, const StopFlag& stop) const {
+        const Ticks length = std::min(command_.preroll, options.start);
+        if (length == Ticks{}) return nullptr;
+        options.start -= length;
+        options.duration = length;
+        options.frames.reset();
+        options.mute = true;
+        return make_input(command_.input, options, false, [](const std::string&) {}).open(stop);
+    }
+
+    RunOptions run_options() const {
+        RunOptions options{.seed = command_.source.seed,
+                           .fit_to_sink = !command_.source.size,
+                           .progress = context_.progress};
+        if (command_.explain) {
+            options.explain = [this](const std::string& plan) {
+                std::ranges::any_of(outputs_, &Endpoint::uses_standard_output)
+                    ? void(std::fputs(plan.c_str(), stderr))
+                    : print(plan);
+            };
+        }
+        return options;
+    }
+
+    LiveOptions make_live_options(const SourceOptions& source, Console& console) const {
+        return {.rate = source.rate,
+                .duration = source.duration,
+                .frames = source.frames,
+                .on_demand = command_.on_demand,
+                .warn = context_.warn,
+                .inform = [&console](const std::string& line) { console.say(Verbosity::normal, line); }};
+    }
+
+    const RunCommand& command_;
+    const RunContext& context_;
+    const Acceptor& accepts_;
+    const std::vector<OutputRequest>& requests_;
+    std::vector<Endpoint> outputs_;
+    bool live_ = false;
+};
+
+}  // namespace
+
+bool run_once(const RunCommand& command, const RunContext& context, const Acceptor& accepts) {
+    return Run(command, context, accepts).execute();
+}
+
+}  // namespace gobo::cli

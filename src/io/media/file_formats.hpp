@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+// Extensions are in lower case, and have their dot.
+
+namespace gobo {
+
+/// Those that video and picture files usually have. An input may have any.
+const std::vector<std::string>& input_extensions();
+
+/// What a picture with this extension is, such as "a Krita file", if FFmpeg may lack a reader for it; or
+/// null.
+const char* unread_format(const std::string& extension);
+
+}  // namespace gobo
