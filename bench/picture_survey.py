@@ -55,6 +55,8 @@ def disagreement(gobo: str, path: Path, result: Path) -> str:
 
 def main(gobo: str, folders: list[str]) -> None:
     pillow_heif.register_heif_opener()
+    # Through libheif too, since Gobo's AVIF comes from libavif.
+    Image.register_open("HEIF", pillow_heif.HeifImageFile, lambda head: head[4:8] == b"ftyp")
     with tempfile.TemporaryDirectory() as scratch:
         for folder in folders:
             paths = sorted(path for path in Path(folder).rglob("*") if path.suffix.lower() in KINDS)

@@ -42,6 +42,12 @@ public:
         check_chain(command, {});
     }
 
+    /// A folder that nothing was written to is taken away again.
+    ~Batch() {
+        std::error_code not_empty;
+        for (const fs::path& folder : made_) fs::remove(folder, not_empty);
+    }
+
     bool execute() {
         int failed = 0;
         int damaged = 0;
@@ -127,6 +133,10 @@ private:
             fail("'{}' is the output of '{}' already; rename one of them", path, owner->second->name);
         std::error_code error;
         const fs::path folder = fs::path(path).parent_path();
+        for (fs::path part = folder; part.has_relative_path() && !fs::exists(fs::symlink_status(part, error));
+             part = part.parent_path())
+            made_.insert(part);
+        error.clear();
         if (!folder.empty()) fs::create_directories(folder, error);
         if (error) fail("cannot make the folder '{}': {}", folder.string(), error.message());
         return path;
@@ -157,6 +167,8 @@ private:
     std::vector<Endpoint> inputs_;
     std::set<fs::path> read_;
     std::map<fs::path, const Endpoint*> written_;
+    /// The deepest first.
+    std::set<fs::path, std::greater<>> made_;
     int done_ = 0;
     std::int64_t frames_ = 0;
 };

@@ -19,6 +19,10 @@ constexpr float pair_reach = 1.3F;
 
 constexpr int sweeps = 8;
 
+/// Below this it leaves wide gaps. Points that move so far meet new neighbours, and get more rounds.
+constexpr double clumped_density = 0.003;
+constexpr int rounds = 4;
+
 class Relaxation {
 public:
     Relaxation(std::vector<Point>& points, Shades map, const DensityGrid& grid)
@@ -31,16 +35,21 @@ public:
             const double density = std::max(shade, 1) * static_cast<double>(points.size()) / grid.sum;
             spacings_[shade] = static_cast<float>(1 / std::sqrt(density * columns_a_pixel_ * rows_a_pixel_));
             is_loose_[shade] = density < least_even_density || density > most_even_density;
+            is_clumped_[shade] = density < clumped_density;
         }
     }
 
     void run(std::uint64_t seed) {
-        if (std::ranges::none_of(points_, [&](Point point) { return is_loose_[shade_at(point)]; })) return;
-        shades_.resize(points_.size());
-        std::ranges::transform(points_, shades_.begin(), [&](Point point) { return shade_at(point); });
-        const std::vector<std::pair<int, int>> pairs = near_pairs();
-        for (int sweep = 0; sweep < sweeps; ++sweep) {
-            for (const auto& [a, b] : pairs) push(a, b, seed + sweep);
+        for (int round = 0; round < rounds; ++round) {
+            if (std::ranges::none_of(points_, [&](Point point) { return is_loose_[shade_at(point)]; }))
+                return;
+            shades_.resize(points_.size());
+            std::ranges::transform(points_, shades_.begin(), [&](Point point) { return shade_at(point); });
+            const std::vector<std::pair<int, int>> pairs = near_pairs();
+            for (int sweep = 0; sweep < sweeps; ++sweep) {
+                for (const auto& [a, b] : pairs) push(a, b, seed + round * sweeps + sweep);
+            }
+            is_loose_ = is_clumped_;
         }
     }
 
@@ -108,6 +117,7 @@ private:
     // By the grid's shade. Spacings are in pixels.
     std::array<float, 256> spacings_{};
     std::array<bool, 256> is_loose_{};
+    std::array<bool, 256> is_clumped_{};
     /// Where each point began.
     std::vector<std::uint8_t> shades_;
 };

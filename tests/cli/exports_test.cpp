@@ -32,7 +32,7 @@ protected:
 TEST_F(Exports, AStillIsExactInEachFormat) {
     python("Image.merge('RGBA', [Image.effect_noise((33, 21), 40) for _ in range(4)]).save('a.png')");
     ok("run a.png -o b.webp -o b.TIF -o b.tiff -o b.apng -o b%d.webp");
-    EXPECT_EQ(python("print([frames(n) == frames('a.png') for n in ['b.webp', 'b.TIF', 'b.tiff', 'b.apng', "
+    EXPECT_EQ(python("print([same(n, 'a.png') for n in ['b.webp', 'b.TIF', 'b.tiff', 'b.apng', "
                      "'b1.webp']].count(True), Image.open('b.TIF').format)"),
               "5 TIFF");
 }

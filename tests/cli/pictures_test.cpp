@@ -40,8 +40,7 @@ TEST_F(Pictures, AnInterlacedPngIsNotDeinterlaced) {
         "p.putpalette([200, 0, 0, 0, 0, 200]); p.save('a.png')");
     tool("ffmpeg -v error -i a.png -flags +ildct b.png");
     ok("run b.png -o c.png");
-    EXPECT_EQ(python("print(Image.open('b.png').info['interlace'], frames('c.png') == frames('a.png'))"),
-              "1 True");
+    EXPECT_EQ(python("print(Image.open('b.png').info['interlace'], same('c.png', 'a.png'))"), "1 True");
 }
 
 // By the published matrices, Display P3's 212, 55, 46 is sRGB's 230, 30, 30.

@@ -9,15 +9,14 @@ namespace gobo::test {
 /// Pillow makes the inputs, and is the independent reader of the results.
 class WithPillow : public Cli {
 protected:
-    /// What the code prints, less the last line end. It may use `Image`, and `frames(name)`, which gives each
-    /// frame as RGBA.
+    /// What the code prints, less the last line end.
     std::string python(const std::string& code) {
-        const std::string text = output_of({"/usr/bin/python3", "-c",
-                                            "from PIL import Image, ImageSequence\n"
-                                            "def frames(name): return [each.convert('RGBA') for each in "
-                                            "ImageSequence.Iterator(Image.open(name))]\n" +
-                                                code},
-                                           here);
+        const std::string prelude = R"(
+from PIL import Image, ImageSequence
+def frames(name): return [each.convert('RGBA') for each in ImageSequence.Iterator(Image.open(name))]
+def same(a, b): return [each.tobytes() for each in frames(a)] == [each.tobytes() for each in frames(b)]
+)";
+        const std::string text = output_of({"/usr/bin/python3", "-c", prelude + code}, here);
         return text.substr(0, text.size() - 1);
     }
 

@@ -87,7 +87,7 @@ TEST_F(SkinCli, ATextureRepeatsOverTiledUvsAndVertexColoursShow) {
         return stripes;
     };
     EXPECT_EQ(
-        draw("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt -1 0\nvt 2 0\nvt 2 3\nvt -1 3\nf 1/1 2/2 3/3 4/4\n",
+        draw("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt -1 0\nvt 1.9 0\nvt 1.9 3\nvt -1 3\nf 1/1 2/2 3/3 4/4\n",
              " albedo=halves.tga"),
         " rgrgrg");
     EXPECT_EQ(draw("v 0 0 0 0 1 0\nv 1 0 0 1 0 0\nv 1 1 0 1 0 0\nv 0 1 0 0 1 0\nf 1 2 3 4\n", ""), " gr");

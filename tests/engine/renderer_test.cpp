@@ -178,7 +178,7 @@ TEST(Registry, ANameHasOneTypeEverywhereAndEveryParameterHasHelp) {
     for (const EffectType& effect : builtin_effects()) {
         for (const ParamSpec& spec : effect.params) {
             // ascii's cell is a width, and dither's a size.
-            const std::string key = spec.name == "cell" ? effect.name : spec.name;
+            const std::string key = spec.name == "cell" ? effect.name + " cell" : spec.name;
             EXPECT_EQ(types.emplace(key, spec.type).first->second, spec.type) << spec.name;
             EXPECT_NE(spec.help, "") << spec.name;
         }

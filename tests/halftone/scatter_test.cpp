@@ -96,11 +96,11 @@ TEST(Scatter, IsEvenAtAnyDensity) {
 }
 
 TEST(Scatter, IsEvenInEachRegionOfAMap) {
-    for (const int shade : {4, 12, 31, 64, 128, 200}) {
+    for (const int shade : {1, 4, 12, 31, 64, 128, 200}) {
         for (const bool sparse_first : {false, true}) {
             const auto is_white = [&](double x) { return sparse_first ? x >= 600 : x < 300; };
             const Sheet<> map = Sheet<>::of(900, 600, [&](int x, int) { return is_white(x) ? 255 : shade; });
-            const std::vector<Point> all = scatter(map.view(), {.count = shade < 20 ? 12'000 : 3000});
+            const std::vector<Point> all = scatter(map.view(), {.count = shade < 20 ? 20'000 : 3000});
             for (const bool white : {false, true}) {
                 std::vector<Point> part = all;
                 std::erase_if(part, [&](Point point) { return is_white(point.x) != white; });

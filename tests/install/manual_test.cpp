@@ -13,7 +13,9 @@ constexpr const char* manual_files = R"(
     awk '/^```glsl/ && !done { on = 1; next } on && /^```/ { on = 0; done = 1 } on' \
         "$PREFIX/share/doc/gobo/docs/writing-effects.md" | tee bands.fs MyShader.fs >"Bad TV.fs"
     gobo run --preset matrix --save-preset mine.toml
-    mkdir frames)";
+    mkdir frames photos
+    cp photo.jpg photos
+    heif-enc photo.jpg -o photo.heic)";
 
 /// Devices and addresses give way to the demo scene and a file. The studio must open its window, and end well
 /// when it is interrupted.

@@ -33,7 +33,7 @@ TEST_F(Fault, ATypoOnLineSevenIsReportedThere) {
 
 TEST_F(Fault, ABrokenHeaderIsNamed) {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"\n\n\"INPUTS\": [,]", "look.fs:3: the header is not valid JSON"},
+        {"\n\n\"INPUTS\": [1 2]", "look.fs:3: the header is not valid JSON"},
         {R"("INPUTS": 3)", "INPUTS must be a list"},
         {R"("INPUTS": [{"TYPE": "float"}])", "input 1 has no NAME"},
         {R"("INPUTS": [{"NAME": "a", "TYPE": "flaot"}])",

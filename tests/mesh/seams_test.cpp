@@ -21,8 +21,8 @@ protected:
         host().gl();
         const TempDir folder;
         write_file(folder / "shape.obj", as_obj(make_shape(GetParam(), 16)));
-        unwrapped_ =
-            std::make_shared<TexelAtlas>(std::make_shared<Model>(folder / "shape.obj", false, host()), 384);
+        unwrapped_ = std::make_shared<TexelAtlas>(
+            std::make_shared<Model>(folder / "shape.obj", false, false, host()), 384);
     }
 
     /// The lamp's slide is a hard shadow, whose edge runs aslant across the seams.

@@ -65,6 +65,10 @@ def turns(picture: Image.Image) -> None:
     ]:
         picture.transpose(Image.Transpose[stored]).save("stored.png")
         avif("stored.png", f"{stored}.avif", options)
+    larger = Image.new("RGB", (400, 300))
+    larger.paste(picture, (200, 20))
+    larger.save("stored.png")
+    avif("stored.png", "cropped.avif", "--crop 200,20,192,128")
     Path("stored.png").unlink()
 
 

@@ -1,6 +1,7 @@
 #include <avif/avif.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "fail.hpp"
 #include "readers.hpp"
@@ -17,19 +18,26 @@ int exif_orientation(const avifImage& image) {
     return (sideways != 0 ? std::array{2, 7, 4, 5} : std::array{4, 5, 2, 7}).at(turns);
 }
 
+/// libavif's own conversion refuses a corner that falls between two pixels, which encoders have written.
 void crop(Raster& raster, const avifImage& image) {
-    avifCropRect area{};
-    avifDiagnostics ignored{};
-    // It is RGB by now, so the corner need not fall on a chroma sample.
-    if ((image.transformFlags & AVIF_TRANSFORM_CLAP) == 0 ||
-        !avifCropRectConvertCleanApertureBox(&area, &image.clap, image.width, image.height,
-                                             AVIF_PIXEL_FORMAT_YUV444, &ignored))
-        return;
-    Raster part(area.width, area.height, raster.is_deep);
-    for (int y = 0; y < part.size.height; ++y) {
-        std::copy_n(raster.row(static_cast<int>(area.y) + y) + std::size_t{area.x} * (raster.is_deep ? 8 : 4),
-                    part.stride(), part.row(y));
-    }
+    if ((image.transformFlags & AVIF_TRANSFORM_CLAP) == 0) return;
+    const auto ratio = [](std::uint32_t over, std::uint32_t under) {
+        return static_cast<std::int32_t>(over) / std::max<double>(under, 1);
+    };
+    // A start and a length. The offset is that of its middle from the picture's.
+    const auto span = [](double length, double offset, int whole) {
+        const double kept = std::clamp<double>(std::round(length), 1, whole);
+        return std::pair<int, int>(std::clamp(std::floor((whole - kept) / 2 + offset), 0.0, whole - kept),
+                                   kept);
+    };
+    const avifCleanApertureBox& box = image.clap;
+    const auto [left, width] =
+        span(ratio(box.widthN, box.widthD), ratio(box.horizOffN, box.horizOffD), raster.size.width);
+    const auto [top, height] =
+        span(ratio(box.heightN, box.heightD), ratio(box.vertOffN, box.vertOffD), raster.size.height);
+    Raster part(width, height, raster.is_deep);
+    for (int y = 0; y < height; ++y)
+        std::copy_n(raster.row(top + y) + left * (raster.is_deep ? 8 : 4), part.stride(), part.row(y));
     raster = std::move(part);
 }
 

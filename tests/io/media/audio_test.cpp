@@ -117,7 +117,8 @@ TEST(MediaSound, AnyRateAndLayoutIsEncoded) {
             "pcm_s16le",
         folder / "in.mkv");
     for (const std::string name : {"a.mp4", "a.webm"}) {
-        EXPECT_THAT(transcode(input, folder / name), IsEmpty());
+        EXPECT_THAT(transcode(input, folder / name),
+                    testing::ElementsAre(testing::HasSubstr("has 10 channels")));
         EXPECT_EQ(probe(folder / name, "a", "stream=sample_rate,channel_layout"),
                   "48000 5.1 48000 mono 48000 7.1");
     }

@@ -153,7 +153,7 @@ TEST_F(TextFile, ASingleFileTakesOneFrameAndIsReplacedOnlyAtCommit) {
 }
 
 TEST_F(TextFile, AnotherExtensionIsRefused) {
-    EXPECT_THAT(text_extensions(), ElementsAre(".txt", ".ans", ".html"));
+    EXPECT_THAT(text_extensions(), ElementsAre(".txt", ".ans", ".html", ".svg"));
     EXPECT_REFUSED(make_text_file_sink(folder / "a.htm", false, host), UsageError, "'.html'");
 }
 
