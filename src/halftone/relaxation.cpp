@@ -20,7 +20,7 @@ constexpr float pair_reach = 1.3F;
 constexpr int sweeps = 8;
 
 /// Below this it leaves wide gaps. Points that move so far meet new neighbours, and get more rounds.
-constexpr double clumped_density = 0.003;
+constexpr double clumped_density = 0.02;
 constexpr int rounds = 4;
 
 class Relaxation {
