@@ -55,9 +55,9 @@ public:
             const Endpoint& input = inputs_[done_];
             // A render that fails sets the flag too.
             context_.stop = false;
-            if (was_interrupted()) return false;
+            if (was_interrupted()) return stopped();
             try {
-                if (!render(input)) return false;
+                if (!render(input)) return stopped();
             } catch (const DamagedInput& error) {
                 if (inputs_.size() == 1) throw;
                 ++damaged;
@@ -77,6 +77,14 @@ public:
     }
 
 private:
+    bool stopped() const {
+        if (inputs_.size() > 1) {
+            context_.console.say(Verbosity::normal, fmt::format("stopped at '{}', after {} of {} files",
+                                                                inputs_[done_].name, done_, inputs_.size()));
+        }
+        return false;
+    }
+
     void check_usage() const {
         if (command_.is_live() || command_.input.kind == Endpoint::Kind::blank)
             fail<UsageError>("{} is for rendering files to files, with nothing live", name_field);
@@ -127,8 +135,18 @@ private:
             with_name(pattern, fs::path(input.detail.empty() ? input.name : input.detail).stem().string());
         if (SequencePattern::parse(path) && !SequencePattern::parse(pattern))
             fail("its name would make '{}' a numbered sequence; rename it", path);
-        if (read_.contains(identity_of(path))) fail("'{}' is also an input; write to another folder", path);
-        if (const auto [owner, is_new] = written_.emplace(identity_of(path), &input);
+        const fs::path identity = identity_of(path);
+        const bool is_sequence = SequencePattern::parse(path).has_value();
+        if (read_.contains(identity) ||
+            (is_sequence && std::ranges::any_of(read_, std::bind_front(runs_into, identity))))
+            fail("'{}' would replace an input; write to another folder", path);
+        for (auto other = written_.begin(); has_sequences_ && other != written_.end(); ++other) {
+            if (other->second != &input &&
+                (runs_into(identity, other->first) || runs_into(other->first, identity)))
+                fail("'{}' can meet the output of '{}'; put a sign between {} and the number", path,
+                     other->second->name, name_field);
+        }
+        if (const auto [owner, is_new] = written_.emplace(identity, &input);
             !is_new && owner->second != &input)
             fail("'{}' is the output of '{}' already; rename one of them", path, owner->second->name);
         std::error_code error;
@@ -169,6 +187,9 @@ private:
     std::map<fs::path, const Endpoint*> written_;
     /// The deepest first.
     std::set<fs::path, std::greater<>> made_;
+    bool has_sequences_ = std::ranges::any_of(command_.outputs, [](const OutputRequest& output) {
+        return SequencePattern::parse(output.endpoint.name).has_value();
+    });
     int done_ = 0;
     std::int64_t frames_ = 0;
 };

@@ -4,6 +4,7 @@
 #include "fail.hpp"
 #include "inputs.hpp"
 #include "native_host.hpp"
+#include "registry.hpp"
 #include "run.hpp"
 #include "size_search.hpp"
 #include "system.hpp"
@@ -17,6 +18,15 @@ std::string in_units(std::int64_t bytes) {
     const auto number = static_cast<double>(bytes);
     return bytes < 1'000'000 ? fmt::format("{:.4g} kB", number / 1e3)
                              : fmt::format("{:.4g} MB", number / 1e6);
+}
+
+/// A sprite sheet's cells are given in pixels.
+bool has_sprites(const RunCommand& command) {
+    const ChainControl control(command.preset, make_chain(command.effects));
+    return std::ranges::any_of(control.chain(), [](const EffectSpec& effect) {
+        return effect.enabled && effect.name == "dither" &&
+               !std::get<std::string>(effect.value(find_param(*effect.type, "cell"))).empty();
+    });
 }
 
 /// Of a whole run.
@@ -34,7 +44,8 @@ bool run_until_it_fits(const RunCommand& command, RunContext context) {
     const std::string& name = command.outputs[0].endpoint.name;
     const std::int64_t limit = *command.max_bytes;
     const StreamInfo info = measure(command, context.stop);
-    SizeSearch search(limit, info.format.size, info.still ? std::nullopt : std::optional(info.rate));
+    SizeSearch search(limit, info.format.size, info.still ? std::nullopt : std::optional(info.rate),
+                      !has_sprites(command));
 
     const auto run = [&](const RunCommand& changed, const Acceptor& accepts) {
         const bool whole = run_once(changed, context, accepts);

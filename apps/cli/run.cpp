@@ -52,6 +52,7 @@ public:
                 renderer_options(sinks));
         } else {
             renderer.emplace(control.chain(), renderer_options(sinks), host);
+            check_loop(*renderer);
         }
         if (command_.save_preset) check_output_path(*command_.save_preset, command_.overwrite);
         chain_inputs.check();
@@ -97,6 +98,20 @@ public:
 
 private:
     std::ptrdiff_t count(Kind kind) const { return std::ranges::count(outputs_, kind, &Endpoint::kind); }
+
+    /// Dots that hold still never come back to where they began.
+    void check_loop(const Renderer& renderer) const {
+        const auto has_period = [](const Stage& stage) {
+            const auto spec = std::ranges::find(stage.type->params, "period", &ParamSpec::name);
+            if (!stage.enabled || stage.type->source || spec == stage.type->params.end()) return false;
+            return std::get<double>(stage.values[spec - stage.type->params.begin()]) > 0;
+        };
+        if (std::ranges::any_of(renderer.stages(), has_period) &&
+            std::ranges::count(renderer.memories(), Memory::lasts) > 0)
+            context_.warn(
+                "dither's dots will jump where the loop begins again; give it kernel=blue-noise or "
+                "kernel=bayer, and no auto palette");
+    }
 
     void write_stats(const std::string& json, std::optional<OutputFile>& file, bool cut_short) const {
         if (!file) return command_.stats ? print(json) : void();

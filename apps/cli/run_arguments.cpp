@@ -139,7 +139,8 @@ void finish_run_options(RunCommand& command) {
                             can_limit_size(output.endpoint.name);
     }
     if (command.max_bytes && std::ranges::none_of(command.outputs, &OutputRequest::is_limited))
-        fail<UsageError>("--max-size is for a .gif or .webp file; give one with -o");
+        fail<UsageError>(
+            "--max-size is for a .gif or .webp file that is not a numbered sequence; give one with -o");
 }
 
 }  // namespace gobo::cli

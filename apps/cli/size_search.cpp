@@ -18,12 +18,13 @@ constexpr int most_attempts = 7;
 
 }  // namespace
 
-SizeSearch::SizeSearch(std::int64_t limit, Size size, std::optional<Rate> rate)
+SizeSearch::SizeSearch(std::int64_t limit, Size size, std::optional<Rate> rate, bool may_shrink)
     : limit_(static_cast<double>(limit)),
       size_(size),
       rate_(rate),
-      last_level_(
-          1 + std::log2(std::max({size.width, size.height, least_long_side}) / double{least_long_side})) {}
+      last_level_(may_shrink ? 1 + std::log2(std::max({size.width, size.height, least_long_side}) /
+                                             double{least_long_side})
+                             : 1) {}
 
 void SizeSearch::expect(double bytes) {
     if (bytes > 2 * limit_) level_ = level_toward_limit({0, bytes});

@@ -20,7 +20,7 @@ public:
     };
 
     /// A still has no rate.
-    SizeSearch(std::int64_t limit, Size size, std::optional<Rate> rate);
+    SizeSearch(std::int64_t limit, Size size, std::optional<Rate> rate, bool may_shrink);
 
     /// Begins nearer to the answer, given a guess of what the first attempt would take.
     void expect(double bytes);

@@ -1,3 +1,4 @@
+#include <glob.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -23,7 +24,10 @@ std::vector<std::string> begin_process(int count, char** arguments) {
 }
 
 std::vector<std::string> expand_wildcards(const std::string& name) {
-    return {name};
+    glob_t found{};
+    const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, globfree);
+    if (access(name.c_str(), F_OK) == 0 || glob(name.c_str(), 0, nullptr, &found) != 0) return {name};
+    return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
 }
 
 std::optional<int> terminal_columns(std::FILE* stream) {

@@ -87,6 +87,8 @@ struct Cell {
     Rgba ink;
     /// Behind the glyph.
     Rgba ground;
+    /// The ground's in the picture, where text has the plain background's in its place.
+    std::uint8_t ground_alpha = 255;
 
     bool operator==(const Cell&) const = default;
 };

@@ -88,6 +88,7 @@ DensityGrid resample(Shades map, int columns, int rows, double gain, MapStatisti
     for (int y = 0; y < margin; ++y)
         std::copy_n(grid.shades.row(margin), columns + 2 * margin, grid.shades.row(y));
     grid.sum = survey.sum;
+    grid.gain = gain;
     return grid;
 }
 

@@ -23,6 +23,8 @@ struct DensityGrid {
     int rows = 0;
     /// Of the shades, without the margins.
     double sum = 0;
+    /// What the map's shades have been multiplied by.
+    double gain = 1;
 };
 
 }  // namespace gobo::halftone

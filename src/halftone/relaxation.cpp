@@ -60,6 +60,8 @@ private:
         return grid_.shades.view().row(DensityGrid::margin + row)[DensityGrid::margin + column];
     }
 
+    int pixel_at(Point point) const { return map_.row(static_cast<int>(point.y))[static_cast<int>(point.x)]; }
+
     /// That of the denser, so that a sparse area clears no border in its neighbour.
     float spacing_of(int a, int b) const { return spacings_[std::max(shades_[a], shades_[b])]; }
 
@@ -103,7 +105,9 @@ private:
         const int own = shades_[index];
         for (const Point to : {Point{point.x + dx, point.y + dy}, Point{point.x + dx, point.y},
                                Point{point.x, point.y + dy}}) {
-            if (!is_lit(map_, to) || 2 * shade_at(to) < own || shade_at(to) > 2 * own + 1) continue;
+            if (!is_lit(map_, to) || 2 * shade_at(to) < own || shade_at(to) > 2 * own + 1 ||
+                2 * pixel_at(to) < pixel_at(point))
+                continue;
             point = to;
             return;
         }

@@ -17,16 +17,19 @@ public:
           jitter_(options.jitter * 0.99 * 0x1p-32),
           seed_(hashed(options.seed, UINT32_MAX)) {}
 
-    Point operator()(int column, int row) const {
+    /// The point avoids a pixel that is black, or darker than `least`.
+    Point operator()(int column, int row, double least = 0) const {
         const std::uint64_t bits = hashed(seed_, row * max_side + column);
         const Point point{
             static_cast<float>((column + 0.5 + jitter_ * static_cast<std::int32_t>(bits)) * width_),
             static_cast<float>((row + 0.5 + jitter_ * static_cast<std::int32_t>(bits >> 32)) * height_)};
-        return is_lit(map_, point) ? point : on_lit_pixel(column, row, bits);
+        const bool suits =
+            is_lit(map_, point) && map_.row(static_cast<int>(point.y))[static_cast<int>(point.x)] >= least;
+        return suits ? point : on_lit_pixel(column, row, bits);
     }
 
 private:
-    /// For a cell that is partly black: picks one of its pixels by shade.
+    /// For a cell that is partly dark: picks one of its pixels by shade.
     Point on_lit_pixel(int column, int row, std::uint64_t bits) const {
         const auto overlap = [](int pixel, int cell, double size) {
             return std::pair(std::max<double>(pixel, cell * size),
@@ -72,9 +75,13 @@ std::vector<Point> by_count(Shades map, int count, const ScatterOptions& options
     const DensityGrid grid = DensityGrid::for_count(map, count);
     const Placer point(map, grid.columns, grid.rows, options);
     std::vector<Point> points(count);
-    Marks(grid, count, options).for_each([&point, next = points.data()](int column, int row) mutable {
-        *next++ = point(column, row);
-    });
+    Marks(grid, count, options)
+        .for_each([&, shades = grid.shades.view(), share = options.jitter > 0 ? 0.5 / grid.gain : 0,
+                   next = points.data()](int column, int row) mutable {
+            // A cell across a border owes its point to the brighter side.
+            *next++ = point(column, row,
+                            share * shades.row(DensityGrid::margin + row)[DensityGrid::margin + column]);
+        });
     // Another kernel is chosen for its pattern, and no jitter for a grid.
     if (options.kernel == ScatterOptions().kernel && options.jitter > 0)
         relax(points, map, grid, options.seed);

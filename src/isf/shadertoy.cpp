@@ -149,6 +149,7 @@ void describe_shadertoy(Document& document) {
     constexpr std::array names{"iChannel0", "iChannel1", "iChannel2", "iChannel3"};
     const auto is_read = [&](const char* name) { return has_word(code, name); };
     const bool one_is_read = std::ranges::count_if(names, is_read) == 1;
+    const auto first_read = static_cast<std::size_t>(std::ranges::find_if(names, is_read) - names.begin());
     Pass pass;
     const Channel::Filter filter = reads_levels(code) ? Channel::Filter::mipmap : Channel::Filter::linear;
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -157,10 +158,11 @@ void describe_shadertoy(Document& document) {
         if (i == 0 && !(reads_keys && one_is_read)) {
             pass.channels[0].image = add_image(document, {.kind = Image::Kind::video});
         } else if (is_read(names.at(i))) {
-            pass.channels.at(i).image = add_image(document, {.name = names.at(i),
-                                                             .kind = Image::Kind::chosen,
-                                                             .repeats = true,
-                                                             .shows_video = one_is_read && !reads_keys});
+            pass.channels.at(i).image =
+                add_image(document, {.name = names.at(i),
+                                     .kind = Image::Kind::chosen,
+                                     .repeats = true,
+                                     .shows_video = i == first_read && !(one_is_read && reads_keys)});
         }
     }
     pass.target = add_image(document, {.kind = Image::Kind::buffer});

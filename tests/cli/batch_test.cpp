@@ -56,6 +56,16 @@ TEST_F(Batch, NoOutputReplacesAnInputOrAnotherOutput) {
               "(12, 30) True");
 }
 
+TEST_F(Batch, NoSequenceRunsIntoAnInputOrAnotherSequence) {
+    ok("run demo --size 16x16 --frames 13 -o in/w.gif -o in/w1.png");
+    const std::string picture = read_file(folder / "in/w1.png");
+    EXPECT_EQ(gobo("run in/w* -y -e sobel -o in/{name}%d.png").status, 1);
+    EXPECT_EQ(read_file(folder / "in/w1.png"), picture);
+    EXPECT_THAT(gobo("run in/w.gif in/w1.png -y -o out/{name}%d.png").err, HasSubstr("can meet"));
+    EXPECT_EQ(split(written(), ',').size(), 13);
+    ok("run in/w.gif in/w1.png -o out/{name}-%d.png");
+}
+
 TEST_F(Batch, AMistakeInTheCommandIsSaidOnceAndWritesNothing) {
     for (const char* arguments :
          {"in -e ditter -o out/{name}.png", "in -o out/{name}.png -o all.png", "in/a.JPG in/a.JPG -o all.png",

@@ -51,6 +51,10 @@ TEST_F(Exports, AnSvgLooksLikeThePng) {
     EXPECT_LT(drawing_differs_by("a.svg", "a.png", 0), 2);
     ok("run demo --size 320x192 -e ascii cell=16 -o b.svg -o b.png");
     EXPECT_LT(drawing_differs_by("b.svg", "b.png", 8), 20);
+    python("p = Image.new('RGBA', (64, 32)); p.paste('white', (32, 0, 64, 32)); p.save('half.png')");
+    ok("run half.png -e ascii -y -o half.svg -o b.png");
+    tool("rsvg-convert -o half.png half.svg");
+    EXPECT_EQ(python("print(frames('half.png')[0].getchannel('A').getbbox())"), "(32, 0, 64, 32)");
     EXPECT_THAT(gobo("run demo -e dither -o c.svg").err, HasSubstr("ascii"));
 }
 
@@ -88,6 +92,17 @@ TEST_F(Exports, MaxSizeUsesMostOfTheRoomAndKeepsTheLength) {
         EXPECT_EQ(frames_in("b.y4m"), 30);
     }
     EXPECT_THAT(folder.names(), ElementsAre("a.y4m", "b.gif", "b.webp", "b.y4m"));
+}
+
+TEST_F(Exports, MaxSizeDoesNotShrinkASpriteSheet) {
+    EXPECT_THAT(gobo("run demo --size 128x96 --frames 1 -e dither cell=32 --max-size 900 -o a.gif").err,
+                HasSubstr("at 128x96"));
+}
+
+TEST_F(Exports, DotsThatWouldBreakALoopBringAWarning) {
+    const std::string loop = "run demo --size 32x18 --frames 1 -o null -e ripple period=2 -e dither";
+    EXPECT_THAT(gobo(loop).err, HasSubstr("kernel=blue-noise"));
+    EXPECT_EQ(gobo(loop + " kernel=blue-noise").err, "");
 }
 
 TEST_F(Exports, MaxSizeChangesNothingThatFitsAndSaysWhenNothingDoes) {

@@ -125,13 +125,25 @@ TEST_F(Pictures, AnAnimationKeepsItsTimesFromAFileOrAPipe) {
         "all = [Image.new('RGB', (16, 16), color) for color in ['red', 'lime', 'blue']]\n"
         "for name in ['a.webp', 'a.apng']:\n"
         "    all[0].save(name, save_all=True, append_images=all[1:], duration=[100, 200, 300], "
+        "icc_profile=__import__('os').urandom(9000), "
         "lossless=True)");
-    for (const char* shell : {"$0 run a.webp", "cat a.webp | $0 run -", "cat a.apng | $0 run -"}) {
+    for (const char* shell :
+         {"$0 run a.webp", "$0 run a.apng", "cat a.webp | $0 run -", "cat a.apng | $0 run -"}) {
         output_of({"sh", "-c", fmt::format("{} -y -o b.gif", shell), GOBO_PROGRAM}, here);
         EXPECT_EQ(python("print([(f.info['duration'], f.getpixel((0, 0))[1]) for f in frames('b.gif')])"),
                   "[(100, 0), (200, 255), (300, 0)]")
             << shell;
     }
+}
+
+TEST_F(Pictures, ACutAnimationKeepsItsWholeFrames) {
+    python(
+        "all = [Image.effect_noise((32, 32), 60) for _ in range(10)]\n"
+        "all[0].save('a.webp', save_all=True, append_images=all[1:], duration=100)");
+    const std::string bytes = read_file(folder / "a.webp");
+    write_file(folder / "a.webp", bytes.substr(0, bytes.size() * 65 / 100));
+    EXPECT_EQ(gobo("run a.webp -o b.gif").status, 3);
+    EXPECT_EQ(frames_in("b.gif"), 6);
 }
 
 TEST_F(Pictures, APrintKeepsItsDpi) {
@@ -167,9 +179,10 @@ TEST_F(Pictures, AVideoKeepsItsTitleAndChaptersAndSaysWhatIsLeftOut) {
 }
 
 TEST_F(Pictures, WhatIsNotReadIsNamedAndNotCalledDamaged) {
+    python("Image.effect_noise((64, 64), 60).save('a.jpg')");
     for (const auto& [name, format] :
          {std::pair("a.kra", "Krita"), {"a.XCF", "GIMP"}, {"a.pdf", "PDF"}, {"a.cr3", "raw file"}}) {
-        write_file(folder / name, "Nothing that FFmpeg knows");
+        write_file(folder / name, "A header, and a preview: " + read_file(folder / "a.jpg"));
         EXPECT_THAT(gobo("run -o b.png", {name}).err, AllOf(HasSubstr(format), Not(HasSubstr("damaged"))));
     }
 }

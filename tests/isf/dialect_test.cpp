@@ -81,6 +81,8 @@ TEST_F(Dialects, ShadertoyHasMipmapsAndTheVideoOnTheOneChannelThatIsRead) {
     }
     load_text(main_image("texture(iChannel1, uv).bgra"));
     EXPECT_THAT(render(), ElementsAre(blue, green, red, white));
+    load_text(main_image("texture(iChannel1, uv) + texture(iChannel3, uv)"));
+    EXPECT_THAT(render(), ElementsAre(red, green, blue, white));
     EXPECT_REFUSED(load_text(main_image("texture(iChannel0, vec3(uv, 1))")), Error, "cube map");
 }
 

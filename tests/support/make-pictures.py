@@ -40,6 +40,8 @@ def layouts(picture: Image.Image) -> None:
     picture.quantize(4).save("palette.png")
     picture.convert("CMYK").save("inks.tif", compression="tiff_lzw")
     picture.convert("CMYK").save("inks.jpg", quality=95)
+    srgb, lab = ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB")
+    ImageCms.profileToProfile(picture, srgb, lab, outputMode="LAB").save("lab.tif", icc_profile=None)
     tool("tiffcp -t -w 80 -l 48 -c zip plain.tif tiles.tif")
     tool("tiffcp -t -c jpeg:95 plain.tif jpeg-tiles.tif")
     tool("tiffcp -p separate -r 7 -B plain.tif planes.tif")

@@ -113,6 +113,7 @@ std::shared_ptr<const CellGrid> Ascii::cells() {
         Cell& cell =
             grid->cells[i] = {glyphs_->codes[glyph], color_of(ink, opaque ? 255 : settings_.foreground.a),
                               color_of(ground, opaque ? 255 : settings_.background.a)};
+        cell.ground_alpha = cell.ground.a;
         if (cell.ground.a < 128 || (!opaque && plan.fill == 0)) cell.ground = settings_.background;
     }
     return grid;

@@ -34,7 +34,7 @@ int automatic_count(std::string_view text) {
     return std::get<int>(spec.parse(text.substr(text.find(':') + 1)));
 }
 
-/// The paper is white or black, whichever is further from every ink.
+/// The paper is white, unless every ink is light or one would be lost on it.
 PaletteSource typed_palette(std::string text) {
     PaletteSource source{halftone::parse_colors(text)};
     std::ranges::replace_if(text, [](char letter) { return letter == ',' || letter == ';'; }, ' ');
@@ -54,7 +54,7 @@ PaletteSource typed_palette(std::string text) {
     }
     if (clear.size() == source.colors.size())
         fail<UsageError>("every colour is clear; add an ink, as in 000000,00000000");
-    const std::uint8_t shade = darkest > 255 - lightest ? 0 : 255;
+    const std::uint8_t shade = darkest > 128 || 255 - lightest < std::min(darkest, 16) ? 0 : 255;
     for (halftone::Color* entry : clear) source.paper = *entry = {shade, shade, shade};
     return source;
 }

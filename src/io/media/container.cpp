@@ -7,6 +7,7 @@ extern "C" {
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <ranges>
 #include <span>
 
 #include "fail.hpp"
@@ -44,6 +45,19 @@ AVStream* best_video(const AVFormatContext& context) {
 std::string extension_in(const std::string& name, bool is_address) {
     return lower_case(
         fs::path(is_address ? name.substr(0, name.find_first_of("?#")) : name).extension().string());
+}
+
+/// FFmpeg looks at 2 kB first, and takes an APNG that has a profile or text there for a still.
+const AVInputFormat* apng_format(ByteView head) {
+    Bytes padded(head.begin(), head.end());
+    padded.resize(head.size() + AVPROBE_PADDING_SIZE);
+    const AVProbeData probe{.filename = "", .buf = padded.data(), .buf_size = static_cast<int>(head.size())};
+    const AVInputFormat* apng = av_find_input_format("apng");
+    return av_probe_input_format(&probe, 1) == apng ? apng : nullptr;
+}
+
+bool is_png(ByteView head) {
+    return head.size() > 4 && std::ranges::equal(head.subspan(1, 3), std::string_view("PNG"));
 }
 
 void check_stated_size(const AVStream* video) {
@@ -91,11 +105,12 @@ void Container::attach_pipe(AVFormatContext& context) {
 
 bool Container::open_with_library() {
     if (pipe_) {
+        if (is_png(pipe_->head())) format_ = apng_format(pipe_->head());
         if (!pictures::is_known(pipe_->head())) return false;
         track_.emplace(Bytes(), std::bind_front(&PipeReader::read, &*pipe_), -1);
     } else {
         // A server is asked twice only where the name makes a picture likely.
-        constexpr std::array likely{".avif", ".heic", ".heif", ".hif", ".tif", ".tiff", ".webp"};
+        constexpr std::array likely{".apng", ".avif", ".heic", ".heif", ".hif", ".tif", ".tiff", ".webp"};
         if (remote_ && std::ranges::count(likely, extension_in(name_, true)) == 0) return false;
         Dictionary options(fmt::format("rw_timeout={}", network_timeout_s * 1'000'000));
         AVIOContext* opened = nullptr;
@@ -103,8 +118,25 @@ bool Container::open_with_library() {
                                     &context_->interrupt_callback, options.address());
         if (code < 0) explain(code);
         const Owner<AVIOContext, avio_closep> io(opened);
-        Bytes head(pictures::head_bytes);
-        head.resize(std::max(avio_read(opened, head.data(), static_cast<int>(head.size())), 0));
+        Bytes head;
+        const auto read_more = [&](int bytes) {
+            const std::size_t had = head.size();
+            head.resize(had + bytes);
+            head.resize(had + std::max(avio_read(opened, &head[had], bytes), 0));
+        };
+        read_more(pictures::head_bytes);
+        if (is_png(head)) {
+            // Its pixels are not worth reading twice, which every frame of a sequence would be.
+            constexpr int piece = 1 << 12;
+            const auto has_pixels = [&] {
+                return !std::ranges::search(
+                            head | std::views::drop(std::max<int>(head.size() - piece - 3, 0)),
+                            std::string_view("IDAT"))
+                            .empty();
+            };
+            while (!has_pixels() && avio_feof(opened) == 0 && head.size() < 1 << 24) read_more(piece);
+            format_ = apng_format(head);
+        }
         if (!pictures::is_known(head)) return false;
         track_.emplace(std::move(head), std::bind_front(avio_read, opened), avio_size(opened));
     }
@@ -119,6 +151,8 @@ void Container::open() {
     capture_media_log();
     context_.reset(allocated(avformat_alloc_context()));
     context_->interrupt_callback = timeout_.callback();
+    // Many of these hold a JPEG preview, which FFmpeg would take for the picture.
+    if (!may_be_read(extension_in(name_, remote_))) refuse_unread_format();
     if (open_with_library()) return;
     if (pipe_) attach_pipe(*context_);
 
@@ -134,7 +168,7 @@ void Container::open() {
     Dictionary options(settings);
     const std::string url = remote_ ? name_ : "file:" + name_;
     AVFormatContext* opened = context_.release();
-    const int code = avformat_open_input(&opened, url.c_str(), nullptr, options.address());
+    const int code = avformat_open_input(&opened, url.c_str(), format_, options.address());
     context_.reset(opened);
     if (code < 0) explain(code);
     // FFmpeg would draw a text file as a scrolling terminal.

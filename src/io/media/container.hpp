@@ -68,6 +68,8 @@ private:
     Owner<AVFormatContext, avformat_close_input> context_;
     AVStream* video_ = nullptr;
     std::optional<PictureTrack> track_;
+    /// Null leaves it to FFmpeg to tell.
+    const AVInputFormat* format_ = nullptr;
     std::int64_t last_position_ = -1;
 
     Owner<AVBufferPool, av_buffer_pool_uninit> y4m_buffers_;

@@ -30,11 +30,17 @@ const char* unread_format(const std::string& extension) {
         {"a large Photoshop file", {".psb"}},
         {"a Procreate file", {".procreate"}},
         {"a Radiance picture", {".hdr"}},
-        {"an SVG drawing", {".svg", ".svgz"}}};
+        {"an SVG drawing", {".svg", ".svgz"}},
+        {"a ZIP archive", {".zip"}}};
     for (const auto& [name, extensions] : formats) {
         if (std::ranges::count(extensions, extension) > 0) return name;
     }
     return nullptr;
+}
+
+bool may_be_read(const std::string& extension) {
+    return unread_format(extension) == nullptr || extension == ".hdr" || extension == ".jxl" ||
+           extension.starts_with(".svg");
 }
 
 }  // namespace gobo

@@ -14,4 +14,7 @@ const std::vector<std::string>& input_extensions();
 /// null.
 const char* unread_format(const std::string& extension);
 
+/// False for those of them that no FFmpeg reads.
+bool may_be_read(const std::string& extension);
+
 }  // namespace gobo

@@ -48,6 +48,8 @@ Picture::Picture(AvFrame decoded, AVCodecID codec, const PictureMetadata& metada
     if (icc != nullptr && profile.empty()) profile.assign(icc->data, icc->data + icc->size);
     // FFmpeg takes the two densities the wrong way round.
     if (metadata.pixel_aspect) frame->sample_aspect_ratio = av_d2q(*metadata.pixel_aspect, 100);
+    // QOI's flag for linear light is only informative, and Pillow sets it on sRGB.
+    if (codec == AV_CODEC_ID_QOI) frame->color_trc = AVCOL_TRC_UNSPECIFIED;
     // OpenEXR holds linear light, which older decoders do not say.
     if (codec == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
 }

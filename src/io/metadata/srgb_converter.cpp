@@ -29,6 +29,7 @@ std::shared_ptr<void> video_profile(const SrgbConverter::Primaries& primaries, b
 cmsUInt32Number sample_format(Samples samples, bool grey) {
     if (samples == Samples::cmyk) return TYPE_CMYK_8;
     if (samples == Samples::inverted_cmyk) return TYPE_CMYK_8_REV;
+    if (samples == Samples::lab8) return TYPE_Lab_8 | EXTRA_SH(1);
     const int bytes = samples == Samples::rgba16 ? 2 : 1;
     if (grey) return COLORSPACE_SH(PT_GRAY) | CHANNELS_SH(1) | EXTRA_SH(3) | BYTES_SH(bytes);
     return bytes == 2 ? TYPE_RGBA_16 : TYPE_RGBA_8;
@@ -48,11 +49,18 @@ std::optional<SrgbConverter> SrgbConverter::of_primaries(const Primaries& primar
     return between(video_profile(primaries, srgb_curve), video_profile(bt709, srgb_curve), samples);
 }
 
+SrgbConverter SrgbConverter::of_lab() {
+    return between(owned_profile(cmsCreateLab4Profile(nullptr)), owned_profile(cmsCreate_sRGBProfile()),
+                   Samples::lab8)
+        .value();
+}
+
 std::optional<SrgbConverter> SrgbConverter::between(const Handle& from, const Handle& to, Samples samples) {
     if (!from || !to) return std::nullopt;
     const bool grey = cmsGetColorSpace(from.get()) == cmsSigGrayData;
     // For 16 bits, its quick way is a coarse table, which spoils the shadows of a linear profile.
-    const cmsUInt32Number flags = cmsFLAGS_NOCACHE | (samples == Samples::rgba16 ? cmsFLAGS_NOOPTIMIZE : 0);
+    const cmsUInt32Number flags =
+        cmsFLAGS_NOCACHE | (samples == Samples::rgba16 || samples == Samples::lab8 ? cmsFLAGS_NOOPTIMIZE : 0);
     cmsHTRANSFORM transform = cmsCreateTransform(from.get(), sample_format(samples, grey), to.get(),
                                                  TYPE_RGBA_8, INTENT_PERCEPTUAL, flags);
     if (transform == nullptr) return std::nullopt;
@@ -61,7 +69,7 @@ std::optional<SrgbConverter> SrgbConverter::between(const Handle& from, const Ha
 }
 
 bool SrgbConverter::changes_colors(bool grey) const {
-    if (samples_ == Samples::cmyk || samples_ == Samples::inverted_cmyk) return true;
+    if (samples_ != Samples::rgba8 && samples_ != Samples::rgba16) return true;
     constexpr std::array<std::uint8_t, 7> levels{0, 8, 32, 80, 140, 200, 255};
     constexpr std::size_t count = levels.size();
     for (std::size_t i = 0; i < (grey ? count : count * count * count); ++i) {
@@ -88,7 +96,7 @@ void SrgbConverter::convert_row(const std::uint8_t* from, std::uint8_t* to, int 
     if (samples_ == Samples::rgba16) {
         const auto* deep = reinterpret_cast<const std::uint16_t*>(from);
         for (int x = 0; x < width; ++x) to[4 * x + 3] = (deep[4 * x + 3] + 128) / 257;
-    } else if (samples_ != Samples::rgba8) {
+    } else if (samples_ == Samples::cmyk || samples_ == Samples::inverted_cmyk) {
         for (int x = 0; x < width; ++x) to[4 * x + 3] = 255;
     } else if (from != to) {
         for (int x = 0; x < width; ++x) to[4 * x + 3] = from[4 * x + 3];

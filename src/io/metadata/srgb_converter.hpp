@@ -7,8 +7,8 @@ namespace gobo {
 /// Brings colours into sRGB with Little CMS, clipping those that it cannot hold. Threads may share one.
 class SrgbConverter {
 public:
-    /// Four samples a pixel. JPEG stores CMYK inverted.
-    enum class Samples { rgba8, rgba16, cmyk, inverted_cmyk };
+    /// Four samples a pixel. JPEG stores CMYK inverted. Lab has 128 for neutral, and then alpha.
+    enum class Samples { rgba8, rgba16, cmyk, inverted_cmyk, lab8 };
 
     /// CIE x and y of red, green, blue and white.
     using Primaries = std::array<std::array<double, 2>, 4>;
@@ -20,6 +20,9 @@ public:
     /// The transfer curve stays as it is: that of sRGB, or else of SDR video.
     static std::optional<SrgbConverter> of_primaries(const Primaries& primaries, bool srgb_curve,
                                                      Samples samples);
+
+    /// For CIELAB under D50.
+    static SrgbConverter of_lab();
 
     /// Writes 8-bit RGBA. With 8 bits a sample, the two may be one.
     void convert_row(const std::uint8_t* from, std::uint8_t* to, int width) const;

@@ -73,7 +73,8 @@ std::set<fs::path> files_of(const std::string& name, bool as_pattern) {
     return files;
 }
 
-/// Whether a sequence would ever write a file of the other output.
+}  // namespace
+
 bool runs_into(const fs::path& sequence, const fs::path& other) {
     const auto pattern = SequencePattern::parse(sequence);
     std::error_code missing;
@@ -83,8 +84,6 @@ bool runs_into(const fs::path& sequence, const fs::path& other) {
     const auto others = SequencePattern::parse(other);
     return others ? pattern->overlaps(*others) : pattern->matches(other.filename().string());
 }
-
-}  // namespace
 
 bool Endpoint::is_live() const {
     constexpr std::array live{Kind::stream, Kind::camera, Kind::screen,

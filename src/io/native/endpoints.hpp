@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,5 +52,8 @@ void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs);
 
 /// Throws if an output would replace this file, which the effects read.
 void check_not_written(const std::string& read, std::span<const Endpoint> outputs);
+
+/// Whether a sequence would ever write the other file, or a file of the other sequence.
+bool runs_into(const std::filesystem::path& sequence, const std::filesystem::path& other);
 
 }  // namespace gobo

@@ -35,6 +35,11 @@ std::unique_ptr<Sink> make_file_sink(const std::string& name, const EncodeOption
     std::ranges::copy(text_extensions(), std::back_inserter(known));
     if (!extension.empty())
         fail<UsageError>("cannot write '{}' files; {}", extension, suggest(extension, known));
+    if (std::error_code missing; name.ends_with('/') || std::filesystem::is_directory(name, missing)) {
+        fail<UsageError>(
+            "an output is a file, not a folder; to name it after the input, write it as in -o "
+            "'out/{{name}}.png'");
+    }
     // It may be a stream's address without its scheme, and end in a key.
     const std::filesystem::path folder = std::filesystem::path(name).parent_path();
     if (std::error_code missing; !folder.empty() && !std::filesystem::exists(folder, missing))

@@ -36,7 +36,7 @@ std::uint16_t widened(float sample) {
 }
 
 /// Reads the first page. libtiff's own way to RGBA multiplies by alpha and drops depth and inks, so it is
-/// used only for palettes, few bits, YCbCr and Lab.
+/// used only for palettes, few bits and YCbCr.
 class TiffReader final : public Reader {
 public:
     explicit TiffReader(Bytes bytes) : file_(std::move(bytes), "r"), tiff_(file_.get()) {
@@ -61,7 +61,8 @@ public:
         const bool plain = colors() > 0 && colors() + (has_alpha ? 1 : 0) <= samples_ &&
                            (floats || (kind == SAMPLEFORMAT_UINT && (bits == 8 || bits == 16)));
         Raster raster(field<std::uint32_t>(tiff_, TIFFTAG_IMAGEWIDTH),
-                      field<std::uint32_t>(tiff_, TIFFTAG_IMAGELENGTH), plain && bits > 8 && colors() < 4);
+                      field<std::uint32_t>(tiff_, TIFFTAG_IMAGELENGTH),
+                      plain && bits > 8 && colors() < 4 && !is_lab());
         read_tags(raster);
         check_block_size(raster);
         if (!plain) {
@@ -74,15 +75,20 @@ public:
             bits == 8 ? read_samples<std::uint8_t>(raster) : read_samples<std::uint16_t>(raster);
         }
         if (plain && colors() == 4) convert_inks(raster);
+        if (plain && is_lab()) convert_lab(raster);
         if (has_alpha && (!plain || alpha_type(tiff_) == EXTRASAMPLE_ASSOCALPHA)) raster.unpremultiply();
         return raster;
     }
 
 private:
-    /// 0 unless it is grey, RGB or CMYK.
+    bool is_lab() const { return photometric_ == PHOTOMETRIC_CIELAB; }
+
+    /// 0 unless it is grey, RGB, Lab or CMYK.
     int colors() const {
         if (photometric_ <= PHOTOMETRIC_MINISBLACK) return 1;
-        return photometric_ == PHOTOMETRIC_RGB ? 3 : photometric_ == PHOTOMETRIC_SEPARATED ? 4 : 0;
+        return photometric_ == PHOTOMETRIC_RGB || is_lab() ? 3
+               : photometric_ == PHOTOMETRIC_SEPARATED     ? 4
+                                                           : 0;
     }
 
     void read_tags(Raster& raster) const {
@@ -151,7 +157,10 @@ private:
     void store(const Sample* from, int step, std::int64_t count, int channel, std::int64_t pixel,
                Raster& raster) {
         const auto copy = [&]<class Stored>(Stored* to, int stride) {
-            const int inversion = photometric_ == PHOTOMETRIC_MINISWHITE && channel == 0 ? 0xffff : 0;
+            // Lab's a and b have a sign.
+            const int inversion = photometric_ == PHOTOMETRIC_MINISWHITE && channel == 0 ? 0xffff
+                                  : is_lab() && (channel == 1 || channel == 2)           ? 0x8000
+                                                                                         : 0;
             for (std::int64_t x = 0; x < count; ++x)
                 to[x * stride] = (widened(from[x * step]) ^ inversion) >> (16 - 8 * sizeof(Stored));
         };
@@ -161,6 +170,13 @@ private:
             raster.is_deep ? copy(reinterpret_cast<std::uint16_t*>(raster.pixels.data()) + 4 * pixel + c, 4)
                            : copy(raster.pixels.data() + 4 * pixel + c, 4);
         }
+    }
+
+    static void convert_lab(Raster& raster) {
+        const SrgbConverter converter = SrgbConverter::of_lab();
+        raster.metadata.profile.clear();
+        for (int y = 0; y < raster.size.height; ++y)
+            converter.convert_row(raster.row(y), raster.row(y), raster.size.width);
     }
 
     void convert_inks(Raster& raster) const {

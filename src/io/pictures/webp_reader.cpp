@@ -12,6 +12,7 @@ class WebpReader final : public Reader {
 public:
     explicit WebpReader(Bytes file) : file_(std::move(file)), data_{file_.data(), file_.size()} {
         format = "webp";
+        const bool is_cut = end_at_last_whole_frame();
         const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> demuxer(WebPDemux(&data_),
                                                                            WebPDemuxDelete);
         if (!demuxer) fail("it is cut short or damaged");
@@ -19,6 +20,10 @@ public:
                  static_cast<int>(WebPDemuxGetI(demuxer.get(), WEBP_FF_CANVAS_HEIGHT))};
         check_frame_size(size_.width, size_.height);
         read_frame_headers(*demuxer);
+        // One more frame is promised, whose failure tells of the damage.
+        if (is_cut)
+            durations.resize(WebPDemuxGetI(demuxer.get(), WEBP_FF_FRAME_COUNT) + 1,
+                             durations.empty() ? std::chrono::milliseconds(100) : durations.back());
         const auto chunk = [&](const char* name) {
             WebPChunkIterator found{};
             WebPDemuxGetChunk(demuxer.get(), name, 1, &found);
@@ -42,6 +47,25 @@ public:
     }
 
 private:
+    /// libwebp's decoder takes only a whole file. False unless this is an animation that is cut short.
+    bool end_at_last_whole_frame() {
+        WebPDemuxState state{};
+        const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> demuxer(WebPDemuxPartial(&data_, &state),
+                                                                           WebPDemuxDelete);
+        if (!demuxer || state == WEBP_DEMUX_DONE ||
+            (WebPDemuxGetI(demuxer.get(), WEBP_FF_FORMAT_FLAGS) & ANIMATION_FLAG) == 0)
+            return false;
+        WebPIterator frame{};
+        constexpr int last = 0;
+        if (WebPDemuxGetFrame(demuxer.get(), last, &frame) == 0 ||
+            (frame.complete == 0 && WebPDemuxPrevFrame(&frame) == 0))
+            return false;
+        data_.size = frame.fragment.bytes + frame.fragment.size - data_.bytes;
+        for (int byte = 0; byte < 4; ++byte)
+            file_[4 + byte] = static_cast<std::uint8_t>((data_.size - 8) >> 8 * byte);
+        return true;
+    }
+
     /// A frame that is blended over an opaque canvas has alpha only to say what it leaves as it was.
     void read_frame_headers(const WebPDemuxer& demuxer) {
         bool canvas_is_clear = true;

@@ -73,8 +73,11 @@ public:
                 "'{}' would hold the characters of ascii; make that the last effect, or write a PNG",
                 files_.path().string());
         const CellGrid& grid = *frame.cells;
-        const std::string grounds = svg_cells({grid.columns, grid.rows}, grid.cell,
-                                              [&](int x, int y) { return grid.at(x, y).ground; });
+        const std::string grounds = svg_cells({grid.columns, grid.rows}, grid.cell, [&](int x, int y) {
+            Rgba ground = grid.at(x, y).ground;
+            ground.a = grid.at(x, y).ground_alpha;
+            return ground;
+        });
         files_.write(
             svg_document(frame.format.size, grounds + (grid.is_mosaic ? svg_mosaic : svg_characters)(grid)));
     }
