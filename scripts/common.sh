@@ -19,7 +19,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         "${engine_packages[@]}" libcli11-dev libfontconfig-dev fonts-unifont
         libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
         libavif-dev libheif-dev libtiff-dev libwebp-dev
-        libpipewire-0.3-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
+        libpipewire-0.3-dev libglib2.0-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
         libimgui-dev fonts-inter fonts-fork-awesome
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
@@ -31,15 +31,14 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     )
     test_packages=(
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
-        xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
+        xdg-desktop-portal python3-gi xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
         parallel rsync openssh-{client,server} bash-completion zsh bsdutils man-db desktop-file-utils
         tiled qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
     )
     web_packages=("${engine_packages[@]}" dpkg-dev)
-    windows_packages=(
-        "${program_packages[@]}" g++-mingw-w64-x86-64-posix g++-mingw-w64-i686-win32 libz-mingw-w64-dev
-        dpkg-dev make meson nasm autoconf automake libtool zip
-    )
+    static_packages=("${program_packages[@]}" dpkg-dev make meson nasm autoconf automake libtool zip)
+    windows_packages=("${static_packages[@]}" g++-mingw-w64-x86-64-posix g++-mingw-w64-i686-win32 libz-mingw-w64-dev)
+    portable_packages=("${static_packages[@]}" patchelf xz-utils lib{wayland,xkbcommon,xcursor,xi,xinerama,xrandr}-dev)
     wine_packages=("${windows_packages[@]}" "${test_packages[@]}" wine wine64 unzip)
     sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
     format_packages=(git clang-format-19 shellcheck flake8 mypy)
@@ -60,9 +59,13 @@ missing() {
     for package; do grep -qxF "installed $package" <<<"$installed" || echo "$package"; done
 }
 
-# need PACKAGE...: where there is no apt, CMake will name what it lacks.
+# need PACKAGE...: by Debian's names.
 need() {
-    command -v apt-get >/dev/null || return 0
+    if ! command -v apt-get >/dev/null; then
+        [ -e "$root/build/release/bin/gobo" ] ||
+            echo "There is no apt here. docs/install.md lists what to install, under \"Without apt\"."
+        return 0
+    fi
     local wanted sudo=()
     mapfile -t wanted < <(missing "$@")
     [ ${#wanted[@]} -gt 0 ] || return 0
@@ -73,6 +76,19 @@ need() {
     echo "Installing ${wanted[*]}"
     "${sudo[@]}" apt-get update -qq
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${wanted[@]}"
+} >&2 </dev/null
+
+# conda_install FOLDER PACKAGE...: from conda-forge, with whichever of its installers is here.
+conda_install() {
+    local folder=$1 installer
+    shift
+    [ "$(cat "$folder/installed" 2>/dev/null)" != "$*" ] || return 0
+    installer=$(type -P micromamba mamba conda | sed -n 1p) || true
+    [ -n "$installer" ] || die "$* must come from conda-forge, with micromamba, mamba or conda. micromamba is one file" \
+        "to put on your PATH: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+    echo "Installing $*"
+    "$installer" create -q -y -p "$folder" --override-channels -c conda-forge "$@"
+    echo "$*" >"$folder/installed"
 } >&2 </dev/null
 
 # build PRESET [-DOPTION=VALUE]... TARGET...: GOBO_WERROR=ON makes warnings errors.

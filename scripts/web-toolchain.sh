@@ -11,12 +11,8 @@ export EM_BINARYEN_ROOT=$toolchain/binaryen
 # Debian's own Emscripten has too little of C++20. conda-forge's asks for an older Binaryen than it works with,
 # so that has a prefix of its own.
 install_emscripten() {
-    [ ! -e "$toolchain/installed" ] || return 0
-    command -v micromamba >/dev/null || die "Emscripten $emscripten_version comes from conda-forge; install micromamba"
-    echo "Installing Emscripten $emscripten_version"
-    micromamba create -q -y -p "$toolchain/compiler" --override-channels -c conda-forge "emscripten=$emscripten_version"
-    micromamba create -q -y -p "$EM_BINARYEN_ROOT" --override-channels -c conda-forge "binaryen=$binaryen_version"
-    touch "$toolchain/installed"
+    conda_install "$toolchain/compiler" "emscripten=$emscripten_version"
+    conda_install "$EM_BINARYEN_ROOT" "binaryen=$binaryen_version"
 }
 
 # Leaves gobo-engine.js and gobo-engine.wasm in build/web/bin.

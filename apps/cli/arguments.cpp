@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "diagnostics.hpp"
 #include "fail.hpp"
 #include "grammar.hpp"
 #include "mistakes.hpp"
@@ -158,6 +159,8 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     devices_app.add_flag("--json", devices.json, "As JSON, with every mode");
     CLI::App& doctor_app =
         *app.add_subcommand("doctor", "Check this machine, and say how to fix what it lacks");
+    DoctorCommand doctor;
+    doctor_app.add_flag("--gpu", doctor.gpu, "Render every effect, and compare it with its expected picture");
 
     std::string vcam_action;
     CLI::App& vcam_app = *app.add_subcommand("vcam", "Add Gobo Camera to Windows, or remove it");
@@ -174,6 +177,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     // For the completion scripts and the build.
     if (!arguments.empty() && arguments.front() == "__complete")
         return PrintCommand{completions(grammar_of(app), {arguments.begin() + 1, arguments.end()})};
+    if (!arguments.empty() && arguments.front() == "__expected") return PrintCommand{expected_pictures()};
     if (!arguments.empty() && arguments.front() == "__manual") return PrintCommand{man_page(grammar_of(app))};
 
     std::vector<std::string> rest = arguments;
@@ -200,7 +204,7 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
     if (studio_app.parsed()) return studio;
     if (effects_app.parsed()) return effects;
     if (devices_app.parsed()) return devices;
-    if (doctor_app.parsed()) return DoctorCommand{};
+    if (doctor_app.parsed()) return doctor;
     if (vcam_app.parsed())
         return VcamCommand{parse_choice("vcam", vcam_action, {"install", "uninstall"}) == 0};
     if (!run_app.parsed()) fail<UsageError>("give a command; try gobo run demo -e ascii, or gobo --help");

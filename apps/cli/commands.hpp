@@ -79,7 +79,9 @@ struct DevicesCommand {
     bool json = false;
 };
 
-struct DoctorCommand {};
+struct DoctorCommand {
+    bool gpu = false;
+};
 
 struct VcamCommand {
     bool install = true;

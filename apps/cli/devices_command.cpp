@@ -124,6 +124,7 @@ std::string text_of(const SharedVideo& node) {
 }
 
 std::string text_of(const Monitor& monitor) {
+    if (monitor.name.empty()) return "  The desktop asks for one when screen is opened\n";
     return fmt::format("  {}  {}x{}\n", printable(monitor.name), monitor.size.width, monitor.size.height);
 }
 

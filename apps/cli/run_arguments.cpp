@@ -108,6 +108,8 @@ std::vector<OptionRow> run_options(RunCommand& command) {
         }},
         {"--bitrate", "RATE", "The most bits a second of the next -o, such as 6M",
             [&](Text text) { encoding.bitrate = parse_bitrate("--bitrate", text); }},
+        {"--matrix", "bt601|bt709", "Colours of the next -o vcam: bt601 for calls, bt709 for OBS on Linux",
+            [&](Text text) { encoding.matrix = static_cast<Matrix>(parse_choice("--matrix", text, {"bt601", "bt709"})); }},
         {"--max-size", "SIZE", "Make each GIF and WebP the best that fits in this, such as 5MB",
             [&](Text text) { command.max_bytes = parse_bytes("--max-size", text); }},
         {"--term-colors", "auto|true|256", "Colours that term uses", [&](Text text) {
@@ -128,8 +130,9 @@ std::vector<OptionRow> run_options(RunCommand& command) {
 }
 
 void finish_run_options(RunCommand& command) {
-    if (const EncodeOptions& left = command.next_encoding; left.codec || left.crf || left.bitrate)
-        fail<UsageError>("--codec, --crf and --bitrate apply to the next -o; put them before it");
+    if (const EncodeOptions& left = command.next_encoding;
+        left.codec || left.crf || left.bitrate || left.matrix)
+        fail<UsageError>("--codec, --crf, --bitrate and --matrix apply to the next -o; put them before it");
     if (command.source.nearest && !command.source.size)
         fail<UsageError>("--nearest says how --size scales; give that too, as in --size 512x");
     for (OutputRequest& output : command.outputs) {

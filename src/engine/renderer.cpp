@@ -18,6 +18,10 @@ void for_effect(const EffectSpec& effect, Work work) try {
     fail("{}: {}", effect.origin, error.what());
 }
 
+bool has_both_forms(const EffectType* type) {
+    return type->make_cpu && type->make_gl;
+}
+
 void end_events(Stage& stage) {
     bool fired = false;
     for (std::size_t i = 0; i < stage.values.size(); ++i) {
@@ -95,8 +99,16 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
     check_chain_length(chain.size());
     std::vector<const EffectType*> types;
     for (const EffectSpec& effect : chain) types.push_back(effect.type.get());
-    const std::vector<Device> devices =
-        assign_devices(types, options_.backend, [&] { return host_.gl().is_hardware(); }, options_.gpu_ends);
+    if (options_.backend == Backend::gl && may_compute_ && std::ranges::any_of(types, has_both_forms)) {
+        const std::exception_ptr fault = error_from([&] {
+            if (!host_.gl().has_compute())
+                fail("{} has no compute shaders, which need OpenGL 4.3", host_.gl().renderer());
+        });
+        if (fault) give_up_compute(message_of(fault));
+    }
+    const std::vector<Device> devices = assign_devices(
+        types, may_compute_ ? options_.backend : Backend::cpu,
+        [&] { return host_.gl().is_hardware() && host_.gl().has_compute(); }, options_.gpu_ends);
     if (!gpu_ && std::ranges::count(devices, Device::gl) > 0) gpu_ = std::make_unique<Gpu>(host_.gl());
 
     std::vector<Stage> stages;
@@ -113,6 +125,17 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
             for_effect(chain[i], [&] { make_effect(stage); });
     }
     return stages;
+}
+
+void Renderer::give_up_compute(const std::string& cause) {
+    may_compute_ = false;
+    planned_for_.reset();
+    host_.warn(cause + "; what can run on the CPU runs there");
+    for (Stage& stage : stages_) {
+        if (!has_both_forms(stage.type.get()) || stage.device == Device::cpu) continue;
+        stage.device = Device::cpu;
+        make_effect(stage);
+    }
 }
 
 void Renderer::make_effect(Stage& stage) {
@@ -198,7 +221,8 @@ std::vector<Memory> Renderer::memories() const {
 }
 
 std::vector<Step> Renderer::plan_for(const FrameFormat& input) const {
-    const bool on_gl = gpu_ && (options_.backend == Backend::gl || host_.gl().is_hardware());
+    const bool on_gl = gpu_ && may_compute_ && host_.gl().has_compute() &&
+                       (options_.backend == Backend::gl || host_.gl().is_hardware());
     return plan_steps(stages_, input,
                       {.recolor_on_gl = on_gl,
                        .yuv_out = options_.yuv_out,
@@ -250,7 +274,17 @@ Frame Renderer::render(const Step& step, const Frame& frame, const FrameContext&
     return output;
 }
 
-Renderer::Pending Renderer::start(Frame frame, const FrameContext& frame_context, Needs needs) {
+Renderer::Pending Renderer::start(const Frame& frame, const FrameContext& frame_context, Needs needs) {
+    // Compute shaders are compiled as they are first used.
+    try {
+        return run_steps(frame, frame_context, needs);
+    } catch (const gl::KernelError& error) {
+        give_up_compute(error.what());
+    }
+    return run_steps(frame, frame_context, needs);
+}
+
+Renderer::Pending Renderer::run_steps(Frame frame, const FrameContext& frame_context, Needs needs) {
     if (planned_for_ != frame.format) steps_ = plan_for(frame.format);
     planned_for_ = frame.format;
     last_size_ = frame.format.size;

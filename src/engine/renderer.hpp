@@ -72,19 +72,22 @@ public:
     std::string explain(const FrameFormat& input) const;
 
     /// The frame's format may differ from the last one's.
-    Pending start(Frame frame, const FrameContext& frame_context, Needs needs = {});
+    Pending start(const Frame& frame, const FrameContext& frame_context, Needs needs = {});
 
     std::vector<EffectTime> times();
 
 private:
     struct Gpu;
 
+    Pending run_steps(Frame frame, const FrameContext& frame_context, Needs needs);
     Frame render(const Step& step, const Frame& frame, const FrameContext& frame_context, Needs needs);
 
     std::vector<Step> plan_for(const FrameFormat& input) const;
     Frame prefilter(const Step& step, const Frame& frame, const FrameContext& frame_context);
     Frame convert(const Step& step, Frame frame);
     std::vector<Stage> make_stages(const ChainSpec& chain);
+    /// Moves every effect that has a CPU form there, for good, and says why.
+    void give_up_compute(const std::string& cause);
     void make_effect(Stage& stage);
     void configure(std::size_t index, const EffectSpec& effect);
     bool plan_holds(std::size_t index) const;
@@ -95,6 +98,7 @@ private:
     Host& host_;
     ThreadPool threads_;
     std::unique_ptr<Gpu> gpu_;
+    bool may_compute_ = true;
     ChainSpec chain_;
     /// Room for apply().
     ChainSpec edited_;

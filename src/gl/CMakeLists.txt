@@ -18,8 +18,8 @@ find_program(GOBO_GLAD_PYTHON python3 VALIDATOR gobo_has_glad REQUIRED)
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
     OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
-    COMMAND ${GOBO_GLAD_PYTHON} -m glad --api gl:core=4.3 --extensions=GL_ARB_buffer_storage --reproducible --quiet
-        --out-path ${glad} c
+    COMMAND ${GOBO_GLAD_PYTHON} -m glad --api gl:core=4.3 --extensions=GL_ARB_buffer_storage,GL_ARB_texture_storage
+        --reproducible --quiet --out-path ${glad} c
     COMMENT "Generating the OpenGL loader")
 add_library(gobo_glad STATIC ${glad}/src/gl.c)
 target_include_directories(gobo_glad SYSTEM PUBLIC $<BUILD_INTERFACE:${glad}/include>)

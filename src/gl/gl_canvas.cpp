@@ -1,5 +1,7 @@
 #include "gl_canvas.hpp"
 
+#include <algorithm>
+
 namespace gobo::gl {
 
 Canvas::Canvas()
@@ -51,7 +53,10 @@ void Canvas::draw_mesh(const Texture& target, int vertices) {
     draw_to(target, &*depth_);
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_DEPTH_TEST);
-    glDrawArrays(GL_TRIANGLES, 0, vertices);
+    // Mesa's softpipe splits a longer draw, and counts gl_VertexID from the same start in each part.
+    constexpr int most = 4095;
+    for (int first = 0; first < vertices; first += most)
+        glDrawArrays(GL_TRIANGLES, first, std::min(most, vertices - first));
     glDisable(GL_DEPTH_TEST);
 }
 

@@ -13,10 +13,16 @@ namespace gobo::gl {
 /// What the engine knows of the OpenGL context that its host made current.
 class Context {
 public:
-    /// Loads GL's functions through `find`. Throws if the context is older than OpenGL 4.3.
+    /// Loads GL's functions through `find`. Throws if the context is older than OpenGL 3.3.
     explicit Context(GLADloadfunc find);
 
     const std::string& renderer() const { return renderer_; }
+
+    /// The driver's own words for it.
+    std::string version() const;
+
+    /// Whether it has OpenGL 4.3's compute shaders.
+    bool has_compute() const { return has_compute_; }
 
     /// False for a renderer that runs on the CPU.
     bool is_hardware() const;
@@ -54,6 +60,7 @@ private:
     };
 
     std::string renderer_;
+    bool has_compute_ = false;
     std::optional<CancelFlag> cancel_flag_;
     TexturePool textures_;
     ProgramCache programs_;

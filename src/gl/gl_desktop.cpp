@@ -1,4 +1,4 @@
-// What OpenGL 4.3 has and WebGL2 lacks. gl_webgl.cpp is its counterpart.
+// What OpenGL has and WebGL2 lacks. gl_webgl.cpp is its counterpart.
 #include <array>
 #include <atomic>
 
@@ -9,8 +9,10 @@
 namespace gobo::gl {
 
 Context::Context(GLADloadfunc find) {
-    if (gladLoadGL(find) < GLAD_MAKE_VERSION(4, 3))
-        fail("the GL back end needs OpenGL 4.3; use --backend cpu");
+    const int version = gladLoadGL(find);
+    has_compute_ = version >= GLAD_MAKE_VERSION(4, 3);
+    if (version < GLAD_MAKE_VERSION(3, 3) || (!has_compute_ && GLAD_GL_ARB_texture_storage == 0))
+        fail("shaders need OpenGL 3.3 with ARB_texture_storage; update the graphics driver");
     renderer_ = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
     if (is_hardware() || GLAD_GL_ARB_buffer_storage == 0) return;
 
@@ -39,7 +41,7 @@ void Context::cancel() {
 // Each version refuses some real shaders: 4.30 has more keywords, and 3.30 fewer conversions.
 std::span<const char* const> glsl_versions() {
     static constexpr std::array versions{"330", "430"};
-    return versions;
+    return std::span(versions).first(GLAD_GL_VERSION_4_3 != 0 ? 2 : 1);
 }
 
 GLenum stored_as(GLenum format) {
@@ -53,7 +55,8 @@ void Texture::bind_image(int unit, GLenum access) const {
 void Buffer::resize(std::size_t bytes, GLenum usage) {
     glBindBuffer(GL_COPY_WRITE_BUFFER, name());
     if (bytes == bytes_) return;
-    if (const GLint64 most = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE); std::cmp_greater(bytes, most)) {
+    const GLint64 most = GLAD_GL_VERSION_4_3 != 0 ? limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE) : INT64_MAX;
+    if (std::cmp_greater(bytes, most)) {
         fail("this picture is past this GPU's limit of {} MiB a buffer; try --backend cpu", most >> 20);
     }
     glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, usage);

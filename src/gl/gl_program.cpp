@@ -22,7 +22,9 @@ Handle Kernel::compile(const Constants& constants) const {
     if (linked == GL_FALSE) {
         std::array<char, 1024> log{};
         glGetProgramInfoLog(program.get(), log.size(), nullptr, log.data());
-        fail("this GPU's driver refuses the {} shader; try --backend cpu ({})", name_, log.data());
+        const std::string_view cause = log.data();
+        fail<KernelError>("this GPU's driver refuses the {} shader ({})", name_,
+                          cause.substr(0, cause.find('\n')));
     }
     return program;
 }

@@ -9,12 +9,18 @@
 #include <vector>
 
 #include "gl_objects.hpp"
+#include "gobo/error.hpp"
 
 namespace gobo::gl {
 
 /// Names that a shader sees as integer macros. They are for what sizes its arrays and loops; anything
 /// else is a uniform, because each new set of values costs a compile.
 using Constants = std::vector<std::pair<std::string_view, int>>;
+
+/// The driver has refused a compute shader.
+struct KernelError : Error {
+    using Error::Error;
+};
 
 /// An OpenGL 4.3 compute shader, compiled once for each set of constants that it meets.
 class Kernel {

@@ -110,6 +110,9 @@ private:
             is_one &= token(i) != ",";
             is_output |= token(i) == "out";
         }
+        // The prelude has it, where the driver takes it.
+        if (token(end - 3) == "precision" && token(end - 1).find("sampler") != std::string_view::npos)
+            erase(end - 3, end);
         if (is_one && token(first) == "uniform" && uniforms.contains(token(name))) erase(first, end);
         if (is_one && is_fragment && is_output && output_.empty() && token(name - 1) == "vec4" &&
             token(name) != ")") {

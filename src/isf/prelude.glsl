@@ -4,7 +4,10 @@
 // would cost two passes, so all that depends on the way up is wrapped instead.
 precision highp float;
 precision highp int;
+// AMD's Windows driver has refused this for a sampler.
+#ifdef GL_ES
 precision highp sampler2D;
+#endif
 
 uniform vec2 RENDERSIZE;
 uniform float TIME;

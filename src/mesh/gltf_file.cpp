@@ -25,6 +25,25 @@ void refuse_extension(std::string_view name) {
                                                                                         : "an extension ");
 }
 
+/// Every file is said to exist, and `read` tells why one does not.
+template <class Callbacks>
+static Callbacks file_callbacks(tinygltf::ReadWholeFileFunction read, void* files) {
+    Callbacks callbacks{};
+    callbacks.FileExists = [](const std::string&, void*) { return true; };
+    callbacks.ExpandFilePath = [](const std::string& name, void*) { return name; };
+    callbacks.ReadWholeFile = std::move(read);
+    callbacks.WriteWholeFile = [](std::string*, const std::string&, const Bytes&, void*) { return false; };
+    // From tinygltf 2.8.8, for a limit that the host keeps itself.
+    if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+        callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
+            *size = 0;
+            return true;
+        };
+    }
+    callbacks.user_data = files;
+    return callbacks;
+}
+
 std::span<const std::uint8_t> bytes_of(const tinygltf::Model& model, int index) {
     const tinygltf::BufferView& view = item(model.bufferViews, index, "a buffer view");
     const Bytes& buffer = item(model.buffers, view.buffer, "a buffer").data;
@@ -49,8 +68,7 @@ std::shared_ptr<const tinygltf::Model> parse_gltf(const Bytes& bytes, const std:
         }
     };
     tinygltf::TinyGLTF reader;
-    reader.SetFsCallbacks({[](const std::string&, void*) { return true; },
-                           [](const std::string& name, void*) { return name; }, read, nullptr, &files});
+    reader.SetFsCallbacks(file_callbacks<tinygltf::FsCallbacks>(read, &files));
     reader.SetImageLoader(
         [](tinygltf::Image* image, int, std::string*, std::string*, int, int, const unsigned char* data,
            int size, void*) {

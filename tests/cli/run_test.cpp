@@ -173,5 +173,12 @@ TEST_F(Cli, HysteresisHoldsABareWallStill) {
     EXPECT_GT(flicker("off"), 10);
 }
 
+// It has no rate factor, as the hardware encoders have none.
+TEST_F(Cli, AnEncoderWithNoRateFactorKeepsToTheBitRate) {
+    ok("run demo --size 320x180 --duration 4 -e dither stable=off scale=4 --codec mpeg4 --bitrate 1500k -o "
+       "a.mkv");
+    EXPECT_NEAR(8.0 * std::filesystem::file_size(folder / "a.mkv") / 4, 1.5e6, 0.4e6);
+}
+
 }  // namespace
 }  // namespace gobo::test

@@ -22,5 +22,15 @@ TEST(Web, EveryPassOfEveryLookCompilesAndLinksAsGlslEs) {
     }
 }
 
+TEST(Desktop, NoPrecisionIsStatedForASampler) {
+    const TempDir folder;
+    const isf::Document document =
+        isf::read_document({"a.fs", "/*{}*/ precision lowp sampler2D; void main() {}"});
+    write_file(folder / "a.frag", isf::translate(document, 0, "330", false).fragment);
+    EXPECT_THAT(output_of({"glslangValidator", "-E", folder / "a.frag"}),
+                testing::AllOf(testing::HasSubstr("isf_sample"),
+                               testing::Not(testing::ContainsRegex("precision [a-z]+ u?sampler"))));
+}
+
 }  // namespace
 }  // namespace gobo::test

@@ -10,6 +10,7 @@ target_compile_options(gobo_test_live_support PRIVATE -O0)
 target_compile_definitions(gobo_test_live_support PUBLIC
     GOBO_PROGRAM="$<TARGET_FILE:gobo>"
     GOBO_AWKWARD_DIR="${PROJECT_BINARY_DIR}/awkward"
+    GOBO_PORTAL="${PROJECT_SOURCE_DIR}/tests/support/with-portal.py"
     GOBO_RTSP_CAMERA="$<TARGET_FILE:rtsp_camera>")
 
 gobo_test(live

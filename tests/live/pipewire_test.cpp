@@ -63,10 +63,27 @@ protected:
 
 TEST_F(Pipewire, GstreamerReadsEachFormatOneReaderAfterAnother) {
     const Running server = serve("f.ppm");
-    for (const char* format : {"I420", "NV12", "YUY2", "RGBA", "BGRx"})
+    for (const char* format : {"I420", "YUY2", "RGBA", "BGRx"})
         EXPECT_TRUE(read(format).shows_f(4)) << format;
     EXPECT_EQ(server->errors(), "");
     stats_of(server);
+}
+
+// libwebrtc asks for 29/1 of a camera that offers 30000/1001.
+TEST_F(Pipewire, AReaderMayAskForTheRateCutToAWholeNumber) {
+    const Running server = serve("f.ppm --fps 29.97");
+    for (const char* rate : {"29/1", "30000/1001"})
+        EXPECT_TRUE(read(std::string("I420,framerate=") + rate).shows_f(4)) << rate;
+    EXPECT_THAT(ok("devices --json"), testing::Not(HasSubstr("nv12")));
+}
+
+TEST_F(Pipewire, WithNoOtherCameraThatOfLibcameraIsRead) {
+    const Running other = serve("--size 160x96", "stage");
+    EXPECT_THAT(gobo("run camera -o null").err, HasSubstr("there is no camera"));
+    const Running laptop = serve("f.ppm", "libcamera_input.ov2740");
+    const Running reader = start("run camera -o tap.y4m");
+    ASSERT_EVENTUALLY(tapped().shows_f()) << reader->errors();
+    EXPECT_THAT(ok("doctor"), testing::ContainsRegex("ok +Camera +libcamera_input"));
 }
 
 TEST_F(Pipewire, ColoursAndRowsHoldAtAnySize) {
@@ -93,6 +110,61 @@ TEST_F(Pipewire, TwoReadersShareItAndAFrozenOneStopsNoOtherOutput) {
     reader->wait();
     EXPECT_TRUE(read("").shows_f());
     stats_of(server);
+}
+
+TEST_F(Pipewire, ASlowReaderDoesNotSlowAnother) {
+    const Running server = serve("--size 160x96");
+    const std::string reader = "gst-launch-1.0 -q pipewiresrc target-object=gobo ! video/x-raw ! ";
+    const Running slow =
+        launch(reader + "identity sleep-time=1000000 ! filesink buffer-mode=2 location=slow.raw");
+    const auto frames_in = [&](const char* name) {
+        std::error_code missing;
+        const auto size = std::filesystem::file_size(folder / name, missing);
+        return missing ? 0 : size / (160 * 96 * 3 / 2);
+    };
+    ASSERT_EVENTUALLY(frames_in("slow.raw") > 0);
+    const Running quick = launch(reader + "filesink sync=false location=quick.raw");
+    ASSERT_EVENTUALLY(frames_in("quick.raw") >= 60);
+    EXPECT_LT(frames_in("slow.raw"), 20);
+}
+
+/// The real portal, with a node of Gobo's in the place of a compositor's.
+class Wayland : public Pipewire {
+protected:
+    void start_portal(const std::string& screen) {
+        set_variable("WAYLAND_DISPLAY", "wayland-none");
+        portal = launch(GOBO_PORTAL " " + screen);
+        ASSERT_EVENTUALLY(has_said(portal, "Ready")) << portal->errors();
+    }
+
+    ~Wayland() override {
+        if (portal) portal->stop();
+    }
+
+    Running portal;
+};
+
+TEST_F(Wayland, TheScreenIsWhatTheUserSharesAndTheyAreAskedOnce) {
+    const Running other = serve("--size 160x96", "another");
+    Running compositor = serve("f.ppm", "monitor");
+    start_portal(nlohmann::json::parse(tool("pw-dump monitor")).at(0).at("id").dump());
+    const Running reader = start("run screen -o tap.y4m --stats -");
+    ASSERT_EVENTUALLY(tapped().shows_f()) << reader->errors();
+    compositor.reset();
+    ASSERT_EVENTUALLY(has_said(reader, "holding the last picture"));
+    ASSERT_TRUE(tap_goes_on() && tap_goes_on());
+    EXPECT_TRUE(tapped().shows_f());
+    EXPECT_EQ(std::ranges::count(split(portal->errors(), '\n'), "Start"), 1);
+    stats_of(reader);
+}
+
+TEST_F(Wayland, ARefusalIsAnErrorAndListingAsksNothing) {
+    start_portal("refuse");
+    EXPECT_THAT(ok("devices"), HasSubstr("The desktop asks"));
+    EXPECT_FALSE(has_said(portal, "CreateSession"));
+    EXPECT_THAT(gobo("run screen -o null").err, HasSubstr("the screen was not shared"));
+    set_variable("DBUS_SESSION_BUS_ADDRESS", ("unix:path=" + home / "none").c_str());
+    EXPECT_THAT(gobo("run screen -o null").err, HasSubstr("install xdg-desktop-portal"));
 }
 
 TEST_F(Pipewire, DevicesListsTheNodeAndItsNameCannotBeTakenTwice) {

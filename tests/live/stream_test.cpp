@@ -54,6 +54,28 @@ TEST_P(StreamOut, ReachesAServerThatComesLateAndComesAgainWithSound) {
     stats_of(sender);
 }
 
+TEST_P(StreamOut, HasSilenceAndAKeyFrameEveryTwoSecondsAndRtmpAConstantRate) {
+    // Few frames, so that a busy machine drops none.
+    const Running sender = start("run f.ppm --fps 10 --bitrate 800k -o " + url);
+    tool("timeout 60 ffmpeg -v error -analyzeduration 2500k " + protocol.listen + "-i " + url +
+         protocol.query + " -map 0:v -map 0:a -frames:v 45 -c copy got.nut");
+    std::vector<int> keys;
+    double bits = 0;
+    int frame = 0;
+    for (const std::string& line :
+         split(tool("ffprobe -v error -select_streams v -show_entries packet=size,flags -of csv=p=0 got.nut"),
+               '\n')) {
+        if (line.empty()) continue;
+        if (line.find('K') != std::string::npos) keys.push_back(frame);
+        bits += frame++ >= 15 ? 8 * std::stod(line) : 0;
+    }
+    EXPECT_THAT(keys, testing::ElementsAre(0, 20, 40));
+    EXPECT_NEAR(bits / 3, protocol.scheme == "rtmp" ? 800'000 : 0, 40'000);
+    const std::string samples = tool("ffmpeg -v error -i got.nut -ac 1 -ar 1000 -f s8 -");
+    EXPECT_GT(samples.size(), 3500);
+    EXPECT_EQ(samples.find_first_not_of('\0'), std::string::npos);
+}
+
 INSTANTIATE_TEST_SUITE_P(, StreamOut, testing::Values(rtmp, rtsp, srt, udp), scheme_of);
 
 class StreamIn : public Stream {

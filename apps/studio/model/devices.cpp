@@ -44,7 +44,7 @@ std::vector<SourceDevice> find_devices(bool feeding_vcam) {
     const std::vector<Monitor> monitors = any_found(list_monitors);
     for (const Monitor& monitor : monitors)
         devices.push_back({Kind::screen, monitors.size() > 1 ? "Screen " + monitor.name : "Screen",
-                           "screen:" + monitor.name});
+                           monitor.name.empty() ? "screen" : "screen:" + monitor.name});
     return devices;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include "expected.hpp"
 #include "fail.hpp"
 #include "outputs.hpp"
 #include "sharing.hpp"
@@ -39,8 +40,10 @@ std::string OutputControls::new_path(const std::string& extension) {
 }
 
 SinkMaker OutputControls::sink_maker(const Endpoint& endpoint, const Warn& warn) const {
+    EncodeOptions options{.threads = threads_};
+    if (endpoint.kind == Endpoint::Kind::vcam && vcam_is_for_obs_) options.matrix = Matrix::bt709;
     // Only text sinks use the host, and none of these is one.
-    return [endpoint, warn, host = std::shared_ptr(make_host_()), threads = threads_](const StopFlag& stop) {
+    return [endpoint, warn, host = std::shared_ptr(make_host_()), options](const StopFlag& stop) {
         if (endpoint.kind == Endpoint::Kind::file) {
             const std::filesystem::path parent = std::filesystem::path(endpoint.name).parent_path();
             std::error_code error;
@@ -48,7 +51,7 @@ SinkMaker OutputControls::sink_maker(const Endpoint& endpoint, const Warn& warn)
             if (error)
                 fail("cannot make the folder '{}': {}; choose another", parent.string(), error.message());
         }
-        return make_sink(endpoint, {.threads = threads}, {}, *host, stop, warn);
+        return make_sink(endpoint, options, {}, *host, stop, warn);
     };
 }
 
@@ -65,6 +68,13 @@ void OutputControls::set(Kind kind, bool on) {
     } else if (output.state.phase == Phase::off) {
         start(kind);
     }
+}
+
+void OutputControls::set_vcam_for_obs(bool wanted) {
+    wanted &= expected_here().vcam_has_matrix;
+    if (std::exchange(vcam_is_for_obs_, wanted) == wanted || !output(Kind::vcam).wanted) return;
+    set(Kind::vcam, false);
+    set(Kind::vcam, true);
 }
 
 void OutputControls::dismiss(Kind kind) {

@@ -34,6 +34,10 @@ public:
     /// Forgets its fault and its warning.
     void dismiss(Kind kind);
 
+    /// OBS on Linux takes a virtual camera for BT.709, and calls for BT.601. One that is on starts again.
+    void set_vcam_for_obs(bool wanted);
+    bool vcam_is_for_obs() const { return vcam_is_for_obs_; }
+
     /// A new PNG in the folder.
     void snapshot();
 
@@ -67,6 +71,7 @@ private:
     HostMaker make_host_;
     int threads_;
     std::array<Output, 3> outputs_;
+    bool vcam_is_for_obs_ = false;
     std::pair<std::string, int> last_name_;
     std::unique_ptr<ExportJob> export_;
 };

@@ -54,6 +54,7 @@ SavedState state_in(const Json& json) {
     }
     json.at("preset").get_to(state.preset);
     json.at("folder").get_to(state.folder);
+    state.vcam_for_obs = json.value("vcam_for_obs", false);
     json.at("explorer").at("kernels").get_to(state.kernels);
     state.explorer_params = params_in(json.at("explorer").at("params"));
     const Json& window = json.at("window");
@@ -98,6 +99,7 @@ std::string format_state(const SavedState& state) {
         {"explorer", {{"kernels", state.kernels}, {"params", Json::parse(state.explorer_params)}}},
         {"window",
          {{"size", pair(state.window.size)}, {"zoom", state.window.zoom}, {"split", state.window.split}}}};
+    if (state.vcam_for_obs) json["vcam_for_obs"] = true;
     for (const std::string& chain : state.earlier) json["earlier"].push_back(Json::parse(chain));
     return json_text(json, 2) + "\n";
 }
@@ -124,7 +126,7 @@ SavedState merge_states(const SavedState& base, const SavedState& ours, SavedSta
         ((ours.*field != base.*field ? void(theirs.*field = ours.*field) : void()), ...);
     };
     take(&SavedState::source, &SavedState::effects, &SavedState::preset, &SavedState::folder,
-         &SavedState::kernels, &SavedState::explorer_params, &SavedState::window);
+         &SavedState::kernels, &SavedState::explorer_params, &SavedState::window, &SavedState::vcam_for_obs);
     return theirs;
 }
 

@@ -36,6 +36,7 @@ struct SavedState {
     std::vector<std::string> kernels;
     std::string explorer_params = R"({"scale":2})";
     WindowState window;
+    bool vcam_for_obs = false;
 };
 
 /// For a state that a later Gobo has written.

@@ -57,6 +57,7 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
     keys_ = saved.keys;
     preset_path_ = saved.preset;
     outputs.folder = saved.folder.empty() ? default_capture_folder() : fs::path(saved.folder);
+    outputs.set_vcam_for_obs(saved.vcam_for_obs);
     notices.attempt([&] { explorer.restore(saved.kernels, saved.explorer_params); });
     begin_chain(saved, asked);
     if (launch.preset) adopt_preset(*launch.preset);
@@ -114,7 +115,8 @@ SavedState Studio::state() const {
             .folder = chosen_folder ? outputs.folder.string() : "",
             .kernels = explorer.kernels(),
             .explorer_params = explorer.params(),
-            .window = window};
+            .window = window,
+            .vcam_for_obs = outputs.vcam_is_for_obs()};
 }
 
 void Studio::submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture) {
@@ -322,7 +324,10 @@ std::string Studio::command() const {
     } else if (player.length() && source.name != "demo" && !live.empty()) {
         more = {"--loop"};
     }
-    for (const std::string& name : live) more.insert(more.end(), {"-o", name});
+    for (const std::string& name : live) {
+        if (name == "vcam" && outputs.vcam_is_for_obs()) more.insert(more.end(), {"--matrix", "bt709"});
+        more.insert(more.end(), {"-o", name});
+    }
     return shell_line(run_command(source, chain.spec(), more));
 }
 

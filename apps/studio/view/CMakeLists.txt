@@ -19,4 +19,4 @@ gobo_layer(studio_view
     PRIVATE
         gobo_io_system gobo_io_window gobo_studio_fonts gobo_window_glad
         PkgConfig::imgui glfw Freetype::Freetype ${CMAKE_DL_LIBS})
-target_compile_definitions(gobo_studio_view PRIVATE GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS)
+target_compile_definitions(gobo_studio_view PRIVATE GLFW_INCLUDE_NONE)

@@ -40,12 +40,15 @@ AppWindow::AppWindow() {
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Gobo");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gobo");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "gobo");
+#endif
     window_ = glfwCreateWindow(least_size.width, least_size.height, "Gobo Studio", nullptr, nullptr);
     if (window_ == nullptr)
         fail("cannot open the studio's window ({}); it needs OpenGL 3.3: {}", window::last_error(),
              window::opengl_remedy());
     glfwMakeContextCurrent(window_);
-    glfwSwapInterval(1);
+    window::wait_for_vertical_blank();
     gladLoadGLContext(&gl_, gl_loader());
     compositor_.emplace(gl_);
 
@@ -81,8 +84,16 @@ float AppWindow::screen_scale() const {
     return std::clamp(scale, 1.0F, 4.0F);
 }
 
+float AppWindow::pixels_a_unit() const {
+    int units = 0;
+    int pixels = 0;
+    glfwGetWindowSize(window_, &units, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    return units > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(units) : 1;
+}
+
 void AppWindow::show(Size size) {
-    size = scaled(size, screen_scale());
+    size = scaled(size, screen_scale() / pixels_a_unit());
     glfwSetWindowSizeLimits(window_, least_size.width, least_size.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
         // Windows leaves a window where it was made, even if it then reaches past the screen.
@@ -107,7 +118,7 @@ void AppWindow::hide() {
 Size AppWindow::size() const {
     Size size;
     glfwGetWindowSize(window_, &size.width, &size.height);
-    return scaled(size, 1 / screen_scale());
+    return scaled(size, pixels_a_unit() / screen_scale());
 }
 
 void AppWindow::wait(double seconds) {
@@ -128,13 +139,13 @@ bool AppWindow::take_close_request() {
 
 void AppWindow::begin_frame(double zoom) {
     Size size;
-    glfwGetWindowSize(window_, &size.width, &size.height);
+    glfwGetFramebufferSize(window_, &size.width, &size.height);
     // The layout needs its least size, so a small window on a dense screen is drawn smaller, in steps.
     const double most = std::min(1.0 * size.width / least_size.width, 1.0 * size.height / least_size.height);
     const auto scale =
         static_cast<float>(std::min(screen_scale() * zoom, std::max(std::floor(most * 8) / 8, 0.5)));
     if (std::exchange(scale_, scale) != scale) apply_theme(scale);
-    const bool had_fonts = ImGui::GetIO().Fonts->TexID != nullptr;
+    const bool had_fonts = ImGui::GetIO().Fonts->TexID != ImTextureID{};
     if (refresh_fonts(scale) && had_fonts) {
         ImGui_ImplOpenGL3_DestroyFontsTexture();
         ImGui_ImplOpenGL3_CreateFontsTexture();
@@ -142,7 +153,10 @@ void AppWindow::begin_frame(double zoom) {
     }
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    input_->feed();
+    // The layout is in pixels, so that the preview and the fonts are sharp.
+    ImGui::GetIO().DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
+    ImGui::GetIO().DisplayFramebufferScale = {1, 1};
+    input_->feed(pixels_a_unit());
     ImGui::NewFrame();
 }
 

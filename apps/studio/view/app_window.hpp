@@ -48,6 +48,8 @@ private:
     };
 
     float screen_scale() const;
+    /// Wayland measures a window in units that a dense screen scales. X11 and Windows use pixels.
+    float pixels_a_unit() const;
 
     Library library_;
     GLFWwindow* window_ = nullptr;

@@ -27,7 +27,7 @@ void draw_key(Ui& ui, std::size_t index, float width) {
     ImGui::PushID(static_cast<int>(index));
     if (ImGui::InvisibleButton("key", {width, px(38)}))
         ui.act([&] { label.empty() ? studio.store(index) : studio.recall(index); });
-    ImRect area = item_area();
+    Rect area = item_area();
     const bool hovered = ImGui::IsItemHovered();
     fill(area,
          active          ? color::accent_wash
@@ -36,7 +36,7 @@ void draw_key(Ui& ui, std::size_t index, float width) {
                          : color::card,
          6);
     if (active) outline(area, color::accent, 6, 1);
-    area.Expand({-px(6), -px(4)});
+    area.expand({-px(6), -px(4)});
     draw_text(cut_top(area, px(15)), std::to_string(index + 1), active ? color::accent : color::faint,
               Face::small);
     draw_text(area, label.empty() && hovered ? "keep" : label, active ? color::accent : color::text,
@@ -54,18 +54,18 @@ void draw_key(Ui& ui, std::size_t index, float width) {
         if (keep) studio.store(index);
         if (clear) studio.clear_key(index);
         if (keep || clear) ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
+        end_popup();
     }
     ImGui::PopID();
 }
 
 }  // namespace
 
-void draw_top_bar(Ui& ui, const ImRect& area) {
+void draw_top_bar(Ui& ui, const Rect& area) {
     const Region bar("top bar", area, color::panel, {12, 10});
     ImGui::Dummy({px(170), ImGui::GetFrameHeight()});
-    ImRect brand = item_area();
-    draw_logo(cut_left(brand, px(24)).GetCenter());
+    Rect brand = item_area();
+    draw_logo(cut_left(brand, px(24)).center());
     cut_left(brand, px(8));
     draw_text(cut_left(brand, text_width("Gobo ", Face::title)), "Gobo", color::text, Face::title);
     draw_text(brand, "Studio", color::faint, Face::title);
@@ -86,13 +86,13 @@ void draw_top_bar(Ui& ui, const ImRect& area) {
         ImGui::SameLine();
     }
     if (icon_button(icon::help, "Keys (F1)") || std::exchange(ui.wants_help, false)) ImGui::OpenPopup("keys");
-    ImGui::SetNextWindowPos({area.Max.x - px(8), area.Max.y}, ImGuiCond_Always, {1, 0});
+    ImGui::SetNextWindowPos({area.max.x - px(8), area.max.y}, ImGuiCond_Always, {1, 0});
     if (!ImGui::BeginPopup("keys")) return;
     draw_key_help();
-    ImGui::EndPopup();
+    end_popup();
 }
 
-void draw_preset_keys(Ui& ui, const ImRect& area) {
+void draw_preset_keys(Ui& ui, const Rect& area) {
     const Region bar("preset keys", area, color::clear, {12, 2});
     const std::size_t count = ui.studio.keys().size();
     // Free keys give way to those that have a name to show.
@@ -106,17 +106,17 @@ void draw_preset_keys(Ui& ui, const ImRect& area) {
     }
 }
 
-void draw_status_bar(Ui& ui, const ImRect& area) {
+void draw_status_bar(Ui& ui, const Rect& area) {
     const Region bar("status", area, color::panel, {12, 0});
     const SessionStatus& now = ui.studio.status();
     const LiveStats& stats = now.stats;
-    ImRect rest = free_area();
+    Rect rest = free_area();
     const auto figure = [&](const std::string& text, ImU32 ink, float least, const char* help) {
         const float width =
-            std::min(std::max(text_width(text, Face::small) + px(16), px(least)), rest.GetWidth());
+            std::min(std::max(text_width(text, Face::small) + px(16), px(least)), rest.width());
         if (width < px(24)) return;
-        ImGui::SetCursorScreenPos(rest.Min);
-        ImGui::Dummy({width, rest.GetHeight()});
+        ImGui::SetCursorScreenPos(rest.min);
+        ImGui::Dummy({width, rest.height()});
         draw_text(cut_left(rest, width), text, ink, Face::small);
         tip(help);
     };

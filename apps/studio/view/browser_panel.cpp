@@ -10,13 +10,13 @@ namespace {
 /// Thumbnails are rendered at one size, so that resizing the window makes none again.
 constexpr Size thumbnail_size{256, 256};
 
-void draw_picture(Ui& ui, const ImRect& area, const PreviewCache::Preview& preview) {
+void draw_picture(Ui& ui, const Rect& area, const PreviewCache::Preview& preview) {
     // It fills the area, and loses what does not fit.
     const ImVec2 size(static_cast<float>(preview.frame->format.size.width),
                       static_cast<float>(preview.frame->format.size.height));
-    const ImVec2 seen = area.GetSize() / size;
+    const ImVec2 seen = area.size() / size;
     const ImVec2 half = seen / (2 * std::max(seen.x, seen.y));
-    ImGui::GetWindowDrawList()->AddImageRounded(ui.textures.of(preview), area.Min, area.Max,
+    ImGui::GetWindowDrawList()->AddImageRounded(ui.textures.of(preview), area.min, area.max,
                                                 ImVec2(0.5F, 0.5F) - half, ImVec2(0.5F, 0.5F) + half,
                                                 IM_COL32_WHITE, px(6));
 }
@@ -34,10 +34,10 @@ Click draw_tile(Ui& ui, const CatalogEntry& entry, float width) {
     ImGui::PopID();
     if (!ImGui::IsItemVisible()) return {};
     const bool hovered = ImGui::IsItemHovered();
-    ImRect label = item_area();
-    const ImRect picture = cut_top(label, height);
-    const ImRect plus = cut_right(label, px(24));
-    const bool on_plus = hovered && plus.Contains(ImGui::GetMousePos());
+    Rect label = item_area();
+    const Rect picture = cut_top(label, height);
+    const Rect plus = cut_right(label, px(24));
+    const bool on_plus = hovered && plus.contains(ImGui::GetMousePos());
     const PreviewCache::Preview& preview = ui.studio.thumbnail(entry, thumbnail_size);
     fill(picture, color::stage, 6);
     if (preview.frame) draw_picture(ui, picture, preview);
@@ -75,7 +75,7 @@ bool draw_group_heading(const CatalogGroup& group, float width) {
     const bool clicked = ImGui::InvisibleButton(group.name.c_str(), {width, px(22)});
     const bool open = ImGui::GetStateStorage()->GetBool(id, group.entries.size() < long_group) != clicked;
     if (clicked) ImGui::GetStateStorage()->SetBool(id, open);
-    ImRect area = item_area();
+    Rect area = item_area();
     const auto shade = ImGui::IsItemHovered() ? color::text : color::dim;
     draw_text(cut_left(area, px(18)), open ? icon::down : icon::right, shade, Face::small);
     draw_text(cut_right(area, px(30)), std::to_string(group.entries.size()), color::dim, Face::small, 1);
@@ -85,9 +85,9 @@ bool draw_group_heading(const CatalogGroup& group, float width) {
 
 }  // namespace
 
-void draw_browser(Ui& ui, const ImRect& area) {
+void draw_browser(Ui& ui, const Rect& area) {
     Studio& studio = ui.studio;
-    ImRect rest = area;
+    Rect rest = area;
     bool entered = false;
     {
         const Region top("browser top", cut_top(rest, px(72)), color::panel, {12, 8});
@@ -105,12 +105,12 @@ void draw_browser(Ui& ui, const ImRect& area) {
             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     }
     // The thumbnails cost nothing until someone comes to look at them.
-    const bool browsing = rest.Contains(ImGui::GetMousePos());
+    const bool browsing = rest.contains(ImGui::GetMousePos());
     if (!std::exchange(ui.was_browsing, browsing) && browsing) studio.take_sample();
 
     const Region list("browser", rest, color::panel, {0, 0}, 0);
     ImGui::Indent(px(12));
-    const float width = std::floor((rest.GetWidth() - px(24 + 8)) / 2);
+    const float width = std::floor((rest.width() - px(24 + 8)) / 2);
     Click click;
     if (ui.query.empty()) {
         for (const CatalogGroup& group : studio.catalog.groups()) {

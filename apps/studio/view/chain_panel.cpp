@@ -9,7 +9,7 @@ constexpr const char* dragged_effect = "effect";
 
 /// While one is being dragged, all are, so that every place is within reach.
 bool is_folded(const Ui& ui, const EffectSpec& effect) {
-    return ui.folded.contains(effect.id) || ImGui::GetCurrentContext()->DragDropActive;
+    return ui.folded.contains(effect.id) || ImGui::GetDragDropPayload() != nullptr;
 }
 
 void draw_menu(Ui& ui, const EffectSpec& effect, std::size_t index) {
@@ -34,17 +34,17 @@ void draw_menu(Ui& ui, const EffectSpec& effect, std::size_t index) {
     offer("Reset every control",
           std::ranges::count(effect.values, std::optional<Value>()) < std::ssize(effect.values),
           [&] { chain.apply(edit::Reset{effect.id}); });
-    ImGui::EndPopup();
+    end_popup();
 }
 
-void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index) {
+void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index, float whole) {
     ChainEditor& chain = ui.studio.chain;
     const float side = ImGui::GetFrameHeight();
     const bool folded = is_folded(ui, effect);
-    const float width = ImGui::GetContentRegionAvail().x - toggle_width() - 2 * side - px(4);
+    const float width = whole - toggle_width() - 2 * side - px(4);
     if (ImGui::InvisibleButton("title", {width, side}) && ui.folded.erase(effect.id) == 0)
         ui.folded.insert(effect.id);
-    ImRect area = item_area();
+    Rect area = item_area();
     tip(effect.type->description + " Drag to reorder.", effect.name);
     if (ImGui::BeginDragDropSource()) {
         ImGui::SetDragDropPayload(dragged_effect, &effect.id, sizeof effect.id);
@@ -65,7 +65,7 @@ void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index) {
     tip(effect.enabled ? "Bypass" : "Bypassed");
 }
 
-void draw_controls(Ui& ui, const EffectSpec& effect) {
+void draw_controls(Ui& ui, const EffectSpec& effect, float width) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(4)});
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, effect.enabled ? 1 : 0.5F);
     for (std::size_t i = 0; i < effect.values.size(); ++i) {
@@ -73,7 +73,7 @@ void draw_controls(Ui& ui, const EffectSpec& effect) {
             chain.apply(edit::Set{id, i, value},
                         dragging ? ChainEditor::Gesture::drag : ChainEditor::Gesture::single);
         };
-        draw_control(ui, effect.type->params[i], effect.value(i), set);
+        draw_control(ui, effect.type->params[i], effect.value(i), set, width);
     }
     if (effect.type->params.empty()) paragraph("It has no controls.", color::dim);
     ImGui::PopStyleVar(2);
@@ -85,27 +85,25 @@ void draw_card(Ui& ui, const EffectSpec& effect, std::size_t index) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.ChannelsSplit(2);
     list.ChannelsSetCurrent(1);
-    ImRect card = free_area();
+    Rect card = free_area();
     const float margin = px(8);
-    ImGuiWindow& panel = *ImGui::GetCurrentWindow();
-    panel.ContentRegionRect.Max.x -= margin;
-    ImGui::SetCursorScreenPos(card.Min + ImVec2(margin + px(2), px(6)));
+    const float width = card.width() - 2 * margin - px(2);
+    ImGui::SetCursorScreenPos(card.min + ImVec2(margin + px(2), px(6)));
     ImGui::BeginGroup();
-    draw_header(ui, effect, index);
+    draw_header(ui, effect, index, width);
     if (!is_folded(ui, effect)) {
-        draw_controls(ui, effect);
+        draw_controls(ui, effect, width);
         ImGui::Dummy({});
     }
     ImGui::EndGroup();
-    panel.ContentRegionRect.Max.x += margin;
-    card.Max.y = ImGui::GetItemRectMax().y + px(6);
+    card.max.y = ImGui::GetItemRectMax().y + px(6);
     list.ChannelsSetCurrent(0);
     fill(card, color::card, 8);
     list.ChannelsMerge();
 
-    ImGui::SetCursorScreenPos(card.Min);
-    ImGui::Dummy(card.GetSize());
-    if (ImGui::BeginDragDropTargetCustom(card, ImGui::GetID("card"))) {
+    ImGui::SetCursorScreenPos(card.min);
+    ImGui::Dummy(card.size());
+    if (ImGui::BeginDragDropTarget()) {
         if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(dragged_effect))
             ui.act(
                 [&] { ui.studio.chain.apply(edit::Move{*static_cast<const int*>(payload->Data), index}); });
@@ -128,9 +126,9 @@ void make_room_for_newcomer(Ui& ui, const ChainSpec& effects) {
 
 }  // namespace
 
-void draw_chain(Ui& ui, const ImRect& area) {
+void draw_chain(Ui& ui, const Rect& area) {
     ChainEditor& chain = ui.studio.chain;
-    ImRect rest = area;
+    Rect rest = area;
     {
         const Region top("chain top", cut_top(rest, px(40)), color::panel, {12, 8});
         heading("Chain");

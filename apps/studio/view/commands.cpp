@@ -31,10 +31,6 @@ void redo(Ui& ui) {
     ui.exploring ? ui.studio.explorer.redo() : ui.studio.chain.redo();
 }
 
-void close_popups(Ui& /*ui*/) {
-    if (!ImGui::GetCurrentContext()->OpenPopupStack.empty()) ImGui::ClosePopupToLevel(0, true);
-}
-
 struct Shortcut {
     enum Modifiers { none, control, control_shift };
 
@@ -70,7 +66,6 @@ constexpr Shortcut shortcuts[]{
     {Shortcut::control, GLFW_KEY_KP_ADD, nullptr, nullptr, [](Ui& ui) { zoom_interface(ui, 0.125); }},
     {Shortcut::control, GLFW_KEY_KP_SUBTRACT, nullptr, nullptr, [](Ui& ui) { zoom_interface(ui, -0.125); }},
     {Shortcut::control, GLFW_KEY_Q, "Ctrl+Q", "Quit", ask_to_quit},
-    {Shortcut::none, GLFW_KEY_ESCAPE, nullptr, nullptr, close_popups},
     {Shortcut::none, GLFW_KEY_F1, nullptr, nullptr, [](Ui& ui) { ui.wants_help = true; }},
 };
 // clang-format on
@@ -92,14 +87,14 @@ void handle_key(Ui& ui, const KeyPress& press) {
 }  // namespace
 
 void handle_keys(Ui& ui) {
-    if (ImGui::GetTopMostPopupModal() != nullptr || ImGui::IsAnyItemActive()) return;
+    if (ui.dialogs.is_asking() || ImGui::IsAnyItemActive()) return;
     for (const KeyPress& press : ui.input.presses) ui.act([&] { handle_key(ui, press); });
 }
 
 void draw_key_help() {
     const auto row = [](const char* name, const char* meaning) {
         ImGui::Dummy({px(420), ImGui::GetTextLineHeight()});
-        ImRect area = item_area();
+        Rect area = item_area();
         draw_text(cut_left(area, px(120)), name, color::accent);
         draw_text(area, meaning, color::text);
     };

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <string_view>
 #include <utility>
 
@@ -19,17 +18,16 @@ std::size_t hash_of(const ImVector<Item>& items) {
         {reinterpret_cast<const char*>(items.Data), static_cast<std::size_t>(items.size_in_bytes())});
 }
 
-ImRect extent_of(const ImDrawList& list) {
-    const ImRect none(FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX);
-    ImRect drawn = none;
-    ImRect allowed = none;
-    for (const ImDrawVert& vertex : list.VtxBuffer) drawn.Add(vertex.pos);
+Rect extent_of(const ImDrawList& list) {
+    const Rect none(FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX);
+    Rect drawn = none;
+    Rect allowed = none;
+    for (const ImDrawVert& vertex : list.VtxBuffer) drawn.include({vertex.pos, vertex.pos});
     for (const ImDrawCmd& command : list.CmdBuffer) {
-        allowed.Add(ImRect(command.ClipRect));
-        if (command.UserCallback != nullptr) drawn.Add(ImRect(command.ClipRect));
+        allowed.include(Rect(command.ClipRect));
+        if (command.UserCallback != nullptr) drawn.include(Rect(command.ClipRect));
     }
-    drawn.ClipWith(allowed);
-    return drawn;
+    return {greater(drawn.min, allowed.min), lesser(drawn.max, allowed.max)};
 }
 
 }  // namespace
@@ -40,15 +38,15 @@ Compositor::Compositor(const GladGLContext& gl)
     gl_.GenRenderbuffers(1, &pixels_);
 }
 
-void Compositor::invalidate(const ImRect& area) {
-    if (area.IsInverted()) return;
-    ImRect whole = area;
-    whole.ClipWithFull({0, 0, max_side, max_side});
-    whole = {ImFloor(whole.Min), {std::ceil(whole.Max.x), std::ceil(whole.Max.y)}};
-    const auto overlaps = [&](const ImRect& other) { return other.Overlaps(whole); };
+void Compositor::invalidate(const Rect& area) {
+    if (area.is_empty()) return;
+    Rect whole = area;
+    whole.clip_to({0, 0, max_side, max_side});
+    whole = {floored(whole.min), {std::ceil(whole.max.x), std::ceil(whole.max.y)}};
+    const auto overlaps = [&](const Rect& other) { return other.overlaps(whole); };
     for (auto met = std::ranges::find_if(spoiled_, overlaps); met != spoiled_.end();
          met = std::ranges::find_if(spoiled_, overlaps)) {
-        whole.Add(*met);
+        whole.include(*met);
         spoiled_.erase(met);
     }
     spoiled_.push_back(whole);
@@ -63,30 +61,33 @@ void Compositor::resize(Size size) {
 }
 
 void Compositor::compare(const ImDrawData& data) {
-    std::map<std::size_t, ImRect> before = std::exchange(painted_, {});
-    for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+    std::map<std::size_t, Rect> before = std::exchange(painted_, {});
+    for (int i = 0; i < data.CmdListsCount; ++i) {
+        const ImDrawList* list = data.CmdLists[i];
         const std::size_t hash =
             (hash_of(list->VtxBuffer) * 31 + hash_of(list->IdxBuffer)) * 31 + hash_of(list->CmdBuffer);
-        if (!painted_.insert(before.extract(hash)).inserted) invalidate(painted_[hash] = extent_of(*list));
+        if (!painted_.insert(before.extract(hash)).inserted)
+            invalidate(painted_.insert_or_assign(hash, extent_of(*list)).first->second);
     }
     for (const auto& [hash, area] : before) invalidate(area);
 }
 
-void Compositor::repaint(ImDrawData& data, const ImRect& area) {
+void Compositor::repaint(ImDrawData& data, const Rect& area) {
     const ImVec4 behind = ImGui::ColorConvertU32ToFloat4(color::stage);
     gl_.Enable(GL_SCISSOR_TEST);
-    gl_.Scissor(static_cast<int>(area.Min.x), size_.height - static_cast<int>(area.Max.y),
-                static_cast<int>(area.GetWidth()), static_cast<int>(area.GetHeight()));
+    gl_.Scissor(static_cast<int>(area.min.x), size_.height - static_cast<int>(area.max.y),
+                static_cast<int>(area.width()), static_cast<int>(area.height()));
     gl_.ClearColor(behind.x, behind.y, behind.z, 1);
     gl_.Clear(GL_COLOR_BUFFER_BIT);
     gl_.Disable(GL_SCISSOR_TEST);
 
     std::vector<std::pair<ImDrawCmd*, ImVec4>> clips;
-    for (ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
-        for (ImDrawCmd& command : list->CmdBuffer) {
-            ImRect clip(command.ClipRect);
-            clip.ClipWithFull(area);
-            clips.emplace_back(&command, std::exchange(command.ClipRect, clip.ToVec4()));
+    for (int i = 0; i < data.CmdListsCount; ++i) {
+        for (ImDrawCmd& command : data.CmdLists[i]->CmdBuffer) {
+            Rect clip(command.ClipRect);
+            clip.clip_to(area);
+            clips.emplace_back(
+                &command, std::exchange(command.ClipRect, {clip.min.x, clip.min.y, clip.max.x, clip.max.y}));
         }
     }
     ImGui_ImplOpenGL3_RenderDrawData(&data);
@@ -98,7 +99,7 @@ bool Compositor::paint(ImDrawData& data) {
     gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     if (size != size_) resize(size);
     compare(data);
-    for (const ImRect& area : spoiled_) repaint(data, area);
+    for (const Rect& area : spoiled_) repaint(data, area);
     return !std::exchange(spoiled_, {}).empty();
 }
 

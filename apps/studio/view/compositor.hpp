@@ -20,7 +20,7 @@ public:
     bool is_software() const { return is_software_; }
 
     /// For a change that ImGui's geometry does not show, such as a texture's.
-    void invalidate(const ImRect& area);
+    void invalidate(const Rect& area);
     void invalidate_all() { invalidate({-FLT_MAX, -FLT_MAX, FLT_MAX, FLT_MAX}); }
 
     /// Says whether anything has changed.
@@ -30,7 +30,7 @@ public:
 private:
     void resize(Size size);
     void compare(const ImDrawData& data);
-    void repaint(ImDrawData& data, const ImRect& area);
+    void repaint(ImDrawData& data, const Rect& area);
 
     const GladGLContext& gl_;
     bool is_software_;
@@ -38,9 +38,9 @@ private:
     GLuint pixels_ = 0;
     Size size_;
     /// What each of the last frame's draw lists covered, by a hash of its contents.
-    std::map<std::size_t, ImRect> painted_;
+    std::map<std::size_t, Rect> painted_;
     /// No two of these overlap.
-    std::vector<ImRect> spoiled_;
+    std::vector<Rect> spoiled_;
 };
 
 }  // namespace gobo::studio

@@ -58,14 +58,13 @@ private:
         };
 
         const ImGuiID id = ImGui::GetID("##value");
-        ImRect area = free_area();
-        area.Max = area.Min + ImVec2(width_, ImGui::GetFrameHeight());
+        Rect area = free_area();
+        area.max = area.min + ImVec2(width_, ImGui::GetFrameHeight());
         if (typed_number(id, value)) return;
-        ImGui::InvisibleButton("slider", area.GetSize());
+        ImGui::InvisibleButton("slider", area.size());
         if (ImGui::IsItemActivated() &&
             (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) || ImGui::GetIO().KeyCtrl)) {
             *ImGui::GetStateStorage()->GetIntRef(id) = 1;
-            ImGui::ClearActiveID();
         } else if (ImGui::IsItemActivated()) {
             drag_began() = value;
         }
@@ -89,11 +88,11 @@ private:
         if (hot) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
         fill(area, hot ? color::hover : color::field, 5);
         if (!open_ended) bar(area, share_of(std::clamp(0.0, spec_.min, spec_.max)), share_of(value), hot);
-        area.Expand({-px(8), 0});
+        area.expand({-px(8), 0});
         const std::string figure = fmt::format("{:.6g}", value);
         draw_text(cut_left(area, text_width(figure)), figure, color::text);
         cut_left(area, px(5));
-        if (text_width(spec_.unit, Face::small) <= area.GetWidth())
+        if (text_width(spec_.unit, Face::small) <= area.width())
             draw_text(area, spec_.unit, color::dim, Face::small);
     }
 
@@ -102,15 +101,15 @@ private:
         return value;
     }
 
-    static void bar(const ImRect& area, double from, double to, bool hot) {
+    static void bar(const Rect& area, double from, double to, bool hot) {
         const auto x = [&](double share) {
-            return std::round(area.Min.x + static_cast<float>(share) * area.GetWidth());
+            return std::round(area.min.x + static_cast<float>(share) * area.width());
         };
-        ImGui::PushClipRect({x(std::min(from, to)), area.Min.y}, {x(std::max(from, to)), area.Max.y}, true);
+        ImGui::PushClipRect({x(std::min(from, to)), area.min.y}, {x(std::max(from, to)), area.max.y}, true);
         fill(area, rgb(0xffb454, hot ? 90 : 60), 5);
         ImGui::PopClipRect();
-        const float mark = std::clamp(x(to), area.Min.x + px(3), area.Max.x - px(3));
-        fill({mark - px(1), area.Max.y - px(4), mark + px(1), area.Max.y}, color::accent);
+        const float mark = std::clamp(x(to), area.min.x + px(3), area.max.x - px(3));
+        fill({mark - px(1), area.max.y - px(4), mark + px(1), area.max.y}, color::accent);
     }
 
     /// After a double click, a field stands in for the slider. Says whether it does.
@@ -137,7 +136,7 @@ private:
             give(i);
             ImGui::CloseCurrentPopup();
         }
-        ImGui::EndPopup();
+        end_popup();
     }
 
     void color_well() {
@@ -159,27 +158,27 @@ private:
                                     ImGuiColorEditFlags_NoSmallPreview | ImGuiColorEditFlags_DisplayRGB |
                                     ImGuiColorEditFlags_NoOptions)) {
             const auto byte = [](float share) {
-                return static_cast<std::uint8_t>(IM_F32_TO_INT8_SAT(share));
+                return static_cast<std::uint8_t>(std::lround(255 * saturated(share)));
             };
             give(Rgba{byte(mix.x), byte(mix.y), byte(mix.z), byte(mix.w)}, true);
         }
-        ImGui::EndPopup();
+        end_popup();
     }
 
     void point() {
         const Point device = std::get<Point>(value_);
         const float pad = px(80);
         ImGui::InvisibleButton("pad", {pad, px(48)});
-        const ImRect area = item_area();
+        const Rect area = item_area();
         if (ImGui::IsItemActive()) {
-            const ImVec2 at = ImClamp((ImGui::GetMousePos() - area.Min) / area.GetSize(), {0, 0}, {1, 1});
+            const ImVec2 at = clamped((ImGui::GetMousePos() - area.min) / area.size(), {0, 0}, {1, 1});
             give(Point{std::round(at.x * 100.0) / 100, std::round(at.y * 100.0) / 100}, true);
         }
         fill(area, ImGui::IsItemHovered() ? color::hover : color::field, 5);
-        const ImVec2 dot = ImFloor(
-            area.Min + area.GetSize() * ImVec2(static_cast<float>(device.x), static_cast<float>(device.y)));
-        fill({area.Min.x, dot.y, area.Max.x, dot.y + 1}, color::faint);
-        fill({dot.x, area.Min.y, dot.x + 1, area.Max.y}, color::faint);
+        const ImVec2 dot = floored(
+            area.min + area.size() * ImVec2(static_cast<float>(device.x), static_cast<float>(device.y)));
+        fill({area.min.x, dot.y, area.max.x, dot.y + 1}, color::faint);
+        fill({dot.x, area.min.y, dot.x + 1, area.max.y}, color::faint);
         ImGui::GetWindowDrawList()->AddCircleFilled(dot + ImVec2(0.5F, 0.5F), px(4), color::accent);
         ImGui::SameLine(0, px(4));
         if (const auto typed =
@@ -212,12 +211,12 @@ private:
                 give_text(spec_.choices[i]);
                 ImGui::CloseCurrentPopup();
             }
-            ImRect row = item_area();
-            row.Expand(-px(5));
+            Rect row = item_area();
+            row.expand(-px(5));
             if (const auto colors = is_file ? halftone::named_palette(spec_.choices[i]) : std::nullopt)
                 draw_swatches(cut_right(row, px(112)), *colors);
         }
-        ImGui::EndPopup();
+        end_popup();
     }
 
     void browse() {
@@ -249,11 +248,11 @@ std::string help_for(const ParamSpec& spec) {
 
 }  // namespace
 
-void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set) {
+void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set, float whole) {
     ImGui::PushID(spec.name.c_str());
     ImGui::BeginGroup();
     const float side = ImGui::GetFrameHeight();
-    const float whole = ImGui::GetContentRegionAvail().x;
+    const float right = ImGui::GetCursorPosX() + whole;
     const float label = std::round(std::clamp(whole * 0.34F, px(82), px(110)));
     const bool is_default = value == spec.parse(spec.initial);
     std::string name = spec.label.empty() ? spec.name : spec.label;
@@ -268,13 +267,13 @@ void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Sette
     ImGui::EndGroup();
     if (!is_default) {
         ImGui::SameLine(0, 0);
-        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - side + px(2));
+        ImGui::SetCursorPosX(right - side + px(2));
         if (icon_button(icon::undo, "Reset")) ui.act([&] { set(spec.parse(spec.initial), false); });
     }
     ImGui::EndGroup();
     std::vector<std::string>& dropped = ui.input.dropped;
     if (spec.type == ParamType::file && dropped.size() == 1 &&
-        ImGui::IsMouseHoveringRect(item_area().Min, item_area().Max))
+        ImGui::IsMouseHoveringRect(item_area().min, item_area().max))
         ui.act([&] { set(std::exchange(dropped, {}).front(), false); });
     ImGui::PopID();
 }

@@ -8,6 +8,7 @@ namespace gobo::studio {
 using Setter = std::function<void(const Value& value, bool dragging)>;
 
 /// One line for a parameter of any type: its name, its control, its help and a reset.
-void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set);
+void draw_control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set,
+                  float whole = ImGui::GetContentRegionAvail().x);
 
 }  // namespace gobo::studio

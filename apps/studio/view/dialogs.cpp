@@ -84,8 +84,8 @@ void Dialogs::enter(const fs::path& folder) {
 }
 
 bool Dialogs::draw_listing() {
-    ImRect area = free_area();
-    area.Max.y = area.Min.y + px(300);
+    Rect area = free_area();
+    area.max.y = area.min.y + px(300);
     std::optional<Entry> clicked;
     bool twice = false;
     {
@@ -106,7 +106,9 @@ bool Dialogs::draw_listing() {
         }
     }
     // The first half of a double click has opened a folder already, and the second is over another row.
-    if (ImGui::GetIO().MouseClickedLastCount[ImGuiMouseButton_Left] % 2 == 0) return twice;
+    if (const int clicks = ImGui::GetMouseClickedCount(ImGuiMouseButton_Left); clicks > 0)
+        is_second_click_ = clicks % 2 == 0;
+    if (is_second_click_) return twice;
     if (clicked && clicked->is_folder) enter(request_.folder / clicked->name);
     if (clicked && !clicked->is_folder) question_->typed = clicked->name;
     return twice;
@@ -129,12 +131,16 @@ void Dialogs::draw() {
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({px(question_ && question_->kind == Kind::file ? 560 : 440), 0});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(20), px(18)});
-    const bool open =
-        ImGui::BeginPopupModal(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    const bool open = ImGui::BeginPopupModal(
+        name, nullptr,
+        ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground);
     ImGui::PopStyleVar();
     if (!open) return;
-    // Its fading would need frames that nothing else asks for.
-    ImGui::GetCurrentContext()->DimBgRatio = 1;
+    // ImGui's own dimming fades in, which would need frames that nothing else asks for.
+    ImGui::GetWindowDrawList()->PushClipRectFullScreen();
+    fill({{}, ImGui::GetIO().DisplaySize}, color::scrim);
+    fill({ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()}, color::card, 8);
+    ImGui::GetWindowDrawList()->PopClipRect();
 
     Question& question = *question_;
     paragraph(question.title, color::text, Face::title);
@@ -151,8 +157,7 @@ void Dialogs::draw() {
     ImGui::Dummy({0, px(4)});
     ImGui::Dummy({});
     align_right(px(2 * 96 + 6));
-    const bool no = button("cancel", "Cancel", Look::plain, px(96)) ||
-                    ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+    const bool no = button("cancel", "Cancel", Look::plain, px(96)) || is_escape_pressed();
     ImGui::SameLine();
     yes |= button("yes", question.verb, Look::primary, px(96));
     if (yes || no) {

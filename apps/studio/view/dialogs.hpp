@@ -22,6 +22,7 @@ public:
     /// Says whether the desktop's dialog has answered.
     bool update();
     void draw();
+    bool is_asking() const { return question_.has_value(); }
 
 private:
     enum class Kind { file, text, confirmation };
@@ -55,6 +56,7 @@ private:
     Taker take_file_;
     std::unique_ptr<NativeDialog> native_;
     std::vector<Entry> entries_;
+    bool is_second_click_ = false;
     std::filesystem::path last_folder_;
 };
 

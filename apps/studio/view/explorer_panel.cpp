@@ -9,35 +9,35 @@
 namespace gobo::studio {
 namespace {
 
-void draw_preview(Ui& ui, std::size_t index, ImRect area) {
+void draw_preview(Ui& ui, std::size_t index, Rect area) {
     Explorer& explorer = ui.studio.explorer;
     const bool selected = index == explorer.selected();
-    const ImRect whole = area;
-    ImRect title = cut_top(area, ImGui::GetFrameHeight());
+    const Rect whole = area;
+    Rect title = cut_top(area, ImGui::GetFrameHeight());
     ImGui::PushID(static_cast<int>(index));
     fill(whole, color::card, 6);
-    ImGui::SetCursorScreenPos(cut_right(title, title.GetHeight()).Min);
+    ImGui::SetCursorScreenPos(cut_right(title, title.height()).min);
     const bool removed = explorer.kernels().size() > 1 && icon_button(icon::close, "Remove");
-    ImGui::SetCursorScreenPos(whole.Min);
-    if (ImGui::InvisibleButton("proof", whole.GetSize())) explorer.select(index);
+    ImGui::SetCursorScreenPos(whole.min);
+    if (ImGui::InvisibleButton("proof", whole.size())) explorer.select(index);
     ImGui::PopID();
     cut_left(title, px(8));
     draw_text(title, explorer.kernels()[index], selected ? color::accent : color::text);
 
-    area.Expand(-px(3));
-    const PreviewCache::Preview& preview = ui.studio.explorer_preview(
-        index, {static_cast<int>(area.GetWidth()), static_cast<int>(area.GetHeight())});
+    area.expand(-px(3));
+    const PreviewCache::Preview& preview =
+        ui.studio.explorer_preview(index, {static_cast<int>(area.width()), static_cast<int>(area.height())});
     if (preview.frame) {
         // One pixel to one, or the dots would beat against the screen's.
         const ImVec2 size(static_cast<float>(preview.frame->format.size.width),
                           static_cast<float>(preview.frame->format.size.height));
-        const ImVec2 corner = ImFloor(area.GetCenter() - size / 2);
-        ImGui::PushClipRect(area.Min, area.Max, true);
+        const ImVec2 corner = floored(area.center() - size / 2);
+        ImGui::PushClipRect(area.min, area.max, true);
         ImGui::GetWindowDrawList()->AddImage(ui.textures.of(preview), corner, corner + size);
         ImGui::PopClipRect();
     } else if (!preview.fault.empty()) {
-        ImGui::SetCursorScreenPos(area.Min + ImVec2(px(6), px(6)));
-        ImGui::PushTextWrapPos(area.Max.x - ImGui::GetWindowPos().x - px(6));
+        ImGui::SetCursorScreenPos(area.min + ImVec2(px(6), px(6)));
+        ImGui::PushTextWrapPos(area.max.x - ImGui::GetWindowPos().x - px(6));
         paragraph(sentence(preview.fault), color::bad);
         ImGui::PopTextWrapPos();
     }
@@ -45,18 +45,17 @@ void draw_preview(Ui& ui, std::size_t index, ImRect area) {
     if (removed) explorer.remove(index);
 }
 
-void draw_previews(Ui& ui, const ImRect& area) {
+void draw_previews(Ui& ui, const Rect& area) {
     const Region panel("previews", area, color::clear, {12, 0});
-    const ImRect room = free_area();
+    const Rect room = free_area();
     const auto count = static_cast<int>(ui.studio.explorer.kernels().size());
     const int columns = count <= 2 ? count : count <= 4 ? 2 : 3;
     const ImVec2 gap(px(8), px(8));
-    const ImVec2 pitch =
-        ImFloor((room.GetSize() + gap) /
-                ImVec2(static_cast<float>(columns), static_cast<float>(ceil_div(count, columns))));
+    const ImVec2 pitch = floored((room.size() + gap) / ImVec2(static_cast<float>(columns),
+                                                              static_cast<float>(ceil_div(count, columns))));
     for (int i = 0; i < std::ssize(ui.studio.explorer.kernels()); ++i) {
         const auto [row, column] = std::div(i, columns);
-        const ImVec2 corner = room.Min + pitch * ImVec2(static_cast<float>(column), static_cast<float>(row));
+        const ImVec2 corner = room.min + pitch * ImVec2(static_cast<float>(column), static_cast<float>(row));
         draw_preview(ui, i, {corner, corner + pitch - gap});
     }
 }
@@ -67,18 +66,17 @@ bool drag_weight(const char* id, double& weight, float width) {
     constexpr double least = -most;
     ImGui::SetNextItemWidth(width);
     const double before = weight;
-    ImGui::DragScalar(
-        id, ImGuiDataType_Double, &weight, 0.1F, &least, &most,
-        weight == std::round(weight) && !ImGui::TempInputIsActive(ImGui::GetID(id)) ? "%.0f" : "%g",
-        ImGuiSliderFlags_AlwaysClamp);
+    ImGui::DragScalar(id, ImGuiDataType_Double, &weight, 0.1F, &least, &most,
+                      weight == std::round(weight) && !ImGui::GetIO().WantTextInput ? "%.0f" : "%g",
+                      ImGuiSliderFlags_AlwaysClamp);
     weight += 0.0;
     return weight != before;
 }
 
-bool draw_weights(KernelGrid& grid, const ImRect& area) {
+bool draw_weights(KernelGrid& grid, const Rect& area) {
     const Region table("weights", area, color::clear, {0, 0}, ImGuiWindowFlags_HorizontalScrollbar);
     const float width = std::clamp(
-        std::floor(area.GetWidth() / static_cast<float>(2 * grid.reach() + 1)) - px(3), px(32), px(52));
+        std::floor(area.width() / static_cast<float>(2 * grid.reach() + 1)) - px(3), px(32), px(52));
     bool changed = false;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(3), px(3)});
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(3), px(6)});
@@ -149,10 +147,10 @@ bool draw_grid_settings(KernelGrid& grid) {
     return changed;
 }
 
-void draw_editor(Ui& ui, const ImRect& area) {
+void draw_editor(Ui& ui, const Rect& area) {
     Explorer& explorer = ui.studio.explorer;
     const Region editor("editor", area, color::clear, {12, 10});
-    ImRect table = free_area();
+    Rect table = free_area();
     std::optional<KernelGrid> grid = explorer.grid();
     bool changed = false;
     {
@@ -166,7 +164,7 @@ void draw_editor(Ui& ui, const ImRect& area) {
                 explorer.start_from(std::string(name));
                 ImGui::CloseCurrentPopup();
             }
-            ImGui::EndPopup();
+            end_popup();
         }
         changed = grid && draw_grid_settings(*grid);
     }
@@ -187,9 +185,9 @@ void draw_palettes(Ui& ui, const std::string& chosen) {
         const std::string name(names[i]);
         if (list_row(i, nullptr, name.empty() ? "none" : name, name == chosen))
             ui.act([&] { ui.studio.explorer.set("palette", name); });
-        ImRect row = item_area();
-        row.Expand(-px(5));
-        draw_swatches(cut_right(row, row.GetWidth() - px(104)),
+        Rect row = item_area();
+        row.expand(-px(5));
+        draw_swatches(cut_right(row, row.width() - px(104)),
                       halftone::named_palette(name).value_or(halftone::Palette{{}, {255, 255, 255}}));
     }
 }
@@ -208,7 +206,7 @@ void draw_explorer_tools(Ui& ui) {
             ui.studio.take_sample();
             ImGui::CloseCurrentPopup();
         }
-        ImGui::EndPopup();
+        end_popup();
     }
     ImGui::SameLine();
     ImGui::BeginDisabled(explorer.kernels().size() == Explorer::most_kernels);
@@ -224,17 +222,17 @@ void draw_explorer_tools(Ui& ui) {
     tip("Give the selected kernel and these settings to the chain's dither");
 }
 
-void draw_explorer(Ui& ui, const ImRect& area) {
-    ImRect rest = area;
+void draw_explorer(Ui& ui, const Rect& area) {
+    Rect rest = area;
     draw_editor(ui, cut_bottom(rest, px(160)));
     draw_previews(ui, rest);
     if (!ImGui::IsAnyItemActive()) ui.studio.explorer.end_step();
 }
 
-void draw_explorer_settings(Ui& ui, const ImRect& area) {
+void draw_explorer_settings(Ui& ui, const Rect& area) {
     Explorer& explorer = ui.studio.explorer;
     const EffectSpec settings = explorer.settings();
-    ImRect rest = area;
+    Rect rest = area;
     {
         const Region top("explorer settings", cut_top(rest, px(188)), color::panel, {12, 8});
         heading("Palette and dots");

@@ -1,8 +1,11 @@
 #include "input_queue.hpp"
 
+#include <backends/imgui_impl_glfw.h>
+
 #include <algorithm>
 
 #include "glfw.hpp"
+#include "rect.hpp"
 
 namespace gobo::studio {
 
@@ -10,7 +13,7 @@ void InputQueue::push(GLFWwindow* window, Event event) {
     static_cast<InputQueue*>(glfwGetWindowUserPointer(window))->events_.push_back(std::move(event));
 }
 
-InputQueue::InputQueue(GLFWwindow* window) {
+InputQueue::InputQueue(GLFWwindow* window) : window_(window) {
     using enum Event::Kind;
     glfwSetWindowUserPointer(window, this);
     glfwSetCursorPosCallback(window, [](GLFWwindow* in, double x, double y) {
@@ -31,8 +34,8 @@ InputQueue::InputQueue(GLFWwindow* window) {
     glfwSetScrollCallback(window, [](GLFWwindow* in, double x, double y) {
         push(in, {.kind = wheel, .vector = {static_cast<float>(x), static_cast<float>(y)}});
     });
-    glfwSetKeyCallback(window, [](GLFWwindow* in, int which, int /*code*/, int action, int modifiers) {
-        if (which != GLFW_KEY_UNKNOWN) push(in, {key, window::printed_key(which), action, modifiers});
+    glfwSetKeyCallback(window, [](GLFWwindow* in, int which, int scan, int action, int modifiers) {
+        if (which != GLFW_KEY_UNKNOWN) push(in, {key, which, action, modifiers, scan});
     });
     glfwSetCharCallback(window,
                         [](GLFWwindow* in, unsigned code) { push(in, {letter, static_cast<int>(code)}); });
@@ -47,7 +50,7 @@ InputQueue::InputQueue(GLFWwindow* window) {
     glfwSetWindowContentScaleCallback(window, [](GLFWwindow* in, float, float) { push(in, {}); });
 }
 
-void InputQueue::feed() {
+void InputQueue::feed(float pixels_a_unit) {
     using enum Event::Kind;
     presses.clear();
     dropped.clear();
@@ -73,14 +76,42 @@ void InputQueue::feed() {
         if (event.kind == key && event.action == GLFW_RELEASE && events_.size() > 1)
             changed = events_[1].kind == key && events_[1].code == event.code;
     }
+    report_mouse(mouse_.x > -FLT_MAX ? mouse_ * pixels_a_unit : mouse_);
+}
+
+// Dear ImGui 1.87 took events in the place of fields. Its back end asks GLFW for the state of this moment,
+// and these overrule it with that of the event.
+#if IMGUI_VERSION_NUM >= 18700
+void InputQueue::report_mouse(ImVec2 at) const {
     ImGuiIO& io = ImGui::GetIO();
-    io.MousePos = mouse_;
+    io.ConfigInputTrickleEventQueue = false;
+    io.AddMousePosEvent(at.x, at.y);
+    for (int i = 0; i < std::ssize(buttons_); ++i) io.AddMouseButtonEvent(i, buttons_.at(i));
+}
+
+void InputQueue::report_key(const Event& event) {
+    ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scan_code, event.action, event.modifiers);
+    event.action == GLFW_RELEASE ? void(held_.erase(event.code)) : void(held_.insert(event.code));
+    const auto either = [&](int left, int right) { return held_.contains(left) || held_.contains(right); };
+    ImGuiIO& io = ImGui::GetIO();
+    io.AddKeyEvent(ImGuiMod_Ctrl, either(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL));
+    io.AddKeyEvent(ImGuiMod_Shift, either(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT));
+    io.AddKeyEvent(ImGuiMod_Alt, either(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT));
+}
+#else
+void InputQueue::report_mouse(ImVec2 at) const {
+    ImGuiIO& io = ImGui::GetIO();
+    io.MousePos = at;
     std::ranges::copy(buttons_, io.MouseDown);
 }
 
+void InputQueue::report_key(const Event& event) {
+    ImGui_ImplGlfw_KeyCallback(window_, window::printed_key(event.code), event.scan_code, event.action,
+                               event.modifiers);
+}
+#endif
+
 void InputQueue::apply(const Event& event) {
-    ImGuiIO& io = ImGui::GetIO();
-    const auto either = [&](int left, int right) { return io.KeysDown[left] || io.KeysDown[right]; };
     switch (event.kind) {
         case Event::Kind::move:
             // A drag goes on outside the window.
@@ -88,20 +119,16 @@ void InputQueue::apply(const Event& event) {
             break;
         case Event::Kind::button: buttons_.at(event.code) = event.action == GLFW_PRESS; break;
         case Event::Kind::wheel:
-            io.MouseWheelH += event.vector.x;
-            io.MouseWheel += event.vector.y;
+            ImGui_ImplGlfw_ScrollCallback(window_, event.vector.x, event.vector.y);
             break;
         case Event::Kind::key:
-            io.KeysDown[event.code] = event.action != GLFW_RELEASE;
-            io.KeyCtrl = either(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
-            io.KeyShift = either(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
-            io.KeyAlt = either(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
+            report_key(event);
             if (event.action != GLFW_RELEASE && (event.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) == 0) {
-                presses.push_back({event.code, (event.modifiers & GLFW_MOD_CONTROL) != 0,
+                presses.push_back({window::printed_key(event.code), (event.modifiers & GLFW_MOD_CONTROL) != 0,
                                    (event.modifiers & GLFW_MOD_SHIFT) != 0, event.action == GLFW_REPEAT});
             }
             break;
-        case Event::Kind::letter: io.AddInputCharacter(event.code); break;
+        case Event::Kind::letter: ImGui::GetIO().AddInputCharacter(event.code); break;
         case Event::Kind::focus: gained_focus |= event.action == GLFW_TRUE; break;
         case Event::Kind::drop: dropped = event.paths; break;
         case Event::Kind::exposure: exposed = true; break;

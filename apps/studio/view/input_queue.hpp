@@ -4,6 +4,7 @@
 
 #include <array>
 #include <deque>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,8 @@ public:
     /// Whether there is anything to feed, or the window needs drawing for some other reason.
     bool has_news() const { return !events_.empty() || settling_ > 0; }
 
-    /// Just before ImGui::NewFrame().
-    void feed();
+    /// Just before ImGui::NewFrame(). GLFW gives the mouse in the desktop's units.
+    void feed(float pixels_a_unit);
 
     // What has come with this frame.
     std::vector<KeyPress> presses;
@@ -50,13 +51,18 @@ private:
         /// GLFW's action, or whether the focus is gained.
         int action = 0;
         int modifiers = 0;
+        int scan_code = 0;
         ImVec2 vector;
         std::vector<std::string> paths;
     };
 
     static void push(GLFWwindow* window, Event event);
     void apply(const Event& event);
+    void report_mouse(ImVec2 at) const;
+    void report_key(const Event& event);
 
+    GLFWwindow* window_;
+    std::set<int> held_;
     std::deque<Event> events_;
     /// Frames for which typing still waits.
     int settling_ = 0;

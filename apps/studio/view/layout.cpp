@@ -1,3 +1,5 @@
+#include <GLFW/glfw3.h>
+
 #include <algorithm>
 
 #include "ui.hpp"
@@ -5,11 +7,11 @@
 namespace gobo::studio {
 namespace {
 
-void rule(const ImRect& area) {
+void rule(const Rect& area) {
     fill(area, color::line);
 }
 
-void draw_tabs(Ui& ui, const ImRect& area) {
+void draw_tabs(Ui& ui, const Rect& area) {
     const Region bar("tabs", area, color::clear, {12, 8});
     if (button("preview", "Preview", ui.exploring ? Look::quiet : Look::plain)) ui.exploring = false;
     ImGui::SameLine(0, px(2));
@@ -21,12 +23,12 @@ void draw_tabs(Ui& ui, const ImRect& area) {
 }
 
 /// Stacked upward from the foot of `area`.
-void draw_notices(Ui& ui, const ImRect& area) {
+void draw_notices(Ui& ui, const Rect& area) {
     Notices& notices = ui.studio.notices;
-    const float width = std::min(area.GetWidth() - px(40), px(560));
+    const float width = std::min(area.width() - px(40), px(560));
     const float side = ImGui::GetFrameHeight();
-    const ImFont& type = *font(Face::text);
-    float foot = area.Max.y - px(12);
+    ImFont& type = *font(Face::text);
+    float foot = area.max.y - px(12);
     for (std::size_t i = notices.all().size(); i-- > 0;) {
         const Notice notice = notices.all()[i];
         const std::string text = shown(sentence(notice.text));
@@ -35,8 +37,8 @@ void draw_notices(Ui& ui, const ImRect& area) {
             std::min(type.CalcTextSizeA(type.FontSize, FLT_MAX, wrap, text.c_str()).y, 6 * type.FontSize) +
             px(24);
         foot -= height;
-        ImRect box(ImFloor({area.GetCenter().x - width / 2, foot}),
-                   ImFloor({area.GetCenter().x + width / 2, foot + height}));
+        Rect box(floored({area.center().x - width / 2, foot}),
+                 floored({area.center().x + width / 2, foot + height}));
         foot -= px(6);
 
         const Region region(("notice " + std::to_string(i)).c_str(), box, color::clear, {0, 0});
@@ -44,13 +46,13 @@ void draw_notices(Ui& ui, const ImRect& area) {
         const ImU32 ink = inks.at(static_cast<int>(notice.kind));
         fill(box, color::card, 8);
         outline(box, notice.kind == Notice::Kind::news ? color::hover : ink, 8, 1);
-        draw_text({box.Min, box.Min + ImVec2(px(38), px(40))},
+        draw_text({box.min, box.min + ImVec2(px(38), px(40))},
                   notice.kind == Notice::Kind::news ? icon::check : icon::warning, ink, Face::text, 0.5F);
-        const ImVec4 clip(box.Min.x, box.Min.y, box.Max.x, box.Max.y - px(12));
-        ImGui::GetWindowDrawList()->AddText(&type, type.FontSize, box.Min + ImVec2(px(38), px(12)),
+        const ImVec4 clip(box.min.x, box.min.y, box.max.x, box.max.y - px(12));
+        ImGui::GetWindowDrawList()->AddText(&type, type.FontSize, box.min + ImVec2(px(38), px(12)),
                                             color::text, text.c_str(), nullptr, wrap, &clip);
         if (ImGui::IsWindowHovered()) notices.keep(i);
-        ImGui::SetCursorScreenPos({box.Max.x - 2 * side - px(8), box.Min.y + px(8)});
+        ImGui::SetCursorScreenPos({box.max.x - 2 * side - px(8), box.min.y + px(8)});
         if (notice.kind == Notice::Kind::news) {
             ImGui::Dummy({side, side});
         } else if (icon_button(icon::copy, "Copy this message")) {
@@ -64,13 +66,13 @@ void draw_notices(Ui& ui, const ImRect& area) {
 }  // namespace
 
 void draw_layout(Ui& ui) {
-    track_mouse();
+    track_input(std::ranges::count(ui.input.presses, GLFW_KEY_ESCAPE, &KeyPress::key) > 0);
     if (ui.input.gained_focus) ui.studio.rescan();
     handle_keys(ui);
 
-    ImRect area({}, ImGui::GetIO().DisplaySize);
-    ImGui::SetNextWindowPos(area.Min);
-    ImGui::SetNextWindowSize(area.Max);
+    Rect area({}, ImGui::GetIO().DisplaySize);
+    ImGui::SetNextWindowPos(area.min);
+    ImGui::SetNextWindowSize(area.max);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     ImGui::Begin("studio", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
@@ -78,7 +80,7 @@ void draw_layout(Ui& ui) {
     ImGui::PopStyleVar();
 
     const float line = std::max(px(1), 1.0F);
-    const auto share = [width = area.GetWidth()](float part, float least, float most) {
+    const auto share = [width = area.width()](float part, float least, float most) {
         return std::round(std::clamp(width * part, px(least), px(most)));
     };
     draw_top_bar(ui, cut_top(area, px(44)));
@@ -86,13 +88,13 @@ void draw_layout(Ui& ui) {
     draw_status_bar(ui, cut_bottom(area, px(26)));
     rule(cut_bottom(area, line));
 
-    ImRect left = cut_left(area, share(0.19F, 228, 300));
+    Rect left = cut_left(area, share(0.19F, 228, 300));
     rule(cut_left(area, line));
     draw_sources(ui, left);
     rule(cut_top(left, line));
     ui.exploring ? draw_explorer_settings(ui, left) : draw_browser(ui, left);
 
-    ImRect right = cut_right(area, share(0.225F, 300, 380));
+    Rect right = cut_right(area, share(0.225F, 300, 380));
     rule(cut_right(area, line));
     draw_outputs(ui, right);
     rule(cut_bottom(right, line));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "expected.hpp"
 #include "media.hpp"
 #include "sharing.hpp"
 #include "ui.hpp"
@@ -7,27 +8,27 @@
 namespace gobo::studio {
 namespace {
 
-using SinkQueue = OutputControls::Kind;
+using Kind = OutputControls::Kind;
 using Phase = OutputState::Phase;
 
-std::string state_text(SinkQueue kind, const OutputControls::Output& output) {
+std::string state_text(Kind kind, const OutputControls::Output& output) {
     const OutputState& state = output.state;
     if (state.phase == Phase::starting) return "starting";
-    if (state.phase == Phase::finishing) return kind == SinkQueue::recording ? "saving" : "stopping";
+    if (state.phase == Phase::finishing) return kind == Kind::recording ? "saving" : "stopping";
     if (state.phase == Phase::off) return output.fault.empty() ? "off" : "failed";
-    if (kind == SinkQueue::recording) return clock_text(state.length);
+    if (kind == Kind::recording) return clock_text(state.length);
     return !state.reported.reading ? "on" : *state.reported.reading ? "being watched" : "on, no viewer";
 }
 
-void draw_output(Ui& ui, SinkQueue kind, const char* picture, const char* name, const std::string& help) {
+void draw_output(Ui& ui, Kind kind, const char* picture, const char* name, const std::string& help) {
     OutputControls& desk = ui.studio.outputs;
     const OutputControls::Output& output = desk.output(kind);
-    const ImU32 lit = kind == SinkQueue::recording ? color::bad : color::good;
+    const ImU32 lit = kind == Kind::recording ? color::bad : color::good;
     const bool on = output.state.phase == Phase::on;
     ImGui::PushID(name);
     ImGui::Dummy({ImGui::GetContentRegionAvail().x - toggle_width() - px(8), ImGui::GetFrameHeight()});
     tip(help);
-    ImRect area = item_area();
+    Rect area = item_area();
     draw_text(cut_left(area, px(16)), picture, on ? lit : color::dim, Face::text, 0.5F);
     cut_left(area, px(8));
     draw_text(area, name, color::text);
@@ -54,13 +55,13 @@ void draw_export(Ui& ui, const ExportJob& job) {
     const float cancel = px(72);
     ImGui::Dummy({ImGui::GetContentRegionAvail().x - cancel - px(6), ImGui::GetFrameHeight()});
     tip(job.path());
-    ImRect bar = item_area();
+    Rect bar = item_area();
     fill(bar, color::field, 5);
     ImGui::PushClipRect(
-        bar.Min, {bar.Min.x + bar.GetWidth() * static_cast<float>(job.share().value_or(0)), bar.Max.y}, true);
+        bar.min, {bar.min.x + bar.width() * static_cast<float>(job.share().value_or(0)), bar.max.y}, true);
     fill(bar, rgb(0xffb454, 90), 5);
     ImGui::PopClipRect();
-    bar.Expand({-px(8), 0});
+    bar.expand({-px(8), 0});
     draw_text(bar,
               job.share() ? fmt::format("Exporting, {:.0f}%", 100 * *job.share())
                           : fmt::format("Exporting, {} frames", job.frames()),
@@ -71,12 +72,12 @@ void draw_export(Ui& ui, const ExportJob& job) {
 
 }  // namespace
 
-void draw_outputs(Ui& ui, ImRect& area) {
+void draw_outputs(Ui& ui, Rect& area) {
     Studio& studio = ui.studio;
     // It is as tall as its contents were a frame ago.
     float& height = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("outputs height"), px(170));
-    const bool cramped = height > area.GetHeight() * 0.62F;
-    const Region panel("outputs", cut_bottom(area, cramped ? std::round(area.GetHeight() * 0.62F) : height),
+    const bool cramped = height > area.height() * 0.62F;
+    const Region panel("outputs", cut_bottom(area, cramped ? std::round(area.height() * 0.62F) : height),
                        color::panel, {12, 8}, cramped ? 0 : Region::fixed);
     heading("Outputs");
     align_right(ImGui::GetFrameHeight());
@@ -87,10 +88,15 @@ void draw_outputs(Ui& ui, ImRect& area) {
                                [&studio](const std::string& path) { studio.outputs.folder = path; });
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(3)});
-    draw_output(ui, SinkQueue::vcam, icon::webcam, "Virtual camera",
+    draw_output(ui, Kind::vcam, icon::webcam, "Virtual camera",
                 "A camera that calls, browsers and OBS can pick");
-    draw_output(ui, SinkQueue::shared, icon::plug, sharing().title, sharing().purpose);
-    draw_output(ui, SinkQueue::recording, icon::dot, "Record",
+    if (studio.outputs.output(Kind::vcam).state.phase == Phase::on && expected_here().vcam_has_matrix) {
+        if (bool for_obs = studio.outputs.vcam_is_for_obs(); ImGui::Checkbox("Colours for OBS", &for_obs))
+            ui.act([&] { studio.outputs.set_vcam_for_obs(for_obs); });
+        tip("OBS takes a virtual camera for BT.709, and calls take it for BT.601");
+    }
+    draw_output(ui, Kind::shared, icon::plug, sharing().title, sharing().purpose);
+    draw_output(ui, Kind::recording, icon::dot, "Record",
                 "To a new MP4 in " + studio.outputs.folder.string());
     ImGui::PopStyleVar();
     ImGui::Dummy({});

@@ -10,10 +10,10 @@ namespace {
 
 constexpr std::array<float, 13> zooms{0.125F, 0.25F, 0.5F, 0.75F, 1, 2, 3, 4, 6, 8, 12, 16, 32};
 
-window::Area pixels_of(const ImRect& area) {
-    return {static_cast<int>(area.Min.x),
-            static_cast<int>(area.Min.y),
-            {static_cast<int>(area.GetWidth()), static_cast<int>(area.GetHeight())}};
+window::Area pixels_of(const Rect& area) {
+    return {static_cast<int>(area.min.x),
+            static_cast<int>(area.min.y),
+            {static_cast<int>(area.width()), static_cast<int>(area.height())}};
 }
 
 /// libswscale writes planes several times faster than it writes RGB.
@@ -24,7 +24,7 @@ FrameFormat reduced_format(FrameFormat format, Size size) {
 }
 
 void draw_side(Compositor& compositor, Preview::Side& side, const Frame& frame, std::int64_t serial,
-               const ImRect& whole, const ImRect& clip) {
+               const Rect& whole, const Rect& clip) {
     const window::Area device = pixels_of(whole);
     // SIMD scales a picture down many times faster than software OpenGL does.
     const bool reduced = compositor.is_software() && device.size.width < frame.format.size.width;
@@ -35,12 +35,12 @@ void draw_side(Compositor& compositor, Preview::Side& side, const Frame& frame, 
     side.whole = device;
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(clip.Min, clip.Max, true);
+    list.PushClipRect(clip.min, clip.max, true);
     list.AddCallback(
         [](const ImDrawList*, const ImDrawCmd* command) {
             auto& drawn = *static_cast<Preview::Side*>(command->UserCallbackData);
             drawn.view.inspect(pixels_of({{}, ImGui::GetIO().DisplaySize}).size, drawn.whole,
-                               pixels_of(command->ClipRect));
+                               pixels_of(Rect(command->ClipRect)));
         },
         &side);
     // ImGui's name for this is a number cast to a pointer.
@@ -57,33 +57,33 @@ void draw_badge(ImVec2 corner, float align, const std::string& text, ImU32 ink =
 
 class Viewport {
 public:
-    Viewport(Ui& ui, const ImRect& room)
+    Viewport(Ui& ui, const Rect& room)
         : ui_(ui),
           preview_(ui.preview),
           now_(ui.studio.status()),
           room_(room),
           size_(static_cast<float>(now_.output.format.size.width),
                 static_cast<float>(now_.output.format.size.height)),
-          fit_(std::min(room.GetWidth() / size_.x, room.GetHeight() / size_.y)) {}
+          fit_(std::min(room.width() / size_.x, room.height() / size_.y)) {}
 
     void draw() {
         const bool split = ui_.studio.window.split;
         if (split) drag_divide();
-        ImGui::SetCursorScreenPos(room_.Min);
-        ImGui::InvisibleButton("stage", room_.GetSize(), ImGuiButtonFlags_MouseButtonMask_);
+        ImGui::SetCursorScreenPos(room_.min);
+        ImGui::InvisibleButton("stage", room_.size(), ImGuiButtonFlags_MouseButtonMask_);
         if (ImGui::IsItemHovered() && ImGui::GetIO().MouseWheel != 0)
             zoom_at_mouse(ImGui::GetIO().MouseWheel > 0);
         const bool pans =
             ImGui::IsItemActive() && (!preview_.passes_pointer || !ImGui::IsMouseDown(ImGuiMouseButton_Left));
-        if (pans) preview_.centre -= ImGui::GetIO().MouseDelta / whole().GetSize();
+        if (pans) preview_.centre = preview_.centre - ImGui::GetIO().MouseDelta / whole().size();
         keep_in_room();
         pass_pointer(!pans);
 
-        ImRect after = seen();
+        Rect after = seen();
         ui_.act([&] {
             if (split)
                 draw_side(ui_.compositor, preview_.before, now_.input, now_.serial, whole(),
-                          cut_left(after, divide_x() - after.Min.x));
+                          cut_left(after, divide_x() - after.min.x));
             draw_side(ui_.compositor, preview_.after, now_.output, now_.serial, whole(), after);
         });
         if (split) draw_divide();
@@ -91,38 +91,39 @@ public:
 
 private:
     /// On whole pixels, so that a whole zoom is exact.
-    ImRect whole() const {
-        const ImVec2 size = ImMax(ImFloor(size_ * preview_.zoom.value_or(fit_) + ImVec2(0.5F, 0.5F)), {1, 1});
-        const ImVec2 corner = ImFloor(room_.GetCenter() - size * preview_.centre);
+    Rect whole() const {
+        const ImVec2 size =
+            greater(floored(size_ * preview_.zoom.value_or(fit_) + ImVec2(0.5F, 0.5F)), {1, 1});
+        const ImVec2 corner = floored(room_.center() - size * preview_.centre);
         return {corner, corner + size};
     }
 
-    ImRect seen() const {
-        ImRect part = whole();
-        part.ClipWithFull(room_);
+    Rect seen() const {
+        Rect part = whole();
+        part.clip_to(room_);
         return part;
     }
 
-    float divide_x() const { return std::round(seen().Min.x + preview_.divide * seen().GetWidth()); }
+    float divide_x() const { return std::round(seen().min.x + preview_.divide * seen().width()); }
 
     void keep_in_room() {
-        const ImVec2 margin = ImMin(room_.GetSize() / whole().GetSize() / 2, {0.5F, 0.5F});
-        preview_.centre = ImClamp(preview_.centre, margin, ImVec2(1, 1) - margin);
+        const ImVec2 margin = lesser(room_.size() / whole().size() / 2, {0.5F, 0.5F});
+        preview_.centre = clamped(preview_.centre, margin, ImVec2(1, 1) - margin);
     }
 
     void zoom_at_mouse(bool in) {
-        const ImVec2 held = (ImGui::GetMousePos() - whole().Min) / whole().GetSize();
+        const ImVec2 held = (ImGui::GetMousePos() - whole().min) / whole().size();
         const float zoom = preview_.zoom.value_or(fit_);
         if (in && zoom < zooms.back()) preview_.zoom = *std::ranges::upper_bound(zooms, zoom);
         if (!in && zoom > zooms.front()) preview_.zoom = *(std::ranges::lower_bound(zooms, zoom) - 1);
         if (!in && preview_.zoom <= fit_) preview_.zoom.reset();
-        preview_.centre = held - (ImGui::GetMousePos() - room_.GetCenter()) / whole().GetSize();
+        preview_.centre = held - (ImGui::GetMousePos() - room_.center()) / whole().size();
     }
 
     void pass_pointer(bool may) {
         const bool pressed = ImGui::IsItemActive();
-        const bool over = pressed || (ImGui::IsItemHovered() && seen().Contains(ImGui::GetMousePos()));
-        const ImVec2 at = ImClamp((ImGui::GetMousePos() - whole().Min) / whole().GetSize(), {0, 0}, {1, 1});
+        const bool over = pressed || (ImGui::IsItemHovered() && seen().contains(ImGui::GetMousePos()));
+        const ImVec2 at = clamped((ImGui::GetMousePos() - whole().min) / whole().size(), {0, 0}, {1, 1});
         std::optional<Pointer> pointer;
         if (may && over && preview_.passes_pointer) pointer = {at.x, at.y, pressed};
         // A button that is let go outside the picture is let go all the same.
@@ -132,29 +133,29 @@ private:
     }
 
     void drag_divide() {
-        ImGui::SetCursorScreenPos({divide_x() - px(10), seen().Min.y});
-        ImGui::InvisibleButton("divide", {px(20), seen().GetHeight()});
+        ImGui::SetCursorScreenPos({divide_x() - px(10), seen().min.y});
+        ImGui::InvisibleButton("divide", {px(20), seen().height()});
         if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
         if (ImGui::IsItemActive())
-            preview_.divide = ImSaturate((ImGui::GetMousePos().x - seen().Min.x) / seen().GetWidth());
+            preview_.divide = saturated((ImGui::GetMousePos().x - seen().min.x) / seen().width());
     }
 
     void draw_divide() const {
-        const ImRect part = seen();
+        const Rect part = seen();
         const float x = divide_x();
-        fill({x - px(1), part.Min.y, x + px(1), part.Max.y}, color::text);
-        const ImRect grip(ImVec2(x - px(13), std::round(part.GetCenter().y) - px(13)),
-                          ImVec2(x + px(13), std::round(part.GetCenter().y) + px(13)));
+        fill({x - px(1), part.min.y, x + px(1), part.max.y}, color::text);
+        const Rect grip(ImVec2(x - px(13), std::round(part.center().y) - px(13)),
+                        ImVec2(x + px(13), std::round(part.center().y) + px(13)));
         fill(grip, color::text, 13);
         draw_text(grip, icon::mirror, color::stage, Face::small, 0.5F);
-        if (x - part.Min.x > px(80)) draw_badge({x - px(10), part.Min.y + px(10)}, 1, "Before");
-        if (part.Max.x - x > px(80)) draw_badge({x + px(10), part.Min.y + px(10)}, 0, "After");
+        if (x - part.min.x > px(80)) draw_badge({x - px(10), part.min.y + px(10)}, 1, "Before");
+        if (part.max.x - x > px(80)) draw_badge({x + px(10), part.min.y + px(10)}, 0, "After");
     }
 
     Ui& ui_;
     Preview& preview_;
     const SessionStatus& now_;
-    const ImRect room_;
+    const Rect room_;
     const ImVec2 size_;
     const float fit_;
 };
@@ -166,23 +167,23 @@ void draw_timeline(Player& player, Ticks length) {
         text_width(fmt::format("{0} / {0}", std::string(clock_text(length).size(), '0')), Face::small);
     ImGui::InvisibleButton("timeline",
                            {ImGui::GetContentRegionAvail().x - label - px(6), ImGui::GetFrameHeight()});
-    ImRect track = item_area();
-    track.Expand({-px(8), (px(4) - track.GetHeight()) / 2});
+    Rect track = item_area();
+    track.expand({-px(8), (px(4) - track.height()) / 2});
     if (ImGui::IsItemActivated() || (ImGui::IsItemActive() && ImGui::GetIO().MouseDelta.x != 0))
         player.seek(from_seconds(to_seconds(length) *
-                                 ImSaturate((ImGui::GetMousePos().x - track.Min.x) / track.GetWidth())));
-    const float x = track.Min.x +
-                    track.GetWidth() * static_cast<float>(to_seconds(player.position()) / to_seconds(length));
+                                 saturated((ImGui::GetMousePos().x - track.min.x) / track.width())));
+    const float x =
+        track.min.x + track.width() * static_cast<float>(to_seconds(player.position()) / to_seconds(length));
     fill(track, color::hover, 2);
-    fill({track.Min, {x, track.Max.y}}, color::accent, 2);
-    ImGui::GetWindowDrawList()->AddCircleFilled({x, track.GetCenter().y}, px(ImGui::IsItemHovered() ? 7 : 6),
+    fill({track.min, {x, track.max.y}}, color::accent, 2);
+    ImGui::GetWindowDrawList()->AddCircleFilled({x, track.center().y}, px(ImGui::IsItemHovered() ? 7 : 6),
                                                 color::accent, 24);
     ImGui::SameLine();
     ImGui::Dummy({label, ImGui::GetFrameHeight()});
     draw_text(item_area(), time, color::dim, Face::small, 1);
 }
 
-void draw_transport(Ui& ui, const ImRect& area) {
+void draw_transport(Ui& ui, const Rect& area) {
     const Region bar("transport", area, color::clear, {12, 6});
     Player& player = ui.studio.player;
     if (icon_button(player.is_paused() ? icon::play : icon::pause,
@@ -229,11 +230,11 @@ void draw_preview_tools(Ui& ui) {
         preview.zoom = zoom;
         ImGui::CloseCurrentPopup();
     }
-    ImGui::EndPopup();
+    end_popup();
 }
 
-void draw_preview(Ui& ui, const ImRect& area) {
-    ImRect room = area;
+void draw_preview(Ui& ui, const Rect& area) {
+    Rect room = area;
     draw_transport(ui, cut_bottom(room, px(36)));
     const Region stage("stage", room, color::clear, {12, 0});
     room = free_area();
@@ -241,9 +242,9 @@ void draw_preview(Ui& ui, const ImRect& area) {
     if (now.serial == 0) return draw_text(room, "Starting…", color::faint, Face::text, 0.5F);
     Viewport(ui, room).draw();
     if (!now.fault.empty()) {
-        ImGui::SetCursorScreenPos(room.Min);
-        fill({room.Min, {room.Max.x, room.Min.y + px(64)}}, color::scrim);
-        ImGui::SetCursorScreenPos(room.Min + ImVec2(px(10), px(8)));
+        ImGui::SetCursorScreenPos(room.min);
+        fill({room.min, {room.max.x, room.min.y + px(64)}}, color::scrim);
+        ImGui::SetCursorScreenPos(room.min + ImVec2(px(10), px(8)));
         paragraph("An effect is failing, so the picture is held: " + now.fault, color::bad, Face::text);
     }
 }

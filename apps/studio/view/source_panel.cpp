@@ -54,7 +54,7 @@ void draw_row(Ui& ui, int id, const Row& row) {
         ui.act([&] { remembered ? studio.open_remembered_source() : studio.open_source(row.input); });
     tip(row.problem.empty() ? row_for(row.input).icon == icon::film ? row.input : row.label
                             : sentence(row.problem));
-    ImRect area = item_area();
+    Rect area = item_area();
     cut_left(area, px(32));
     cut_right(area, px(6));
     draw_text(cut_right(area, text_width(note, Face::small)), note, color::accent, Face::small);
@@ -75,7 +75,7 @@ void draw_shape(Ui& ui) {
             choice.size = size;
             ImGui::CloseCurrentPopup();
         }
-        ImGui::EndPopup();
+        end_popup();
     }
     ImGui::SameLine();
     if (button("mirror", "Mirror", choice.mirror ? Look::selected : Look::plain))
@@ -86,7 +86,7 @@ void draw_shape(Ui& ui) {
 
 }  // namespace
 
-void draw_sources(Ui& ui, ImRect& area) {
+void draw_sources(Ui& ui, Rect& area) {
     Studio& studio = ui.studio;
     {
         const Region top("source top", cut_top(area, px(38)), color::panel, {12, 8});
@@ -104,7 +104,7 @@ void draw_sources(Ui& ui, ImRect& area) {
     const std::vector<Row> rows = rows_of(studio);
     const bool has_camera = std::ranges::count(studio.devices(), Kind::camera, &SourceDevice::kind) > 0;
     const float lines = std::min(static_cast<float>(rows.size() + (has_camera ? 0 : 1)),
-                                 area.GetHeight() > px(700) ? 6.5F : 4.5F);
+                                 area.height() > px(700) ? 6.5F : 4.5F);
     {
         const Region list("sources", cut_top(area, std::round(lines * (ImGui::GetFrameHeight() + px(2)))),
                           color::panel, {10, 0}, 0);

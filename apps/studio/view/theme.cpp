@@ -44,9 +44,8 @@ void apply_theme(float scale) {
           {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavHighlight, ImGuiCol_DragDropTarget});
     paint(color::accent_wash, {ImGuiCol_Header});
     paint(rgb(0xffb454, 90), {ImGuiCol_TextSelectedBg});
-    paint(color::scrim, {ImGuiCol_ModalWindowDimBg});
-    paint(color::clear,
-          {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    paint(color::clear, {ImGuiCol_ChildBg, ImGuiCol_ModalWindowDimBg, ImGuiCol_ScrollbarBg,
+                         ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
 }
 
 }  // namespace gobo::studio

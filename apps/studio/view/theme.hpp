@@ -1,9 +1,10 @@
 #pragma once
 
 #include <imgui.h>
-#include <imgui_internal.h>
 
 #include <cstdint>
+
+#include "rect.hpp"
 
 namespace gobo::studio {
 

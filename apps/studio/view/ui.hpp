@@ -71,19 +71,19 @@ void draw_layout(Ui& ui);
 
 // The panels. Each fills the area.
 
-void draw_top_bar(Ui& ui, const ImRect& area);
-void draw_status_bar(Ui& ui, const ImRect& area);
-void draw_preset_keys(Ui& ui, const ImRect& area);
-void draw_browser(Ui& ui, const ImRect& area);
-void draw_chain(Ui& ui, const ImRect& area);
-void draw_preview(Ui& ui, const ImRect& area);
-void draw_explorer(Ui& ui, const ImRect& area);
-void draw_explorer_settings(Ui& ui, const ImRect& area);
+void draw_top_bar(Ui& ui, const Rect& area);
+void draw_status_bar(Ui& ui, const Rect& area);
+void draw_preset_keys(Ui& ui, const Rect& area);
+void draw_browser(Ui& ui, const Rect& area);
+void draw_chain(Ui& ui, const Rect& area);
+void draw_preview(Ui& ui, const Rect& area);
+void draw_explorer(Ui& ui, const Rect& area);
+void draw_explorer_settings(Ui& ui, const Rect& area);
 
 // These take what they need from one end of it.
 
-void draw_sources(Ui& ui, ImRect& area);
-void draw_outputs(Ui& ui, ImRect& area);
+void draw_sources(Ui& ui, Rect& area);
+void draw_outputs(Ui& ui, Rect& area);
 
 // These go at the right end of the current line.
 

@@ -12,6 +12,7 @@ namespace gobo::studio {
 namespace {
 
 double mouse_moved_at = 0;
+bool escaped = false;
 
 /// With the fading of a disabled part.
 ImU32 styled(ImU32 color) {
@@ -20,66 +21,66 @@ ImU32 styled(ImU32 color) {
 
 }  // namespace
 
-Region::Region(const char* name, const ImRect& area, ImU32 color, ImVec2 padding, ImGuiWindowFlags flags) {
+Region::Region(const char* name, const Rect& area, ImU32 color, ImVec2 padding, ImGuiWindowFlags flags) {
     fill(area, color);
-    ImGui::SetCursorScreenPos(area.Min);
+    ImGui::SetCursorScreenPos(area.min);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(padding.x), px(padding.y)});
-    ImGui::BeginChild(name, ImMax(area.GetSize(), {1, 1}), false,
+    ImGui::BeginChild(name, greater(area.size(), {1, 1}), false,
                       flags | ImGuiWindowFlags_AlwaysUseWindowPadding);
     ImGui::PopStyleVar();
 }
 
-ImRect free_area() {
+Rect free_area() {
     return {ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail()};
 }
 
-ImRect item_area() {
+Rect item_area() {
     return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
 }
 
-ImRect cut_top(ImRect& area, float height) {
-    area.Min.y += height;
-    return {area.Min.x, area.Min.y - height, area.Max.x, area.Min.y};
+Rect cut_top(Rect& area, float height) {
+    area.min.y += height;
+    return {area.min.x, area.min.y - height, area.max.x, area.min.y};
 }
 
-ImRect cut_bottom(ImRect& area, float height) {
-    area.Max.y -= height;
-    return {area.Min.x, area.Max.y, area.Max.x, area.Max.y + height};
+Rect cut_bottom(Rect& area, float height) {
+    area.max.y -= height;
+    return {area.min.x, area.max.y, area.max.x, area.max.y + height};
 }
 
-ImRect cut_left(ImRect& area, float width) {
-    area.Min.x += width;
-    return {area.Min.x - width, area.Min.y, area.Min.x, area.Max.y};
+Rect cut_left(Rect& area, float width) {
+    area.min.x += width;
+    return {area.min.x - width, area.min.y, area.min.x, area.max.y};
 }
 
-ImRect cut_right(ImRect& area, float width) {
-    area.Max.x -= width;
-    return {area.Max.x, area.Min.y, area.Max.x + width, area.Max.y};
+Rect cut_right(Rect& area, float width) {
+    area.max.x -= width;
+    return {area.max.x, area.min.y, area.max.x + width, area.max.y};
 }
 
-void fill(const ImRect& area, ImU32 color, float rounding) {
-    ImGui::GetWindowDrawList()->AddRectFilled(area.Min, area.Max, styled(color), px(rounding));
+void fill(const Rect& area, ImU32 color, float rounding) {
+    ImGui::GetWindowDrawList()->AddRectFilled(area.min, area.max, styled(color), px(rounding));
 }
 
-void outline(const ImRect& area, ImU32 color, float rounding, float thickness) {
-    ImGui::GetWindowDrawList()->AddRect(area.Min, area.Max, styled(color), px(rounding), 0, px(thickness));
+void outline(const Rect& area, ImU32 color, float rounding, float thickness) {
+    ImGui::GetWindowDrawList()->AddRect(area.min, area.max, styled(color), px(rounding), 0, px(thickness));
 }
 
 float text_width(const std::string& text, Face face) {
     return std::ceil(font(face)->CalcTextSizeA(font(face)->FontSize, FLT_MAX, 0, text.c_str()).x);
 }
 
-void draw_text(const ImRect& area, const std::string& text, ImU32 color, Face face, float align) {
+void draw_text(const Rect& area, const std::string& text, ImU32 color, Face face, float align) {
     ImFont& type = *font(face);
     std::string line = shown(text);
-    if (text_width(line, face) > area.GetWidth()) {
+    if (text_width(line, face) > area.width()) {
         const char* end = nullptr;
-        type.CalcTextSizeA(type.FontSize, std::max(area.GetWidth() - text_width("…", face), 1.0F), 0,
+        type.CalcTextSizeA(type.FontSize, std::max(area.width() - text_width("…", face), 1.0F), 0,
                            line.c_str(), nullptr, &end);
         line = line.substr(0, end - line.c_str()) + "…";
     }
-    const ImVec2 spare = area.GetSize() - ImVec2(text_width(line, face), type.FontSize);
-    ImGui::GetWindowDrawList()->AddText(&type, type.FontSize, ImFloor(area.Min + spare * ImVec2(align, 0.5F)),
+    const ImVec2 spare = area.size() - ImVec2(text_width(line, face), type.FontSize);
+    ImGui::GetWindowDrawList()->AddText(&type, type.FontSize, floored(area.min + spare * ImVec2(align, 0.5F)),
                                         styled(color), line.c_str());
 }
 
@@ -96,7 +97,8 @@ void heading(const char* text) {
     draw_text(item_area(), text, color::text, Face::bold);
 }
 
-void track_mouse() {
+void track_input(bool escape_is_pressed) {
+    escaped = escape_is_pressed;
     const ImGuiIO& io = ImGui::GetIO();
     if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.MouseWheel != 0) mouse_moved_at = ImGui::GetTime();
     // After a click, it has been understood.
@@ -144,12 +146,12 @@ float toggle_width() {
 
 bool toggle(const char* id, bool on, ImU32 color) {
     const bool pressed = ImGui::InvisibleButton(id, {toggle_width(), ImGui::GetFrameHeight()});
-    ImRect track = item_area();
-    track.Expand({0, (px(16) - track.GetHeight()) / 2});
+    Rect track = item_area();
+    track.expand({0, (px(16) - track.height()) / 2});
     fill(track, on ? color : ImGui::IsItemHovered() ? color::faint : color::hover, 8);
-    const float radius = track.GetHeight() / 2;
+    const float radius = track.height() / 2;
     ImGui::GetWindowDrawList()->AddCircleFilled(
-        {on ? track.Max.x - radius : track.Min.x + radius, track.GetCenter().y}, radius - px(2),
+        {on ? track.max.x - radius : track.min.x + radius, track.center().y}, radius - px(2),
         styled(on ? color::on_accent : color::dim), 24);
     return pressed;
 }
@@ -161,9 +163,9 @@ bool list_row(int id, const char* icon, const std::string& text, bool selected, 
         "row", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), ImGui::GetFrameHeight()});
     ImGui::PopStyleVar();
     ImGui::PopID();
-    ImRect area = item_area();
+    Rect area = item_area();
     if (selected || ImGui::IsItemHovered()) fill(area, selected ? color::accent_wash : color::field, 5);
-    area.Expand({-px(8), 0});
+    area.expand({-px(8), 0});
     if (icon != nullptr) {
         draw_text(cut_left(area, px(16)), icon, selected ? color::accent : color::dim, Face::text, 0.5F);
         cut_left(area, px(8));
@@ -174,26 +176,35 @@ bool list_row(int id, const char* icon, const std::string& text, bool selected, 
 
 bool begin_dropdown(const char* id, const std::string& label, float width) {
     if (button(id, "", Look::plain, width)) ImGui::OpenPopup(id);
-    ImRect area = item_area();
-    const ImRect whole = area;
+    Rect area = item_area();
+    const Rect whole = area;
     draw_text(cut_right(area, ImGui::GetFrameHeight()), icon::down, color::dim, Face::small, 0.5F);
     cut_left(area, px(8));
     if (!label.empty()) draw_text(area, label, color::text);
     if (!ImGui::IsPopupOpen(id)) return false;
 
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const bool upward = whole.Max.y > screen.y * 0.6F;
-    const float breadth = std::max(whole.GetWidth(), px(label.empty() ? 250 : 150));
-    const bool leftward = whole.Max.x > breadth;
+    const bool upward = whole.max.y > screen.y * 0.6F;
+    const float breadth = std::max(whole.width(), px(label.empty() ? 250 : 150));
+    const bool leftward = whole.max.x > breadth;
     ImGui::SetNextWindowPos(
-        {leftward ? whole.Max.x : whole.Min.x, upward ? whole.Min.y - px(3) : whole.Max.y + px(3)},
+        {leftward ? whole.max.x : whole.min.x, upward ? whole.min.y - px(3) : whole.max.y + px(3)},
         ImGuiCond_Always, {leftward ? 1.0F : 0.0F, upward ? 1.0F : 0.0F});
     ImGui::SetNextWindowSizeConstraints({breadth, 0},
-                                        {breadth, (upward ? whole.Min.y : screen.y - whole.Max.y) - px(16)});
+                                        {breadth, (upward ? whole.min.y : screen.y - whole.max.y) - px(16)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(5), px(5)});
     const bool open = ImGui::BeginPopup(id);
     ImGui::PopStyleVar();
     return open;
+}
+
+bool is_escape_pressed() {
+    return escaped;
+}
+
+void end_popup() {
+    if (escaped) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
 }
 
 std::optional<std::string> text_field(const char* id, const std::string& text, float width, const char* hint,
@@ -206,8 +217,7 @@ std::optional<std::string> text_field(const char* id, const std::string& text, f
     ImGui::SetNextItemWidth(width);
     ImGui::InputTextWithHint(id, hint, &held, flags);
     if (ImGui::IsItemActive()) {
-        if (draft.first == 0 || is_draft || ImGui::GetCurrentContext()->ActiveIdTimer > 0)
-            draft = {ImGui::GetID(id), held};
+        if (draft.first == 0 || is_draft || !ImGui::IsItemActivated()) draft = {ImGui::GetID(id), held};
         return std::nullopt;
     }
     if (!is_draft) return std::nullopt;
@@ -215,13 +225,13 @@ std::optional<std::string> text_field(const char* id, const std::string& text, f
     return held != text && ImGui::IsItemDeactivated() ? std::optional(held) : std::nullopt;
 }
 
-void draw_swatches(const ImRect& area, std::span<const halftone::Color> colors) {
+void draw_swatches(const Rect& area, std::span<const halftone::Color> colors) {
     const int rows = colors.size() > 32 ? 2 : 1;
     const int columns = (static_cast<int>(colors.size()) + rows - 1) / rows;
     const auto corner = [&](int column, int row) {
-        return ImFloor(area.Min +
-                       area.GetSize() * ImVec2(static_cast<float>(column) / static_cast<float>(columns),
-                                               static_cast<float>(row) / static_cast<float>(rows)));
+        return floored(area.min +
+                       area.size() * ImVec2(static_cast<float>(column) / static_cast<float>(columns),
+                                            static_cast<float>(row) / static_cast<float>(rows)));
     };
     for (int i = 0; i < std::ssize(colors); ++i) {
         fill({corner(i % columns, i / columns), corner(i % columns + 1, i / columns + 1)},

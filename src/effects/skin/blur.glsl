@@ -18,6 +18,22 @@ struct Ray {
     vec2 stride, span, entry, onward;
 };
 
+#if __VERSION__ == 330
+// GLSL 3.30 lacks these two.
+#define unpackUnorm2x16(word) (vec2(halves_of(word)) / 65535.0)
+#define unpackHalf2x16(word) half_floats(halves_of(word))
+
+ivec2 halves_of(uint word) {
+    return ivec2(word & 65535u, word >> 16);
+}
+
+vec2 half_floats(ivec2 bits) {
+    ivec2 exponent = (bits >> 10) & 31;
+    ivec2 significand = (bits & 1023) + 1024 * min(exponent, 1);
+    return vec2((1 - 2 * (bits >> 15)) * significand) * exp2(vec2(max(exponent, 1) - 25));
+}
+#endif
+
 Ray ray_of(ivec2 texel, int side, vec2 stride) {
 #if CROSSING
     int index = (first_tile + (texel.x >> 3)) * 256 + int(axis) * 128 + (texel.y & 7) * 16 + (texel.x & 7) * 2 + side;

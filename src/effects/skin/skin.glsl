@@ -1,7 +1,9 @@
 precision highp float;
 precision highp int;
+#ifdef GL_ES
 precision highp sampler2D;
 precision highp usampler2D;
+#endif
 
 vec3 to_light(vec3 code) {
     return mix(code / 12.92, pow((code + 0.055) / 1.055, vec3(2.4)), step(0.04045, code));

@@ -38,7 +38,8 @@ std::vector<VideoDevice> list_video_devices();
 Input camera_input(const std::string& name, const SourceOptions& options);
 
 /// `name` is a path, part of a virtual camera's name, or empty for the first that is free.
-std::unique_ptr<Sink> make_vcam_sink(const std::string& name, const StopFlag& stop, const Warn& warn);
+std::unique_ptr<Sink> make_vcam_sink(const std::string& name, Matrix matrix, const StopFlag& stop,
+                                     const Warn& warn);
 
 /// The shell commands that make a virtual camera, for the state that this machine is in.
 std::string vcam_commands();

@@ -18,9 +18,6 @@ public:
     /// The primary one is first, and "all" is last.
     virtual std::vector<Monitor> monitors() const = 0;
 
-    /// Why the pictures may not show what the user sees; or empty.
-    virtual std::string caveat() const { return {}; }
-
     /// The monitor and the pointer, as rows of B, G, R and a spare byte. They last until the next call.
     virtual std::span<const std::uint8_t> grab(const Monitor& monitor) = 0;
 };

@@ -31,9 +31,13 @@ struct SharedVideo {
     std::string description;
     /// PipeWire never gives it to another node for as long as it runs.
     std::string serial;
+    /// By which a portal names it.
+    std::uint32_t id = 0;
     std::vector<CameraMode> modes;
     /// It is Gobo's own output, or a camera that is listed as one already.
     bool is_echo = false;
+    /// It is a camera that only PipeWire can read, through libcamera.
+    bool is_camera = false;
     /// What a Spout sender says of itself, if that makes sense.
     std::optional<Size> size;
     std::string program;

@@ -6,8 +6,8 @@
 
 namespace gobo {
 
-/// An OpenGL 4.3 context that shows nothing, current on the thread that made it. It is on a GPU if one
-/// will give it, and otherwise on Mesa's software renderer, if that is there.
+/// A context of OpenGL 4.3, or else 3.3, that shows nothing, current on the thread that made it. It is on a
+/// GPU if one will give it, and otherwise on Mesa's software renderer, if that is there.
 class HeadlessGl {
 public:
     HeadlessGl();

@@ -66,8 +66,10 @@ std::vector<EGLDisplay> displays() {
 class HeadlessGl::Driver {
 public:
     Driver() {
-        if (std::ranges::none_of(displays(), [&](EGLDisplay display) { return try_display(display); })) {
-            fail("no driver here offers OpenGL 4.3; {}", remedy);
+        if (std::ranges::none_of(displays(), [&](EGLDisplay display) {
+                return try_display(display, 4) || try_display(display, 3);
+            })) {
+            fail("no driver here offers OpenGL 3.3; {}", remedy);
         }
     }
 
@@ -81,14 +83,15 @@ public:
     Driver& operator=(const Driver&) = delete;
 
 private:
-    bool try_display(EGLDisplay display) {
-        constexpr std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
-                                                4,
-                                                EGL_CONTEXT_MINOR_VERSION,
-                                                3,
-                                                EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                                EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                                EGL_NONE};
+    /// For OpenGL `major`.3.
+    bool try_display(EGLDisplay display, int major) {
+        const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
+                                            major,
+                                            EGL_CONTEXT_MINOR_VERSION,
+                                            3,
+                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                            EGL_NONE};
         constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                                EGL_OPENGL_BIT, EGL_NONE};
         EGLConfig config = nullptr;

@@ -77,11 +77,13 @@ public:
             constexpr int major = 0x2091;
             constexpr int minor = 0x2092;
             constexpr int profile = 0x9126;
-            constexpr std::array version{major, 4, minor, 3, profile, 1, 0};
-            own_.reset(create(surface_, nullptr, version.data()));
+            for (const int wanted_major : {4, 3}) {
+                const std::array version{major, wanted_major, minor, 3, profile, 1, 0};
+                if (!own_) own_.reset(create(surface_, nullptr, version.data()));
+            }
         }
         if (wglMakeCurrent(surface_, own_.get()) == FALSE || !own_)
-            fail("no driver here offers OpenGL 4.3; install the graphics card's own driver");
+            fail("no driver here offers OpenGL 3.3; install the graphics card's own driver");
     }
 
     ~Driver() { wglMakeCurrent(nullptr, nullptr); }

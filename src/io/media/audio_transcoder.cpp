@@ -54,6 +54,7 @@ public:
         out.time_base = {1, out.sample_rate};
         out.bit_rate = out.ch_layout.nb_channels * std::min(opus ? 64'000 : 96'000, 3 * out.sample_rate);
         out.flags |= muxer.encoder_flags();
+        silence_lag_ = out.sample_rate / 5;
         encoder_.open();
         stream_ = &muxer.add_stream(out);
         label(*stream_, track);
@@ -61,7 +62,14 @@ public:
             allocated(av_audio_fifo_alloc(out.sample_fmt, out.ch_layout.nb_channels, out.frame_size)));
     }
 
+    /// For a track that no packet will come to. Its silence leads, so that no frame waits for it.
+    void stay_silent() {
+        is_away_ = true;
+        silence_lag_ = -3 * encoder_.context().frame_size;
+    }
+
     std::string describe() const override {
+        if (silence_lag_ < 0) return "silent";
         return fmt::format("{} to {}", avcodec_get_name(decoder_->codec_id),
                            avcodec_get_name(encoder_.context().codec_id));
     }
@@ -91,7 +99,7 @@ public:
         cut_ = INT64_MAX;
         surplus_ = 0;
         next_ = next_.value_or(0);
-        move_to(now - out.sample_rate / 5);
+        move_to(now - silence_lag_);
     }
 
     void finish() override {
@@ -215,6 +223,8 @@ private:
     Warn warn_;
     bool warned_ = false;
     bool is_away_ = false;
+    /// In samples: room for sound that comes back late.
+    int silence_lag_ = 0;
     AvCodec decoder_;
     std::string decodes_;
     Encoder encoder_;
@@ -241,6 +251,20 @@ AvCodec open_decoder(const AVCodecParameters& parameters) {
         return nullptr;
     }
     return decoder;
+}
+
+std::unique_ptr<AudioWriter> add_silent_audio(Muxer& muxer, const Warn& warn) {
+    AudioTrack track;
+    track.parameters.reset(allocated(avcodec_parameters_alloc()));
+    AVCodecParameters& plain = *track.parameters;
+    plain.codec_type = AVMEDIA_TYPE_AUDIO;
+    plain.codec_id = AV_CODEC_ID_PCM_S16LE;
+    plain.sample_rate = 48'000;
+    av_channel_layout_default(&plain.ch_layout, 2);
+    auto writer = std::make_unique<Transcoder>(track, AvCodec(allocated(open_decoder(plain).release())),
+                                               false, muxer, warn);
+    writer->stay_silent();
+    return writer;
 }
 
 std::unique_ptr<AudioWriter> add_transcoded_audio(const AudioTrack& track, Wrapper wrapper, Muxer& muxer,

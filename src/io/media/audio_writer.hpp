@@ -31,6 +31,9 @@ std::unique_ptr<AudioWriter> add_audio(const AudioTrack& track, Wrapper wrapper,
 std::unique_ptr<AudioWriter> add_transcoded_audio(const AudioTrack& track, Wrapper wrapper, Muxer& muxer,
                                                   const Warn& warn);
 
+/// Adds a stream of AAC that fill_until() fills with silence.
+std::unique_ptr<AudioWriter> add_silent_audio(Muxer& muxer, const Warn& warn);
+
 /// Gives the stream the track's language, title and role.
 void label(AVStream& stream, const AudioTrack& track);
 

@@ -29,6 +29,8 @@ struct EncodeOptions {
     std::optional<double> crf;
     /// The most bits a second.
     std::optional<std::int64_t> bitrate;
+    /// For a virtual camera, whose readers ignore its tags.
+    std::optional<Matrix> matrix;
     /// For GIF and WebP: how much of their quality to give up for a smaller file, from 0 to 1.
     double economy = 0;
     bool overwrite = false;

@@ -138,11 +138,16 @@ VideoCodec::VideoCodec(Wrapper wrapper, const EncodeOptions& options, bool alpha
     const bool beside = id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9;
     alpha_ = alpha && std::ranges::any_of(formats, has_alpha) && (!beside || wrapper != Wrapper::mp4);
     choose_crf(options.crf);
-    if (options.bitrate && !crf_) {
+    const bool is_intra = (avcodec_descriptor_get(id)->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
+    const bool is_lossy = (avcodec_descriptor_get(id)->props & AV_CODEC_PROP_LOSSY) != 0;
+    if (options.bitrate && !crf_ && (is_intra || !is_lossy)) {
         fail<UsageError>("--bitrate means nothing to the {} encoder; leave it out, or choose another --codec",
                          codec_->name);
     }
     bitrate_ = is_stream(wrapper) ? options.bitrate.value_or(stream_bitrate) : options.bitrate;
+    is_stream_ = is_stream(wrapper);
+    is_constant_ = wrapper == Wrapper::flv && !options.crf;
+    if (is_constant_) crf_.reset();
 }
 
 void VideoCodec::choose_crf(std::optional<double> wanted) {
@@ -176,28 +181,45 @@ AVPixelFormat VideoCodec::pixels_for(const FrameFormat& format) const {
 
 void VideoCodec::open(const Encoder& encoder, bool live) const {
     const EncoderDefaults* tuning = tuning_of(*codec_);
-    if (!crf_) encoder.set_quantizer(3);
+    AVCodecContext& context = encoder.context();
+    if (!crf_ && !bitrate_) encoder.set_quantizer(3);
     // B-frames cost time, and with uneven timestamps they make MP4 misstate the length.
-    encoder.context().max_b_frames = 0;
+    context.max_b_frames = 0;
     std::string options = tuning != nullptr ? tuning->options : "";
-    if (live && tuning != nullptr && crf_) {
-        options +=
-            fmt::format("{},g={:.0f}", tuning->live, std::ceil(2 * av_q2d(encoder.context().framerate)));
+    if (live && tuning != nullptr) options += tuning->live;
+    if (live) context.gop_size = static_cast<int>(std::ceil(2 * av_q2d(context.framerate)));
+    // Each encoder has its own names for these, and lacks the others'.
+    const auto ask = [&](const char* name, const char* value) {
+        av_opt_set(&context, name, value, AV_OPT_SEARCH_CHILDREN);
+    };
+    if (is_stream_) {
+        // Services cut a stream at its key frames, and want them evenly spaced.
+        ask("sc_threshold", "0");
+        ask("zerolatency", "1");
+        ask("delay", "0");
+    }
+    if (is_constant_) {
+        ask("nal-hrd", "cbr");
+        ask("rc", "cbr");
+        context.rc_min_rate = *bitrate_;
     }
     if (crf_) options += fmt::format(",crf={:g}", *crf_);
-    if (bitrate_) {
+    if (bitrate_ && options.find(",b=") != std::string::npos) {
         // libvpx and libaom take their ceiling from `b`.
-        options +=
-            fmt::format(options.find(",b=") == std::string::npos ? fmt::runtime(",maxrate={0},bufsize={0}")
-                                                                 : fmt::runtime(",b={0}"),
-                        *bitrate_);
+        options += fmt::format(",b={}", *bitrate_);
+    } else if (bitrate_) {
+        if (!crf_) context.bit_rate = *bitrate_;
+        context.rc_max_rate = *bitrate_;
+        context.rc_buffer_size = static_cast<int>(*bitrate_);
     }
     encoder.open(options);
 }
 
 std::string VideoCodec::describe() const {
     return codec_->name + (crf_ ? fmt::format(" crf {:g}", *crf_) : "") +
-           (bitrate_ ? fmt::format(" up to {:g} Mbit/s", static_cast<double>(*bitrate_) / 1e6) : "");
+           (bitrate_ ? fmt::format(" {} {:g} Mbit/s", is_constant_ ? "at" : "up to",
+                                   static_cast<double>(*bitrate_) / 1e6)
+                     : "");
 }
 
 }  // namespace gobo::media

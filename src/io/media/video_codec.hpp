@@ -36,6 +36,9 @@ private:
 
     const AVCodec* codec_;
     bool alpha_ = false;
+    bool is_stream_ = false;
+    /// Whether the bit rate is, with padding where the picture needs less.
+    bool is_constant_ = false;
     std::optional<double> crf_;
     std::optional<std::int64_t> bitrate_;
 };

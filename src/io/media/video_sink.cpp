@@ -72,6 +72,10 @@ public:
             const auto add = info.audio_is_spliced || bare ? add_transcoded_audio : add_audio;
             audio_.push_back(full ? nullptr : add(*track, wrapper_, *muxer_, warn_));
         }
+        tracks_ = std::ssize(audio_);
+        // YouTube never goes live without sound.
+        if (is_stream(wrapper_) && std::ranges::all_of(audio_, std::logical_not()))
+            audio_.push_back(add_silent_audio(*muxer_, warn_));
         // In a live run, the input's times are not the output's.
         if (!live_) muxer_->set_title_and_chapters(info.metadata);
         if (info.metadata.subtitle_tracks > 0)
@@ -105,7 +109,7 @@ public:
 
     void write_audio(const AudioChunk& audio) override {
         const AudioPacket& given = *audio.packet;
-        if (given.track >= std::ssize(audio_) || !audio_[given.track]) return;
+        if (given.track >= tracks_ || !audio_[given.track]) return;
         const auto& writer = audio_[given.track];
         AudioPacket shifted{given.track, AvPacket(allocated(av_packet_clone(given.packet.get()))), given.cut,
                             given.origin};
@@ -160,6 +164,8 @@ private:
     std::optional<Encoder> encoder_;
     AVStream* stream_ = nullptr;
     std::vector<std::unique_ptr<AudioWriter>> audio_;
+    /// How many of those are the input's.
+    std::ptrdiff_t tracks_ = 0;
 
     std::optional<Ticks> first_;
     std::int64_t earliest_ = 0;

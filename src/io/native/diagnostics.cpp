@@ -8,6 +8,7 @@
 #include "expected.hpp"
 #include "fail.hpp"
 #include "headless_gl.hpp"
+#include "inputs.hpp"
 #include "kernel/simd_target.hpp"
 #include "media.hpp"
 #include "screen.hpp"
@@ -31,7 +32,7 @@ std::string check_simd() {
 
 std::string check_gl() {
     HeadlessGl gl;
-    return gl.context().renderer() +
+    return gl.context().renderer() + (gl.context().has_compute() ? "" : ", without compute shaders") +
            (gl.context().is_hardware() ? "" : ", in software; effects will run on the CPU");
 }
 
@@ -69,6 +70,8 @@ std::string names_of(const std::vector<VideoDevice>& devices) {
 }
 
 std::string check_cameras() {
+    if (const std::optional<std::string> node = only_camera_in_pipewire())
+        return *node + ", through PipeWire";
     const std::vector<VideoDevice> cameras = usable_devices(false);
     if (cameras.empty()) fail("there is none; {}", expected_here().camera_remedy);
     return names_of(cameras);
@@ -90,10 +93,17 @@ std::string check_sharing() {
 
 std::string check_display() {
     if (!has_display()) fail("window and screen need one; run Gobo on the desktop, or set DISPLAY");
+    if (screen_cast_input({})) return "Wayland; the desktop asks before it shares a screen";
     return fmt::format("{}; monitors: {}", expected_here().desktop, list_monitors().size());
 }
 
 }  // namespace
+
+Finding finding_of(const std::string& topic, const std::function<std::string()>& check) try {
+    return {topic, true, check()};
+} catch (const Error& error) {
+    return {topic, false, error.what()};
+}
 
 std::vector<Finding> check_machine() {
     const std::initializer_list<std::pair<const char*, std::string (*)()>> checks{
@@ -106,13 +116,7 @@ std::vector<Finding> check_machine() {
         {sharing().title, check_sharing},
         {"Display", check_display}};
     std::vector<Finding> findings;
-    for (const auto& [topic, check] : checks) {
-        try {
-            findings.push_back({topic, true, check()});
-        } catch (const Error& error) {
-            findings.push_back({topic, false, error.what()});
-        }
-    }
+    for (const auto& [topic, check] : checks) findings.push_back(finding_of(topic, check));
     return findings;
 }
 

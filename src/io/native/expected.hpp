@@ -11,6 +11,8 @@ struct Expected {
     const char* desktop;
     /// What to do when there is no camera.
     const char* camera_remedy;
+    /// Whether the virtual camera can be told its colour matrix.
+    bool vcam_has_matrix = false;
 };
 
 Expected expected_here();

@@ -1,5 +1,6 @@
 #include "inputs.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cameras.hpp"
@@ -19,7 +20,11 @@ Input live_input(const Endpoint& input, SourceOptions options, const Warn& warn,
     if (options.start != Ticks()) fail<UsageError>("a live input has no past to --start in; leave that out");
     options.duration.reset();
     options.frames.reset();
-    if (input.kind == Kind::camera) return camera_input(input.detail, options);
+    if (input.kind == Kind::camera) {
+        const std::optional<std::string> node =
+            input.detail.empty() ? only_camera_in_pipewire() : std::nullopt;
+        return node ? shared_input(*node, options, {.warn = warn}) : camera_input(input.detail, options);
+    }
     if (input.kind == Kind::screen) return screen_input(input.detail, options, warn);
     if (input.kind == Kind::shared) return shared_input(input.detail, options, {interop, warn});
     options.rate.reset();
@@ -44,6 +49,15 @@ Input looped_input(const Endpoint& input, const SourceOptions& options, const Wa
 }
 
 }  // namespace
+
+std::optional<std::string> only_camera_in_pipewire() {
+    if (!std::ranges::all_of(list_video_devices(), &VideoDevice::is_virtual)) return std::nullopt;
+    std::vector<SharedVideo> nodes;
+    // Without PipeWire, the lack of a camera is the error to give.
+    error_from([&] { nodes = list_shared_videos(); });
+    const auto camera = std::ranges::find_if(nodes, &SharedVideo::is_camera);
+    return camera != nodes.end() ? std::optional(camera->name) : std::nullopt;
+}
 
 Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn,
                  bool interop) {

@@ -18,4 +18,7 @@ bool can_seek(const Endpoint& input);
 Input make_playback(const Endpoint& input, const SourceOptions& options,
                     const std::function<void(Ticks)>& measured, const Warn& warn);
 
+/// The node of a camera that only PipeWire reads, as many new laptops have, if there is no other camera.
+std::optional<std::string> only_camera_in_pipewire();
+
 }  // namespace gobo

@@ -2,7 +2,10 @@
 
 #include <span>
 
+#include "fail.hpp"
+#include "host_library.hpp"
 #include "installed_fonts.hpp"
+#include "owner.hpp"
 
 namespace gobo {
 namespace {
@@ -10,8 +13,8 @@ namespace {
 class FontconfigFonts final : public InstalledFonts {
 public:
     FontconfigFonts() {
-        const std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)> wanted(
-            FcNameParse(reinterpret_cast<const FcChar8*>("monospace:bold")), FcPatternDestroy);
+        const Owner<FcPattern, FcPatternDestroy> wanted(
+            FcNameParse(reinterpret_cast<const FcChar8*>("monospace:bold")));
         FcConfigSubstitute(config_.get(), wanted.get(), FcMatchPattern);
         FcDefaultSubstitute(wanted.get());
         FcResult result{};
@@ -37,14 +40,15 @@ public:
     }
 
 private:
-    std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config_{FcInitLoadConfigAndFonts(),
-                                                                  FcConfigDestroy};
-    std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)> fonts_{nullptr, FcFontSetDestroy};
+    Owner<FcConfig, FcConfigDestroy> config_{FcInitLoadConfigAndFonts()};
+    Owner<FcFontSet, FcFontSetDestroy> fonts_;
 };
 
 }  // namespace
 
 std::unique_ptr<InstalledFonts> InstalledFonts::open() {
+    if (!load_host_library("libfontconfig.so.1", "FcFontSort"))
+        fail("finding an installed font needs fontconfig; install it");
     return std::make_unique<FontconfigFonts>();
 }
 

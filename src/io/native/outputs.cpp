@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cameras.hpp"
+#include "expected.hpp"
 #include "fail.hpp"
 #include "reconnecting_sink.hpp"
 #include "sharing.hpp"
@@ -58,6 +59,8 @@ Endpoint default_output() {
 
 std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& options, const TermOptions& term,
                                 Host& host, const StopFlag& stop, const Warn& warn, bool interop) {
+    if (options.matrix && (output.kind != Kind::vcam || !expected_here().vcam_has_matrix))
+        fail<UsageError>("--matrix is for -o vcam on Linux; leave it out");
     if (output.kind == Kind::file) return make_file_sink(output.name, options, host, warn);
     if (output.kind == Kind::standard) return make_media_sink(output.name, options, warn);
     if (output.kind == Kind::stream) {
@@ -69,7 +72,8 @@ std::unique_ptr<Sink> make_sink(const Endpoint& output, const EncodeOptions& opt
     switch (output.kind) {
         case Kind::term: return make_term_sink(term, host, stop);
         case Kind::window: return make_window_sink();
-        case Kind::vcam: return make_vcam_sink(output.detail, stop, warn);
+        case Kind::vcam:
+            return make_vcam_sink(output.detail, options.matrix.value_or(Matrix::bt601), stop, warn);
         case Kind::shared: return make_shared_sink(output.detail, stop, {interop, warn});
         default: return std::make_unique<NullSink>();
     }

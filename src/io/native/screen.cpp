@@ -66,16 +66,20 @@ private:
 }  // namespace
 
 std::vector<Monitor> list_monitors() {
+    if (screen_cast_input({})) return {Monitor{}};
     std::vector<Monitor> monitors = Grabber::open()->monitors();
     if (monitors.size() > 1) monitors.pop_back();
     return monitors;
 }
 
 Input screen_input(const std::string& name, const SourceOptions& options, const Warn& warn) {
-    const std::unique_ptr<Grabber> grabber = Grabber::open();
+    if (std::optional<Input> cast = screen_cast_input(options)) {
+        if (!name.empty())
+            warn(fmt::format("under Wayland the desktop asks for a monitor, so choose '{}' there", name));
+        return std::move(*cast);
+    }
     // If the primary monitor is unplugged, another must not go on air in its place.
-    const std::string monitor = find_monitor(*grabber, name).name;
-    if (const std::string caveat = grabber->caveat(); !caveat.empty()) warn(caveat);
+    const std::string monitor = find_monitor(*Grabber::open(), name).name;
     return {.name = "the screen",
             .timing = Timing::immediate,
             .comes_back = true,

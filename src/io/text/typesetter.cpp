@@ -79,7 +79,7 @@ const Page& Typesetter::characters(const CellGrid& grid, Size tiles) {
     for (int y = 0; y < tiles.height; ++y) {
         const Cell* row = &grid.at(0, under_centre(y, tiles.height, grid.rows));
         for (const int column : source_columns_) {
-            const auto [glyph, ink, ground] = row[column];
+            const auto [glyph, ink, ground, ground_alpha] = row[column];
             const Color paper = color_of(ground);
             const int width = glyph == U' ' || ink.a == 0 ? 0 : glyph_width(glyph);
             const bool blank = width == 0 || width > span;

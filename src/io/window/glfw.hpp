@@ -14,6 +14,14 @@ inline int printed_key(int key) {
     return latin ? GLFW_KEY_A + name[0] - 'a' : key;
 }
 
+/// For the current context. Wayland never tears, and would make a hidden window wait for ever.
+inline void wait_for_vertical_blank() {
+#ifdef GLFW_PLATFORM_WAYLAND
+    if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return glfwSwapInterval(0);
+#endif
+    glfwSwapInterval(1);
+}
+
 inline std::string last_error() {
     const char* text = nullptr;
     glfwGetError(&text);

@@ -67,7 +67,7 @@ Viewer::Viewer(Size picture) : picture_(picture) {
     if (window_ == nullptr)
         fail("cannot open a window ({}); {}, or use -o term", last_error(), opengl_remedy());
     glfwMakeContextCurrent(window_);
-    glfwSwapInterval(1);
+    wait_for_vertical_blank();
     view_.emplace(glfwGetProcAddress);
 
     glfwSetWindowUserPointer(window_, this);

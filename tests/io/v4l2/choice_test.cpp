@@ -1,5 +1,6 @@
 #include "checks.hpp"
 #include "device_choice.hpp"
+#include "device_node.hpp"
 
 namespace gobo::test {
 namespace {
@@ -64,6 +65,14 @@ TEST(VcamChoice, AFreeOneIsTakenAndABusyOneRefused) {
     EXPECT_EQ(choose_vcam(laptop, "spare").path, "/dev/video9");
     EXPECT_REFUSED(choose_vcam(laptop, "obs"), Error, "another program is feeding");
     EXPECT_REFUSED(choose_vcam({laptop[2]}, ""), Error, "sudo modprobe v4l2loopback exclusive_caps=1");
+}
+
+TEST(V4l2, ANodeOfAMediaControllerIsNoCamera) {
+    v4l2_capability about{.capabilities = V4L2_CAP_DEVICE_CAPS | V4L2_CAP_VIDEO_CAPTURE,
+                          .device_caps = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_STREAMING};
+    EXPECT_TRUE(v4l2::device_of("/dev/video0", about).captures);
+    about.device_caps |= V4L2_CAP_IO_MC;
+    EXPECT_FALSE(v4l2::device_of("/dev/video0", about).captures);
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "connection.hpp"
 
+#include <fcntl.h>
+
 #include <cstdlib>
 
-#include "descriptor.hpp"
 #include "fail.hpp"
+#include "host_library.hpp"
 
 namespace gobo::pipewire {
 namespace {
@@ -11,6 +13,8 @@ namespace {
 constexpr std::chrono::seconds answer_limit{3};
 
 pw_thread_loop* new_loop() {
+    if (!load_host_library("libpipewire-0.3.so.0", "pw_stream_trigger_process"))
+        fail("this needs PipeWire 0.3.34 or later; install it");
     static std::once_flag once;
     std::call_once(once, [] {
         pw_init(nullptr, nullptr);
@@ -22,10 +26,12 @@ pw_thread_loop* new_loop() {
 
 }  // namespace
 
-Connection::Connection() : loop_(new_loop()) {
+Connection::Connection(const Descriptor& socket) : loop_(new_loop()) {
     if (loop_) context_.reset(pw_context_new(pw_thread_loop_get_loop(loop_.get()), nullptr, 0));
     if (!context_) fail("PipeWire is not installed; run: sudo apt install pipewire wireplumber");
-    core_.reset(pw_context_connect(context_.get(), nullptr, 0));
+    core_.reset(
+        socket ? pw_context_connect_fd(context_.get(), fcntl(socket.get(), F_DUPFD_CLOEXEC, 0), nullptr, 0)
+               : pw_context_connect(context_.get(), nullptr, 0));
     if (!core_) fail("PipeWire is not running; start it with: systemctl --user start pipewire wireplumber");
 
     static const pw_core_events events{

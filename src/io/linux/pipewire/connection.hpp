@@ -8,23 +8,18 @@
 #include <string>
 
 #include "clock.hpp"
+#include "descriptor.hpp"
+#include "owner.hpp"
 #include "sharing.hpp"
 
 namespace gobo::pipewire {
-
-template <auto release>
-struct Releaser {
-    void operator()(auto* handle) const { release(handle); }
-};
-
-template <class Handle, auto release>
-using Owner = std::unique_ptr<Handle, Releaser<release>>;
 
 /// A connection to the daemon, and the thread on which its callbacks run. They run with the lock held, and
 /// every other use of the connection or of anything made from it needs that lock too.
 class Connection {
 public:
-    Connection();
+    /// Through `socket` if one is given, as a portal does.
+    explicit Connection(const Descriptor& socket = Descriptor());
     ~Connection();
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;

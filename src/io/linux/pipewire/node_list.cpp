@@ -46,9 +46,10 @@ void hear_global(void* data, std::uint32_t id, std::uint32_t /*permissions*/, co
     auto& search = *static_cast<Search*>(data);
     Found& found = search.found.emplace_back();
     found.node = {property(properties, PW_KEY_NODE_NAME), property(properties, PW_KEY_NODE_DESCRIPTION),
-                  property(properties, PW_KEY_OBJECT_SERIAL)};
+                  property(properties, PW_KEY_OBJECT_SERIAL), id};
     // PipeWire offers each camera a second time.
     found.node.is_echo = found.node.name == "gobo" || found.node.name.starts_with("v4l2_input.");
+    found.node.is_camera = found.node.name.starts_with("libcamera_input.");
     auto* node = static_cast<pw_node*>(pw_registry_bind(search.registry(), id, type, PW_VERSION_NODE, 0));
     if (node == nullptr) return;
     found.proxy.reset(reinterpret_cast<pw_proxy*>(node));

@@ -7,11 +7,16 @@ namespace gobo {
 namespace pipewire {
 namespace {
 
-/// Best first. Readers disagree on how to pad the rows of planes, so those are offered only at widths that
-/// need no padding.
+/// Browsers choose YUV, and take it for BT.601 whatever its tags say. OBS and Gobo read the tags.
+constexpr ColorTags yuv_tags{.matrix = Matrix::bt601, .range = Range::limited};
+
+/// Readers disagree on how to pad the rows of planes, so I420 is offered only at widths that need no padding.
+/// OBS would choose NV12 before all others, and misreads it.
 std::vector<Packing> packings_for(Size size) {
     std::vector<Packing> packings{Packing::yuyv, Packing::rgba, Packing::bgrx};
-    if (size.width % 8 == 0) packings.insert(packings.begin(), {Packing::i420, Packing::nv12});
+    if (size.width % 8 == 0) packings.insert(packings.begin(), Packing::i420);
+    // GStreamer takes the first, and guesses the matrix from the size.
+    if (tags_in(nullptr, size) != yuv_tags) std::rotate(packings.begin(), packings.end() - 2, packings.end());
     return packings;
 }
 
@@ -31,14 +36,16 @@ public:
 
     void open(const StreamInfo& info) override {
         size_ = even_size(info.format.size);
-        // Some readers ignore the tags, and GStreamer then guesses this.
-        const ColorTags tags = tags_in(nullptr, size_);
         Pods formats;
-        for (const Packing packing : packings_for(size_)) {
-            formats.add_mode({packing, size_, info.rate},
-                             packing < Packing::rgba ? std::optional(tags) : std::nullopt);
+        // Browsers cut a rate down to a whole number, and then ask for exactly that.
+        std::vector rates{info.rate};
+        if (info.rate.num % info.rate.den != 0) rates.push_back({std::max(info.rate.num / info.rate.den, 1)});
+        for (const Rate rate : rates) {
+            for (const Packing packing : packings_for(size_))
+                formats.add_mode({packing, size_, rate},
+                                 packing < Packing::rgba ? std::optional(yuv_tags) : std::nullopt);
         }
-        Connection& connection = stream_.emplace().connection;
+        Connection& connection = stream_.emplace(Descriptor()).connection;
         const std::scoped_lock lock(connection);
         if (std::ranges::count(nodes_of(connection), name_, &SharedVideo::name) > 0) {
             fail(

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "name_match.hpp"
+#include "screen.hpp"
+#include "screen_cast.hpp"
 #include "video_stream.hpp"
 
 namespace gobo {
@@ -13,11 +15,14 @@ constexpr auto link_limit = 5s;
 
 class NodeSource final : public Source {
 public:
-    NodeSource(const std::string& name, const SourceOptions& options, const StopFlag& stop)
-        : label_("the PipeWire node " + name), options_(options), stop_(stop) {
+    using Test = std::function<bool(const SharedVideo&)>;
+
+    NodeSource(std::string label, const Test& is_wanted, const SourceOptions& options, const StopFlag& stop,
+               const Descriptor& socket = Descriptor())
+        : label_(std::move(label)), options_(options), stop_(stop), stream_(socket) {
         const std::scoped_lock lock(stream_.connection);
         const std::vector<SharedVideo> nodes = nodes_of(stream_.connection);
-        const auto node = std::ranges::find(nodes, name, &SharedVideo::name);
+        const auto node = std::ranges::find_if(nodes, is_wanted);
         if (node == nodes.end()) fail("{} is gone", label_);
 
         Pods formats;
@@ -131,12 +136,35 @@ std::string choose_node(const std::string& name) {
 
 Input shared_input(const std::string& name, const SourceOptions& options, const SharingOptions& /*how*/) {
     const std::string node = pipewire::choose_node(name);
-    return {.name = "the PipeWire node " + node,
-            .timing = Timing::immediate,
-            .comes_back = true,
-            .open = [=](const StopFlag& stop) {
-                return std::make_unique<pipewire::NodeSource>(node, options, stop);
-            }};
+    const std::string label = "the PipeWire node " + node;
+    const auto is_wanted = [node](const SharedVideo& other) { return other.name == node; };
+    return {
+        .name = label, .timing = Timing::immediate, .comes_back = true, .open = [=](const StopFlag& stop) {
+            return std::make_unique<pipewire::NodeSource>(label, is_wanted, options, stop);
+        }};
+}
+
+std::optional<Input> screen_cast_input(const SourceOptions& options) {
+    const char* wayland = std::getenv("WAYLAND_DISPLAY");
+    if (wayland == nullptr || *wayland == '\0') return std::nullopt;
+    /// The user is asked once, however often the input is opened.
+    struct Answer {
+        std::optional<ScreenCast> cast;
+        std::exception_ptr refusal;
+    };
+    const auto open = [options, answer = std::make_shared<Answer>()](const StopFlag& stop) {
+        if (answer->refusal) std::rethrow_exception(answer->refusal);
+        try {
+            if (!answer->cast) answer->cast.emplace(stop);
+        } catch (const Error&) {
+            if (!stop) answer->refusal = std::current_exception();
+            throw;
+        }
+        const auto is_wanted = [&](const SharedVideo& node) { return node.id == answer->cast->node(); };
+        return std::make_unique<pipewire::NodeSource>("the screen cast", is_wanted, options, stop,
+                                                      answer->cast->connect());
+    };
+    return Input{.name = "the screen", .timing = Timing::immediate, .comes_back = true, .open = open};
 }
 
 }  // namespace gobo

@@ -12,6 +12,7 @@ class VideoStream {
 public:
     using Properties = std::vector<std::pair<const char*, std::string>>;
 
+    explicit VideoStream(const Descriptor& socket) : connection(socket) {}
     ~VideoStream() { connection.stop_loop(); }
 
     void connect(pw_direction direction, int flags, const Properties& properties, Pods& formats) {

@@ -107,7 +107,7 @@ std::vector<VideoDevice> list_video_devices() {
             const v4l2::Node node(files.path_of(number));
             VideoDevice device = node.device();
             if (device.captures) device.modes = v4l2::modes_of(node);
-            // The rest are codecs, which do both, and the nodes that carry a camera's metadata.
+            // The rest are codecs, which do both, a media controller's nodes, and those that carry metadata.
             if (device.is_virtual || (device.captures && !device.takes_output))
                 devices.push_back(std::move(device));
         } catch (const Error& error) {

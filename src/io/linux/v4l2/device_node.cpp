@@ -40,6 +40,20 @@ std::string text_of(std::span<const std::uint8_t> field) {
 
 }  // namespace
 
+VideoDevice device_of(const std::string& path, const v4l2_capability& about) {
+    VideoDevice device{.path = path};
+    const std::uint32_t abilities =
+        (about.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? about.device_caps : about.capabilities;
+    device.name = text_of(about.card);
+    device.bus = text_of(about.bus_info);
+    device.is_virtual = text_of(about.driver) == "v4l2 loopback";
+    // A node of a media controller, as Intel's IPU6 has dozens of, lists formats but cannot stream alone.
+    device.captures = (abilities & V4L2_CAP_VIDEO_CAPTURE) != 0 && (abilities & V4L2_CAP_IO_MC) == 0;
+    device.takes_output = (abilities & V4L2_CAP_VIDEO_OUTPUT) != 0;
+    device.is_unlisted = device.captures && device.takes_output;
+    return device;
+}
+
 Node::Node(const std::string& path) : device_{.path = path} {
     // Opening some other device can be enough to set it going.
     struct stat status{};
@@ -57,14 +71,7 @@ Node::Node(const std::string& path) : device_{.path = path} {
 
     v4l2_capability about{};
     if (!ask(VIDIOC_QUERYCAP, &about)) fail("cannot query {}: {}", path, errno_text());
-    const std::uint32_t abilities =
-        (about.capabilities & V4L2_CAP_DEVICE_CAPS) != 0 ? about.device_caps : about.capabilities;
-    device_.name = text_of(about.card);
-    device_.bus = text_of(about.bus_info);
-    device_.is_virtual = text_of(about.driver) == "v4l2 loopback";
-    device_.captures = (abilities & V4L2_CAP_VIDEO_CAPTURE) != 0;
-    device_.takes_output = (abilities & V4L2_CAP_VIDEO_OUTPUT) != 0;
-    device_.is_unlisted = device_.captures && device_.takes_output;
+    device_ = device_of(path, about);
 }
 
 bool Node::ask(unsigned long request, void* argument) const {

@@ -34,6 +34,9 @@ private:
     VideoDevice device_;
 };
 
+/// Without its modes.
+VideoDevice device_of(const std::string& path, const v4l2_capability& about);
+
 std::vector<CameraMode> modes_of(const Node& node);
 
 std::uint32_t fourcc_of(Packing packing);

@@ -20,7 +20,8 @@ constexpr std::uint32_t client_usage = V4L2_EVENT_PRIVATE_START + 0x08E00001;
 /// The order of the steps in open() is the one that suits both 0.12 and 0.15.
 class Vcam final : public Sink {
 public:
-    Vcam(std::string path, Warn warn) : path_(std::move(path)), warn_(std::move(warn)) {}
+    Vcam(std::string path, Matrix matrix, Warn warn)
+        : path_(std::move(path)), matrix_(matrix), warn_(std::move(warn)) {}
 
     bool prefers_yuv() const override { return true; }
     int backlog() const override { return 1; }
@@ -48,9 +49,9 @@ public:
     }
 
     std::string describe() const override {
-        return fmt::format("virtual camera {}, {}x{} {} bt601 limited",
-                           node_ ? label(node_->device()) : path_, format_.size.width, format_.size.height,
-                           packing_name(format_.packing));
+        return fmt::format("virtual camera {}, {}x{} {} {} limited", node_ ? label(node_->device()) : path_,
+                           format_.size.width, format_.size.height, packing_name(format_.packing),
+                           matrix_ == Matrix::bt709 ? "bt709" : "bt601");
     }
 
     SinkStatus poll() override {
@@ -80,7 +81,7 @@ private:
                   .field = V4L2_FIELD_NONE,
                   .bytesperline = static_cast<std::uint32_t>(stride_of(format_)),
                   .sizeimage = static_cast<std::uint32_t>(size_of(format_)),
-                  .colorspace = V4L2_COLORSPACE_SRGB};
+                  .colorspace = matrix_ == Matrix::bt709 ? V4L2_COLORSPACE_REC709 : V4L2_COLORSPACE_SRGB};
         node_->require(VIDIOC_S_FMT, &format, "set the format of");
         const std::optional<Packing> packing = packing_of(pixels.pixelformat);
         if (!packing || packing == Packing::mjpeg) {
@@ -89,6 +90,7 @@ private:
         }
         format_ = {.packing = *packing,
                    .size = {static_cast<int>(pixels.width), static_cast<int>(pixels.height)}};
+        format_.tags.matrix = matrix_;
         if (format_.size == size) return;
         warn_(
             fmt::format("{} stays at {}x{}, so the picture is scaled to fit; to change that, close its "
@@ -105,6 +107,7 @@ private:
     }
 
     std::string path_;
+    Matrix matrix_;
     Warn warn_;
     std::optional<Node> node_;
     RawFormat format_;
@@ -129,13 +132,14 @@ std::string set_vcam_installed(bool installed, const Warn& /*warn*/) {
          installed ? vcam_commands() : "sudo modprobe -r v4l2loopback");
 }
 
-std::unique_ptr<Sink> make_vcam_sink(const std::string& name, const StopFlag& stop, const Warn& warn) {
+std::unique_ptr<Sink> make_vcam_sink(const std::string& name, Matrix matrix, const StopFlag& stop,
+                                     const Warn& warn) {
     const VideoDevice device = v4l2::choose_vcam(list_video_devices(), name);
     if (device.is_unlisted) {
         warn(fmt::format("browsers will not list {}, which lacks exclusive_caps; mend it with: {}",
                          label(device), vcam_commands()));
     }
-    return make_reconnecting_sink([=] { return std::make_unique<v4l2::Vcam>(device.path, warn); },
+    return make_reconnecting_sink([=] { return std::make_unique<v4l2::Vcam>(device.path, matrix, warn); },
                                   label(device), ConnectWhen::at_open, stop, warn);
 }
 

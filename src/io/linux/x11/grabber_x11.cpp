@@ -8,7 +8,9 @@
 
 #include "fail.hpp"
 #include "grabber.hpp"
+#include "host_library.hpp"
 #include "mapping.hpp"
+#include "owner.hpp"
 
 namespace gobo {
 namespace {
@@ -22,6 +24,10 @@ auto owned(Reply* reply) {
 class Display {
 public:
     Display() {
+        if (!load_host_library("libxcb-randr.so.0", "xcb_randr_get_monitors") ||
+            !load_host_library("libxcb-shm.so.0", "xcb_shm_attach_fd") ||
+            !load_host_library("libxcb-xfixes.so.0", "xcb_xfixes_query_version"))
+            fail("screen needs XCB's libraries for RandR, SHM and XFixes; install them");
         int number = 0;
         connection_.reset(xcb_connect(nullptr, &number));
         if (xcb_connection_has_error(get()) != 0)
@@ -32,9 +38,10 @@ public:
         if (screens.data->root_depth != 24 && screens.data->root_depth != 32) {
             fail("the screen has {}-bit colour; Gobo captures 24-bit colour", screens.data->root_depth);
         }
-        for (xcb_extension_t* extension : {&xcb_shm_id, &xcb_randr_id, &xcb_xfixes_id}) {
-            const xcb_query_extension_reply_t* about = xcb_get_extension_data(get(), extension);
-            if (about == nullptr || about->present == 0)
+        for (const std::string_view name : {"MIT-SHM", "RANDR", "XFIXES"}) {
+            const auto about = owned(xcb_query_extension_reply(
+                get(), xcb_query_extension(get(), name.size(), name.data()), nullptr));
+            if (!about || about->present == 0)
                 fail("this X server lacks MIT-SHM, RandR or XFixes; capture a local desktop");
         }
         // An extension may be used only once its version has been asked.
@@ -72,19 +79,13 @@ private:
         return reply ? std::string(xcb_get_atom_name_name(reply.get()), reply->name_len) : "";
     }
 
-    std::unique_ptr<xcb_connection_t, decltype(&xcb_disconnect)> connection_{nullptr, xcb_disconnect};
+    Owner<xcb_connection_t, xcb_disconnect> connection_;
     xcb_window_t root_ = 0;
 };
 
 class X11Grabber final : public Grabber {
 public:
     std::vector<Monitor> monitors() const override { return display_.monitors(); }
-
-    std::string caveat() const override {
-        if (std::getenv("WAYLAND_DISPLAY") == nullptr) return {};
-        return "under Wayland, screen sees only X11 programs, or nothing; read a screen cast with "
-               "pipewire:NAME";
-    }
 
     std::span<const std::uint8_t> grab(const Monitor& monitor) override {
         if (std::exchange(monitor_, monitor).size != monitor.size) share_memory();

@@ -88,7 +88,7 @@ private:
 }  // namespace
 }  // namespace vcam
 
-std::unique_ptr<Sink> make_vcam_sink(const std::string& name, const StopFlag& /*stop*/,
+std::unique_ptr<Sink> make_vcam_sink(const std::string& name, Matrix /*matrix*/, const StopFlag& /*stop*/,
                                      const Warn& /*warn*/) {
     if (std::string_view("gobo camera").find(lower_case(name)) == std::string_view::npos)
         fail<UsageError>("on Windows, Gobo feeds only its own Gobo Camera, and not '{}'; write -o vcam",

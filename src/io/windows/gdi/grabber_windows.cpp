@@ -85,6 +85,10 @@ private:
 
 }  // namespace
 
+std::optional<Input> screen_cast_input(const SourceOptions& /*options*/) {
+    return std::nullopt;
+}
+
 std::unique_ptr<Grabber> Grabber::open() {
     return std::make_unique<GdiGrabber>();
 }
