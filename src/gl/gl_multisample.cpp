@@ -6,7 +6,9 @@ namespace {
 Handle new_samples(Size size, GLenum format) {
     Handle buffer(generate(glGenRenderbuffers), [](GLuint name) { glDeleteRenderbuffers(1, &name); });
     glBindRenderbuffer(GL_RENDERBUFFER, buffer.get());
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, format, size.width, size.height);
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_SAMPLES, &most);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, most >= 4 ? 4 : 0, format, size.width, size.height);
     check_errors("making room for smooth edges");
     return buffer;
 }

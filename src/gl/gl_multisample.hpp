@@ -4,7 +4,7 @@
 
 namespace gobo::gl {
 
-/// Draws a mesh with smooth edges, at four samples a pixel.
+/// Draws a mesh with smooth edges, at four samples a pixel if the driver has them.
 class Multisampler {
 public:
     struct Area {

@@ -35,7 +35,10 @@ std::vector<int> block_means(const EffectType& type, Backend backend, Host& host
     const Frame video = reformat(
         std::get<Frame>(*open_demo(options)->read()),
         {.size = tried_size, .layout = Layout::yuv420, .tags = {.range = Range::limited}}, video_pool);
-    Renderer renderer(make_chain({{type.name}}), {.backend = backend}, host);
+    EffectRequest request{type.name};
+    // Its own would take a slow driver a minute.
+    if (type.name == "skin") request.params = {{"lightmap", "128"}};
+    Renderer renderer(make_chain({request}), {.backend = backend}, host);
     const Frame drawn = renderer.start(video, {})();
     const FrameFormat rgb{.size = tried_size, .alpha = drawn.format.alpha};
     const Frame result = drawn.format.is_rgb() ? drawn : reformat(drawn, rgb, result_pool);

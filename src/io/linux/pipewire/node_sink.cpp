@@ -70,7 +70,7 @@ public:
     void write(const Frame& frame) override {
         const std::scoped_lock lock(stream_->connection);
         if (stream_->state(label_) != PW_STREAM_STATE_STREAMING || !stream_->format) return;
-        if (pw_buffer* buffer = pw_stream_dequeue_buffer(stream_->get())) {
+        if (pw_buffer* buffer = stream_->take_buffer()) {
             fill(*buffer->buffer, frame);
             pw_stream_queue_buffer(stream_->get(), buffer);
         } else {

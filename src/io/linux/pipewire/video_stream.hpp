@@ -4,6 +4,7 @@
 #include "fail.hpp"
 #include "pods.hpp"
 #include "raw_video.hpp"
+#include "send_buffers.hpp"
 
 namespace gobo::pipewire {
 
@@ -28,6 +29,12 @@ public:
                 [](void* self, std::uint32_t id, const spa_pod* param) {
                     if (id == SPA_PARAM_Format) static_cast<VideoStream*>(self)->accept_format(param);
                 },
+            .add_buffer = [](void* self,
+                             pw_buffer* buffer) { static_cast<VideoStream*>(self)->buffers_.add(buffer); },
+            .remove_buffer =
+                [](void* self, pw_buffer* buffer) {
+                    static_cast<VideoStream*>(self)->buffers_.remove(buffer);
+                },
             .process = wake};
         pw_stream_add_listener(get(), &listener_, &events, this);
         if (pw_stream_connect(get(), direction, PW_ID_ANY,
@@ -38,6 +45,9 @@ public:
     }
 
     pw_stream* get() const { return stream_.get(); }
+
+    /// For an output: null if readers are busy with every one.
+    pw_buffer* take_buffer() { return buffers_.take(get()); }
 
     /// Throws if the stream is of no more use. `name` is for that message.
     pw_stream_state state(const std::string& name) const {
@@ -75,6 +85,7 @@ private:
     }
 
     pw_direction direction_ = PW_DIRECTION_INPUT;
+    SendBuffers buffers_;
     spa_hook listener_{};
     Owner<pw_stream, pw_stream_destroy> stream_;
 };
