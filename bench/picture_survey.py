@@ -1,6 +1,7 @@
 """picture_survey.py GOBO FOLDER...: counts the pictures that Gobo reads as Pillow does, and names the rest.
 
-Pillow turns each picture upright and brings its profile to sRGB. The two agree if they have one size, and their colours,
+Pillow turns each picture upright and brings its profile to sRGB. The two agree if they have one
+size, and their colours,
 weighed by alpha, differ by under 3 levels on average.
 """
 

@@ -55,6 +55,7 @@ recipe_zimg() {
     make install
 }
 
+# shellcheck disable=SC2191  # They are options, and no indices.
 recipe_dav1d() {
     local options=(--prefix="$prefix" --libdir=lib --default-library=static -Doptimization=2 -Denable_{tools,tests}=false)
     local cross=$source/package/crossfiles/$triplet.meson

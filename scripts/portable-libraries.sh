@@ -38,6 +38,7 @@ recipe_host() {
     done
 }
 
+# shellcheck disable=SC2031  # build_library sets it for each recipe.
 recipe_zlib() {
     "$source/configure" --prefix="$prefix" --static
     make install
@@ -48,7 +49,7 @@ recipe_mbedtls() { with_cmake -DENABLE_{PROGRAMS,TESTING}=OFF -DMBEDTLS_FATAL_WA
 build_portable_libraries() {
     conda_install "$GOBO_PORTABLE_COMPILER" gxx_impl_linux-64=13 sysroot_linux-64=2.28
     # GLFW speaks both X11 and Wayland from 3.4.
-    unpack_sources "$library_sources" "${shared_sources[@]}" glfw3/trixie mbedtls zlib
+    unpack_sources "$library_sources" "${shared_sources[@]}" glfw3/trixie mbedtls zlib/trixie
     build_library host "${host_libraries[@]}"
     build_library zlib
     build_library mbedtls

@@ -57,7 +57,8 @@ def browser_command(name: str, profile: str) -> list[str]:
         features = "--enable-features=WebRtcPipeWireCamera"
         return [name, f"--user-data-dir={profile}", features, *(f"--{flag}" for flag in flags.split())]
     settings = ["media.webrtc.camera.allow-pipewire", "media.navigator.permission.disabled"]
-    settings += ["datareporting.policy.dataSubmissionPolicyBypassNotification", "termsofuse.bypassNotification"]
+    settings += ["datareporting.policy.dataSubmissionPolicyBypassNotification"]
+    settings += ["termsofuse.bypassNotification"]
     Path(profile, "user.js").write_text("".join(f'user_pref("{setting}", true);\n' for setting in settings))
     return [name, "--profile", profile]
 

@@ -1,7 +1,7 @@
 """wayland.py GOBO [--screen-cast]: the studio and `window` must work on a Wayland desktop at scale 2.
 
-The desktop is Weston's, in the window of an X server, where xdotool is the user. With --screen-cast, it runs inside
-with-pipewire.sh and with-portal.py, and `screen` must see a window on Mutter's desktop.
+The desktop is Weston's, in the window of an X server, where xdotool is the user. With --screen-cast, it
+runs inside with-pipewire.sh and with-portal.py, and `screen` must see a window on Mutter's desktop.
 """
 
 import contextlib
@@ -57,8 +57,8 @@ def effects() -> list[str]:
 
 def check_windows() -> None:
     Path("weston.ini").write_text("[shell]\npanel-position=none\nbackground-color=0xff000080\n")
-    weston = "weston --backend=x11-backend.so --use-pixman --scale=2 --width=1200 --height=800 --log=weston.log"
-    with running(f"{weston} --socket=desktop --config={Path('weston.ini').resolve()}", display=True):
+    weston = "weston --backend=x11-backend.so --use-pixman --scale=2 --width=1200 --height=800"
+    with running(f"{weston} --log=log --socket=desktop --config={os.getcwd()}/weston.ini", display=True):
         expect("Weston starts", Path(os.environ["XDG_RUNTIME_DIR"], "desktop").exists)
         with running("./program run red.png -o window") as viewer:
             expect("window is whole", lambda: area_of(ImageGrab.grab(), RED)[2:] == (640, 360))

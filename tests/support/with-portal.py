@@ -16,6 +16,7 @@ from typing import Any
 from gi.repository import Gio, GLib
 
 NAME = "org.freedesktop.impl.portal.desktop.test"
+PATH = "/org/freedesktop/portal/desktop"
 PREFIX = "org.freedesktop.impl.portal"
 MUTTER = "org.gnome.Mutter.ScreenCast"
 
@@ -63,9 +64,7 @@ def answer(bus: Any, _sender: str, _path: str, _interface: str, name: str, _give
 def serve(folder: str) -> int:
     bus = Gio.bus_get_sync(Gio.BusType.SESSION)
     for interface in Gio.DBusNodeInfo.new_for_xml(INTERFACES).interfaces:
-        bus.register_object(
-            "/org/freedesktop/portal/desktop", interface, answer, lambda *a: GLib.Variant("u", PROPERTIES[a[4]])
-        )
+        bus.register_object(PATH, interface, answer, lambda *asked: GLib.Variant("u", PROPERTIES[asked[4]]))
     Gio.bus_own_name_on_connection(bus, NAME, 0)
     Path(folder, "test.portal").write_text(
         f"[portal]\nDBusName={NAME}\nInterfaces={PREFIX}.Access;{PREFIX}.ScreenCast;\nUseIn=test\n"

@@ -11,6 +11,9 @@ namespace gobo::media {
 /// Throws an Error if this FFmpeg lacks it.
 const AVCodec& require_encoder(const char* name);
 
+/// Whether it takes frames only in a VA-API device's memory. Encoder uploads them, from NV12.
+bool needs_upload(const AVCodec& codec);
+
 /// Set up context(), open(), and then encode().
 class Encoder {
 public:
@@ -31,6 +34,8 @@ public:
     void encode(AVFrame* frame, const std::function<void(AVPacket&)>& take) const;
 
 private:
+    void make_device_frames() const;
+
     AvCodec context_;
 };
 

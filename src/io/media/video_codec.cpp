@@ -101,6 +101,7 @@ const char* default_codec(Wrapper wrapper, bool alpha) {
 
 /// Those in ordinary memory, and with no palette.
 std::vector<AVPixelFormat> usable_formats(const AVCodec& codec) {
+    if (needs_upload(codec)) return {AV_PIX_FMT_NV12};
     const AVPixelFormat* listed = pixel_formats(codec);
     if (listed == nullptr) return {AV_PIX_FMT_YUV420P};
     std::vector<AVPixelFormat> formats;
@@ -182,7 +183,7 @@ AVPixelFormat VideoCodec::pixels_for(const FrameFormat& format) const {
 void VideoCodec::open(const Encoder& encoder, bool live) const {
     const EncoderDefaults* tuning = tuning_of(*codec_);
     AVCodecContext& context = encoder.context();
-    if (!crf_ && !bitrate_) encoder.set_quantizer(3);
+    if (!crf_ && !bitrate_ && !needs_upload(*codec_)) encoder.set_quantizer(3);
     // B-frames cost time, and with uneven timestamps they make MP4 misstate the length.
     context.max_b_frames = 0;
     std::string options = tuning != nullptr ? tuning->options : "";

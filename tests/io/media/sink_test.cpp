@@ -130,7 +130,9 @@ TEST(MediaSink, RefusesBeforeTouchingAnything) {
     EXPECT_REFUSED(make("a.mkv", {.codec = "ffv1", .crf = 9}), UsageError, "--crf means nothing");
     EXPECT_REFUSED(make("a.mkv", {.codec = "ffv1", .bitrate = 99'000}), UsageError,
                    "--bitrate means nothing");
-    if (has_encoder("h264_nvenc")) make("a.mkv", {.codec = "h264_nvenc", .bitrate = 6'000'000});
+    for (const char* hardware : {"h264_nvenc", "h264_qsv", "h264_vaapi"}) {
+        if (has_encoder(hardware)) make("a.mkv", {.codec = hardware, .bitrate = 6'000'000});
+    }
     EXPECT_REFUSED(make("a.gif", {.codec = "h264"}), UsageError, "--codec means nothing");
     EXPECT_REFUSED(make("a.mp5", {}), UsageError, "did you mean '.mp4'");
     EXPECT_REFUSED(make("a.mkv", {.codec = "vp6"}), Error, "no encoder for vp6");
