@@ -29,6 +29,8 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         ffmpeg libvterm-dev liblo-tools libgstrtspserver-1.0-dev glslang-tools
         python3-pil libavif-bin libheif-examples libtiff-tools librsvg2-bin colord-data libgs-common
     )
+    # After Debian 12, libheif's encoder is a package of its own.
+    grep -qs bookworm /etc/os-release || quick_test_packages+=(libheif-plugin-x265)
     test_packages=(
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
         xdg-desktop-portal python3-gi xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
@@ -41,7 +43,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     portable_packages=("${static_packages[@]}" patchelf xz-utils lib{wayland,xkbcommon,xcursor,xi,xinerama,xrandr}-dev)
     wine_packages=("${windows_packages[@]}" "${test_packages[@]}" wine wine64 unzip)
     sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
-    format_packages=(git clang-format-19 shellcheck flake8 mypy)
+    format_packages=(git clang-format-19 shellcheck flake8 mypy python3-numpy)
     tidy_packages=(clang-tidy-22)
     browser_packages=(chromium ffmpeg xfonts-base)
     bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins)

@@ -95,9 +95,9 @@ recipe_liblo() {
     describe liblo '' "-llo $socket_libraries"
 }
 
-# describe NAME CFLAGS LIBS: for pkg-config.
+# describe NAME CFLAGS LIBS: for pkg-config, with a version that meets any demand.
 describe() {
-    printf 'Name: %s\nDescription: %s\nVersion: 0\nCflags: -I%s %s\nLibs: -L%s %s\n' \
+    printf 'Name: %s\nDescription: %s\nVersion: 99\nCflags: -I%s %s\nLibs: -L%s %s\n' \
         "$1" "$1" "$prefix/include" "$2" "$prefix/lib" "$3" >"$prefix/lib/pkgconfig/$1.pc"
 }
 

@@ -11,7 +11,7 @@ vpx_target=x86_64-linux-gcc
 socket_libraries=-lm
 # shellcheck disable=SC2054  # Braces hold those commas.
 ffmpeg_system=(
-    --target-os=linux --enable-{pic,pthreads,version3,mbedtls} --disable-programs
+    --target-os=linux --enable-{pic,pthreads,version3,mbedtls} --disable-programs --extra-libs=-lm
     "--extra-cflags=-I$GOBO_CACHE/$system/prefix/include" "--extra-ldflags=-L$GOBO_CACHE/$system/prefix/lib"
 )
 # shellcheck source=scripts/libraries.sh
@@ -27,15 +27,17 @@ recipe_host() {
     folder=/usr/lib/$(gcc -print-multiarch)
     cp -rL /usr/include/{EGL,GL,KHR,X11,xcb,xkbcommon,wayland-*.h,fontconfig} /usr/include/{pipewire-0.3,spa-0.2}/* \
         /usr/include/{glib,gio-unix}-2.0/* "$folder/glib-2.0/include/glibconfig.h" "$prefix/include/"
-    for name in "${host_libraries[@]}"; do ln -sf "$folder/lib$name.so" "$prefix/lib/"; done
+    # To link against: their functions' names, and nothing that they need themselves.
+    for name in "${host_libraries[@]}"; do
+        rm -f "$prefix/lib/lib$name.so"
+        nm -D --defined-only "$folder/lib$name.so" | awk '$2 == "T" && $3 !~ /^_/ { print "void " $3 "(void) {}" }' |
+            "$CC" -shared -fPIC -w -x c - -Wl,-soname,"lib$name.so" -o "$prefix/lib/lib$name.so"
+    done
     for name in fontconfig xcb{,-randr,-shm,-xfixes}; do describe "$name" '' "-l$name"; done
     describe libpipewire-0.3 '' -lpipewire-0.3
     describe gio-unix-2.0 '' '-lgio-2.0 -lgobject-2.0 -lglib-2.0'
-    # GLFW loads these itself, and asks for their versions.
-    for name in wayland-{client,cursor,egl} xkbcommon; do
-        describe "$name" '' ''
-        sed -i 's/^Version: 0/Version: 1/' "$prefix/lib/pkgconfig/$name.pc"
-    done
+    # GLFW loads these itself.
+    for name in wayland-{client,cursor,egl} xkbcommon; do describe "$name" '' ''; done
 }
 
 # shellcheck disable=SC2031  # build_library sets it for each recipe.

@@ -23,8 +23,8 @@ std::optional<bool> is_open_for_writing(const std::filesystem::path& path) {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
     if (!file) return false;
     struct statfs system{};
-    constexpr std::array<decltype(system.f_type), 3> networks{NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC,
-                                                              SMB2_SUPER_MAGIC};
+    // Headers before Linux 5.17 have no names for the last two, CIFS and SMB2.
+    constexpr std::array<decltype(system.f_type), 3> networks{NFS_SUPER_MAGIC, 0xff534d42, 0xfe534d42};
     if (fstatfs(file.get(), &system) != 0 || std::ranges::count(networks, system.f_type) > 0)
         return std::nullopt;
     // A writer that comes before the file is closed again causes a signal. This one is ignored.

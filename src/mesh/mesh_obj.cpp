@@ -117,8 +117,8 @@ void check_text(std::string_view text) {
 }  // namespace
 
 Mesh read_obj(const Bytes& bytes, const std::string& path, Host& host) {
-    std::istringstream text = stream_of(bytes);
     check_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    std::istringstream text = stream_of(bytes);
     Library library(path, host);
     tinyobj::attrib_t numbers;
     std::vector<tinyobj::shape_t> shapes;

@@ -47,9 +47,8 @@ TEST_F(Pictures, AnInterlacedPngIsNotDeinterlaced) {
 TEST_F(Pictures, WidePrimariesAreConvertedAndUsualOnesLeftAlone) {
     python("Image.new('RGB', (64, 64), (212, 55, 46)).save('a.png')");
     const std::string video =
-        "ffmpeg -v error -y -i a.png -vf scale=out_color_matrix=bt709 -pix_fmt yuv444p -crf 0 -colorspace "
-        "bt709 "
-        "-color_trc iec61966-2-1 -color_primaries ";
+        "ffmpeg -v error -y -i a.png -pix_fmt yuv444p -crf 0 -vf scale=out_color_matrix=bt709,"
+        "setparams=colorspace=bt709:color_trc=iec61966-2-1:color_primaries=";
     tool(video + "smpte432 p3.mp4");
     tool(video + "bt709 usual.mp4");
     tool("avifenc -s 10 --min 0 --max 0 --cicp 12/13/6 a.png tagged.avif");

@@ -111,7 +111,7 @@ TEST_F(LiveFile, WhatMakesNoSenseLiveIsRefusedAsWrongUsage) {
         {"run demo -o camera", "-o vcam"},
         {"run vcam", "is an output"},
         {"run Camera:Front", "did you mean 'camera:Front'?"},
-        {"run demo -o a.apng", "for an animation, use .gif"},
+        {"run demo --matrix bt709 -o a.mp4", "for -o vcam"},
         {"run DEMO -o null", "did you mean 'demo'?"},
         {"run demo --nearest -o null", "give that too"},
         {"run demo -o ftp://127.0.0.1/a.mp4", "use rtmp"},

@@ -19,6 +19,7 @@ std::vector<Params> settings_for(const std::string& effect, const TempDir& folde
     if (effect != "skin") return {{}};
     write_file(folder / "flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
     return {{{"lightmap", "64"}, {"input", "none"}},
+            {{"lightmap", "64"}, {"input", "none"}, {"orbit", "25"}},
             {{"lightmap", "64"}, {"input", "albedo"}, {"profile", "gaussian"}, {"size", "40"}},
             {{"lightmap", "64"}, {"input", "albedo"}, {"mesh", folder / "flat.obj"}}};
 }
@@ -32,7 +33,9 @@ std::vector<Command> messages_for(const ParamSpec& spec) {
         case ParamType::choice: return {{"i", "0"}, {"i", "1"}, {"s", spec.choices.back()}};
         case ParamType::color: return {{"fff", "1", "0.5", "0"}};
         case ParamType::point: return {{"ff", "0.3", "0.6"}};
-        case ParamType::text: return {{"s", spec.choices.empty() ? " #" : spec.choices.back()}};
+        case ParamType::text:
+            if (spec.name == "cell") return {{"s", "24x16"}};
+            return {{"s", spec.choices.empty() ? " #" : spec.choices.back()}};
         default: return {{"T"}, {"F"}};
     }
 }

@@ -58,14 +58,14 @@ TEST_P(StreamOut, HasSilenceAndAKeyFrameEveryTwoSecondsAndRtmpAConstantRate) {
     // Few frames, so that a busy machine drops none.
     const Running sender = start("run f.ppm --fps 10 --bitrate 800k -o " + url);
     tool("timeout 60 ffmpeg -v error -analyzeduration 2500k " + protocol.listen + "-i " + url +
-         protocol.query + " -map 0:v -map 0:a -frames:v 45 -c copy got.nut");
+         protocol.query + " -map 0:v -map 0:a -t 5 -c copy got.nut");
     std::vector<int> keys;
     double bits = 0;
     int frame = 0;
     for (const std::string& line :
          split(tool("ffprobe -v error -select_streams v -show_entries packet=size,flags -of csv=p=0 got.nut"),
                '\n')) {
-        if (line.empty()) continue;
+        if (line.empty() || frame == 45) continue;
         if (line.find('K') != std::string::npos) keys.push_back(frame);
         bits += frame++ >= 15 ? 8 * std::stod(line) : 0;
     }

@@ -22,7 +22,7 @@ Size scaled(Size size, double by) {
 }  // namespace
 
 AppWindow::Library::Library() {
-    if (glfwInit() == GLFW_FALSE)
+    if (!window::start_glfw())
         fail("cannot open the studio's window ({}); run it on the desktop, or use gobo run",
              window::last_error());
 }

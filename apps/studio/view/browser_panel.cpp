@@ -97,7 +97,7 @@ void draw_browser(Ui& ui, const Rect& area) {
             ui.dialogs.choose_file({.title = "Add a shader", .extensions = extensions_of(FileKind::shader)},
                                    [&studio](const std::string& path) { studio.open(path); });
         }
-        if (std::exchange(ui.wants_search, false)) ImGui::SetKeyboardFocusHere();
+        if (std::exchange(ui.wants_search, false)) focus_next_field();
         ImGui::SetNextItemWidth(-FLT_MIN);
         shown(ui.query);
         entered = ImGui::InputTextWithHint(

@@ -120,7 +120,7 @@ private:
             ImGui::Dummy({width_, ImGui::GetFrameHeight()});
             return true;
         }
-        if (frames++ == 1) ImGui::SetKeyboardFocusHere();
+        if (frames++ == 1) focus_next_field();
         const auto typed =
             text_field("##value", fmt::format("{}", value), width_, "", ImGuiInputTextFlags_AutoSelectAll);
         if (frames > 3 && !ImGui::IsItemActive()) frames = 0;

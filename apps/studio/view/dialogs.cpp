@@ -147,7 +147,7 @@ void Dialogs::draw() {
     paragraph(question.explanation, color::dim, Face::text);
     bool yes = question.kind == Kind::file && draw_listing();
     if (question.kind != Kind::confirmation) {
-        if (std::exchange(question.wants_focus, false)) ImGui::SetKeyboardFocusHere();
+        if (std::exchange(question.wants_focus, false)) focus_next_field();
         ImGui::SetNextItemWidth(-1);
         shown(question.typed);
         yes |= ImGui::InputTextWithHint(

@@ -61,7 +61,11 @@ pid_t spawn(Words words, int output) {
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     // It must not hold a camera or a recording open.
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    std::error_code unlisted;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", unlisted)) {
+        if (const int held = std::stoi(entry.path().filename()); held > STDERR_FILENO)
+            posix_spawn_file_actions_addclose(&actions, held);
+    }
     // Gobo blocks the signals that end a program, and a child would inherit that.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);

@@ -239,6 +239,12 @@ void draw_swatches(const Rect& area, std::span<const halftone::Color> colors) {
     }
 }
 
+void focus_next_field() {
+    // Dear ImGui 1.90.1 moves the keyboard only within the window that has it.
+    ImGui::SetWindowFocus();
+    ImGui::SetKeyboardFocusHere();
+}
+
 void align_right(float width) {
     ImGui::SameLine();
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));

@@ -76,6 +76,8 @@ std::optional<std::string> text_field(const char* id, const std::string& text, f
 
 void draw_swatches(const Rect& area, std::span<const halftone::Color> colors);
 
+void focus_next_field();
+
 /// Puts the next item at the right end of this line.
 void align_right(float width);
 

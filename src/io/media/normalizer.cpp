@@ -92,6 +92,12 @@ std::string scale(Size size, const ColorTags& from, const ColorTags& to, bool ex
                        name_of(from.matrix), name_of(from.range), name_of(to.matrix), name_of(to.range));
 }
 
+/// libswscale goes from RGB to RGB by way of YUV, and FFmpeg 7 heeds the matrix on only one side of that.
+std::string scale_rgb(Size size, ColorTags from, ColorTags to) {
+    from.matrix = to.matrix = Matrix::bt601;
+    return scale(size, from, to);
+}
+
 /// To 8-bit BT.709 RGB. Reference white (203 cd/m2, ITU-R BT.2408) is 1 in linear light. The curve is
 /// straight up to 0.7 and reaches 1 at 1000 cd/m2, which leaves reference white at 93% of the signal.
 /// zscale refuses subsampled chroma at odd sizes, hence the 4:4:4.
@@ -100,9 +106,9 @@ std::string tone_map(Size size, const ColorTags& tags, bool rgb, bool alpha) {
         "{0},format={1}{2}{3}16,zscale=tin={4}:pin={5}:min={6}:rin={7}:t=linear:p=bt709:m=gbr:r=pc:npl=203,"
         "format=gbr{2}pf32,tonemap=mobius:param=0.7:peak=4.93:desat=0,"
         "zscale=tin=linear:pin=bt709:t=bt709:p=bt709:m=gbr:r=pc,format=gbr{2}p",
-        scale(size, tags, tags), rgb ? "gbr" : "yuv", alpha ? "a" : "", rgb ? "p" : "444p", tags.transfer,
-        tags.primaries, static_cast<int>(rgb ? AVCOL_SPC_RGB : color_space(tags.matrix)),
-        name_of(tags.range));
+        rgb ? scale_rgb(size, tags, tags) : scale(size, tags, tags), rgb ? "gbr" : "yuv", alpha ? "a" : "",
+        rgb ? "p" : "444p", tags.transfer, tags.primaries,
+        static_cast<int>(rgb ? AVCOL_SPC_RGB : color_space(tags.matrix)), name_of(tags.range));
 }
 
 }  // namespace
@@ -211,7 +217,9 @@ std::string Normalizer::filters_for(const Shape& shape) const {
     const bool stray_alpha = to.is_rgb() && !to.alpha && has_alpha(shape.pixels) && !shape.opaque;
     if (!filters.empty() || stray_alpha || shape.size != size || shape.pixels != wanted ||
         tags.matrix != to.tags.matrix || tags.range != to.tags.range) {
-        filters.push_back(scale(size, tags, to.tags, to.is_rgb() || tags != to.tags));
+        const bool is_rgb = shape.is_hdr() || nearest_layout(shape.pixels) == Layout::rgb;
+        filters.push_back(is_rgb && to.is_rgb() ? scale_rgb(size, tags, to.tags)
+                                                : scale(size, tags, to.tags, to.is_rgb() || tags != to.tags));
         if (stray_alpha) filters.emplace_back("format=rgb24");
         filters.push_back(fmt::format("format={}", av_get_pix_fmt_name(wanted)));
     }

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include <cstdlib>
 #include <string>
 
 namespace gobo::window {
@@ -12,6 +13,16 @@ inline int printed_key(int key) {
     const char* name = glfwGetKeyName(key, 0);
     const bool latin = name != nullptr && name[0] >= 'a' && name[0] <= 'z';
     return latin ? GLFW_KEY_A + name[0] - 'a' : key;
+}
+
+inline bool start_glfw() {
+#ifdef GLFW_PLATFORM_X11
+    // GLFW 3.4 would try Wayland first, which complains on standard error.
+    const char* wayland = std::getenv("WAYLAND_DISPLAY");
+    if ((wayland == nullptr || *wayland == '\0') && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE)
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+    return glfwInit() == GLFW_TRUE;
 }
 
 /// For the current context. Wayland never tears, and would make a hidden window wait for ever.

@@ -46,7 +46,7 @@ Viewer& viewer_of(GLFWwindow* window) {
 }  // namespace
 
 Viewer::Library::Library() {
-    if (glfwInit() == GLFW_FALSE)
+    if (!start_glfw())
         fail("cannot open a window ({}); run Gobo on the desktop, or use -o term", last_error());
 }
 

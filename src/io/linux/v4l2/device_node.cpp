@@ -48,7 +48,9 @@ VideoDevice device_of(const std::string& path, const v4l2_capability& about) {
     device.bus = text_of(about.bus_info);
     device.is_virtual = text_of(about.driver) == "v4l2 loopback";
     // A node of a media controller, as Intel's IPU6 has dozens of, lists formats but cannot stream alone.
-    device.captures = (abilities & V4L2_CAP_VIDEO_CAPTURE) != 0 && (abilities & V4L2_CAP_IO_MC) == 0;
+    // This is V4L2_CAP_IO_MC, which headers before Linux 5.8 lack.
+    constexpr std::uint32_t needs_controller = 0x20000000;
+    device.captures = (abilities & V4L2_CAP_VIDEO_CAPTURE) != 0 && (abilities & needs_controller) == 0;
     device.takes_output = (abilities & V4L2_CAP_VIDEO_OUTPUT) != 0;
     device.is_unlisted = device.captures && device.takes_output;
     return device;
