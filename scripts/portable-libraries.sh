@@ -27,6 +27,8 @@ recipe_host() {
     folder=/usr/lib/$(gcc -print-multiarch)
     cp -rL /usr/include/{EGL,GL,KHR,X11,xcb,xkbcommon,wayland-*.h,fontconfig} /usr/include/{pipewire-0.3,spa-0.2}/* \
         /usr/include/{glib,gio-unix}-2.0/* "$folder/glib-2.0/include/glibconfig.h" "$prefix/include/"
+    # Libraries ask for these by name, and would get the shared ones.
+    for name in stdc++ atomic; do cp "$("$CXX" -print-file-name="lib$name.a")" "$prefix/lib/"; done
     # To link against: their functions' names, and nothing that they need themselves.
     for name in "${host_libraries[@]}"; do
         rm -f "$prefix/lib/lib$name.so"

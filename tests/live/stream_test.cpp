@@ -58,7 +58,7 @@ TEST_P(StreamOut, HasSilenceAndAKeyFrameEveryTwoSecondsAndRtmpAConstantRate) {
     // Few frames, so that a busy machine drops none.
     const Running sender = start("run f.ppm --fps 10 --bitrate 800k -o " + url);
     tool("timeout 60 ffmpeg -v error -analyzeduration 2500k " + protocol.listen + "-i " + url +
-         protocol.query + " -map 0:v -map 0:a -t 5 -c copy got.nut");
+         protocol.query + " -map 0:v -map 0:a -t 5 -c:v copy -c:a pcm_s16le got.nut");
     std::vector<int> keys;
     double bits = 0;
     int frame = 0;
