@@ -16,3 +16,8 @@ else()
     set(GOBO_SYSTEM_FOLDER linux/posix)
     set(GOBO_DEVICE_FOLDERS linux/x11 linux/v4l2 linux/portal linux/pipewire)
 endif()
+
+# The kernels use operators on vectors and keep them in arrays, which SVE's types do not allow. NEON's do.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
