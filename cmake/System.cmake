@@ -17,7 +17,8 @@ else()
     set(GOBO_DEVICE_FOLDERS linux/x11 linux/v4l2 linux/portal linux/pipewire)
 endif()
 
-# The kernels use operators on vectors and keep them in arrays, which SVE's types do not allow. NEON's do.
+# NEON alone, which every 64-bit Arm has. The kernels keep vectors in arrays, which SVE's types do not allow. The
+# second macro keeps Highway 1.0 from asking for the crypto extension, which a Raspberry Pi 4 lacks.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-    add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+    add_compile_definitions(HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
 endif()
