@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2031  # build_library sets the variables of each recipe.
 # Builds the libraries for the tarball, with a compiler from conda-forge that has an old glibc. Source it after common.sh.
 
 system=portable
@@ -42,7 +42,6 @@ recipe_host() {
     for name in wayland-{client,cursor,egl} xkbcommon; do describe "$name" '' ''; done
 }
 
-# shellcheck disable=SC2031  # build_library sets it for each recipe.
 recipe_zlib() {
     "$source/configure" --prefix="$prefix" --static
     make install
