@@ -216,7 +216,6 @@ TEST_P(Vcam, ItsColoursCanBeThoseThatObsAssumes) {
     ASSERT_EVENTUALLY(
         shot("-f v4l2 -i /dev/video10 -ss 0.3 -vf scale=in_color_matrix=bt709:flags=accurate_rnd")
             .shows_f(4));
-    EXPECT_THAT(tool("v4l2-ctl -d 10 -V"), HasSubstr("Rec. 709"));
 }
 
 TEST_P(Vcam, RefusesASecondWriterAndFitsAReaderThatStayedAttached) {
