@@ -31,7 +31,8 @@ export class Opener {
       return;
     }
     const [file] = files;
-    if (file) await (/\.(fs|frag|glsl|isf|json)$/i.test(file.name) ? this.editor.open(file) : this.player.playFile(file));
+    if (file)
+      await (/\.(fs|frag|glsl|isf|json)$/i.test(file.name) ? this.editor.open(file) : this.player.playFile(file));
   }
 
   /** A preset may come with the palettes, fonts and shaders that it names. */

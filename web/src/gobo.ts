@@ -156,7 +156,8 @@ export class Gobo {
   addShader(name: ShaderName, fragment: string | BufferSource, vertex?: string | BufferSource): EffectInfo {
     const { engine, files } = this.#use();
     const stem = /^(.+)\.(fs|frag|glsl|isf|json)$/i.exec(name)?.[1];
-    if (stem === undefined) throw new UsageError(`a shader's name ends in .fs, .frag, .glsl, .isf or .json: '${name}.fs'`);
+    if (stem === undefined)
+      throw new UsageError(`a shader's name ends in .fs, .frag, .glsl, .isf or .json: '${name}.fs'`);
     const texts: FileSet = new Map([[name, bytesOf(fragment)]]);
     texts.set(`${stem}.vs`, vertex === undefined ? null : bytesOf(vertex));
     const before = files.write(texts);
