@@ -56,7 +56,7 @@ struct Viewer {
 
 inline std::unique_ptr<Sink> feed_camera(Size size, Rate rate = {}) {
     static const StopFlag stop = false;
-    auto sink = make_vcam_sink("", stop, {});
+    auto sink = make_vcam_sink("", Matrix::bt601, stop, {});
     sink->open({.format = {.size = size}, .rate = rate});
     return sink;
 }
