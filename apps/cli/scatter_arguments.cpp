@@ -24,40 +24,39 @@ Size parse_pieces(const std::string& text) try {
 }  // namespace
 
 std::vector<OptionRow> scatter_options(ScatterCommand& command) {
-    using Text = const std::string&;
     halftone::ScatterOptions& options = command.options;
     // clang-format off
     return {
         {"MAP", "PICTURE", "A picture that is brighter where points are to be thicker",
-            [&](Text name) { command.map = name; }},
+            [&](const std::string& name) { command.map = name; }},
         {"-o,--output", "FILE", "A .csv, .json, .tmj, .png or .svg file; may be repeated. With none, or -, CSV is printed",
-            [&](Text name) { command.outputs.push_back(name); }},
+            [&](const std::string& name) { command.outputs.push_back(name); }},
         {"--size", "WxH", "An even map of this size; or scale the picture, or the jigsaw's table",
-            [&](Text text) { command.size = parse_size("--size", text); }},
+            [&](const std::string& text) { command.size = parse_size("--size", text); }},
         {"--count", "N", "Exactly this many points; without it, each white pixel of the dithered map is one",
-            [&](Text text) { options.count = static_cast<int>(parse_whole("--count", text, 0, halftone::max_points)); }},
+            [&](const std::string& text) { options.count = static_cast<int>(parse_whole("--count", text, 0, halftone::max_points)); }},
         {"--seed", "N", "Another number gives other points",
-            [&](Text text) { options.seed = parse_whole("--seed", text, 0, std::numeric_limits<std::uint64_t>::max()); }},
+            [&](const std::string& text) { options.seed = parse_whole("--seed", text, 0, std::numeric_limits<std::uint64_t>::max()); }},
         {"--kernel", "NAME|WEIGHTS", "As in gobo effects dither",
-            [&](Text text) { options.kernel = parse_kernel(text); }},
+            [&](const std::string& text) { options.kernel = parse_kernel(text); }},
         {"--noise", "0-1", fmt::format("Breaks up regular patterns ({})", options.noise),
-            [&](Text text) { options.noise = parse_real("--noise", text, 1); }},
+            [&](const std::string& text) { options.noise = parse_real("--noise", text, 1); }},
         {"--jitter", "0-1", fmt::format("The share of its cell over which a point may lie ({})", options.jitter),
-            [&](Text text) { options.jitter = parse_real("--jitter", text, 1); }},
+            [&](const std::string& text) { options.jitter = parse_real("--jitter", text, 1); }},
         {"--min-distance", "PIXELS", "No two points are nearer than this",
-            [&](Text text) { options.min_distance = parse_real("--min-distance", text, 2 * max_side); }},
+            [&](const std::string& text) { options.min_distance = parse_real("--min-distance", text, 2 * max_side); }},
         {"--invert", "", "Make dark thick and light thin",
-            [&](Text) { command.invert = true; }},
+            [&](const std::string&) { command.invert = true; }},
         {"--normalize", "", "Stretch the map's shades from black to white",
-            [&](Text) { command.normalize = true; }},
+            [&](const std::string&) { command.normalize = true; }},
         {"--levels", "N", "Give a grid of N kinds of tile, or heights, instead of points",
-            [&](Text text) { command.levels = static_cast<int>(parse_whole("--levels", text, 2, 256)); }},
+            [&](const std::string& text) { command.levels = static_cast<int>(parse_whole("--levels", text, 2, 256)); }},
         {"--jigsaw", "WxH", "Give each piece of a puzzle a place around a clear centre",
-            [&](Text text) { command.jigsaw = parse_pieces(text); }},
+            [&](const std::string& text) { command.jigsaw = parse_pieces(text); }},
         {"-y,--overwrite", "", "Replace existing files",
-            [&](Text) { command.overwrite = true; }},
+            [&](const std::string&) { command.overwrite = true; }},
         {"-q,--quiet", "", "Print errors only",
-            [&](Text) { command.quiet = true; }},
+            [&](const std::string&) { command.quiet = true; }},
     };
     // clang-format on
 }

@@ -164,8 +164,8 @@ std::string without_clashes(const std::string& code, const Names& declared) {
     const OwnNames own(code, declared);
     const std::vector<Piece> pieces = pieces_of(code);
     const auto word_after = [&](std::size_t i) {
-        while (++i < pieces.size() && pieces[i].text[0] <= ' ' &&
-               (pieces[i].in_directive || !pieces[i - 1].in_directive)) {
+        for (++i; i < pieces.size(); ++i) {
+            if (pieces[i].text[0] > ' ' || (!pieces[i].in_directive && pieces[i - 1].in_directive)) break;
         }
         return i;
     };

@@ -178,7 +178,7 @@ private:
             cell_ = renderer_.cell_size().value_or(Size{});
             const FrameContext frame_context = advance(source_.info(), *frame);
             if (started == 0) stats_.start = frame_context.pts;
-            pending.emplace_back(renderer_.start(std::move(*frame), frame_context, needs(started++)),
+            pending.emplace_back(renderer_.start(std::exchange(*frame, {}), frame_context, needs(started++)),
                                  *queued->arrived);
             deliver_down_to(in_flight);
         }

@@ -62,7 +62,7 @@ void WebHost::render(const Fit& fit, const FrameContext& frame_context) {
     if (first != stages.end() && first->device == Device::cpu) frame = on_both_devices(frame);
     frame.pts = frame_context.pts;
     // So that a chain of shaders never reads pixels.
-    result_ = renderer_->start(std::move(frame), frame_context, {.pixels = false, .texture = true})();
+    result_ = renderer_->start(frame, frame_context, {.pixels = false, .texture = true})();
     if (!result_.texture) result_ = on_both_devices(result_);
 }
 
