@@ -35,7 +35,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
         xdg-desktop-portal python3-gi xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
         parallel rsync openssh-{client,server} bash-completion zsh bsdutils man-db desktop-file-utils
-        tiled qemu-system-x86 busybox-static cpio make libelf1 v4l-utils
+        tiled qemu-system-x86 busybox-static cpio make gcc-12 libelf1 v4l-utils
     )
     web_packages=("${engine_packages[@]}" dpkg-dev)
     static_packages=("${program_packages[@]}" dpkg-dev make meson nasm autoconf automake libtool zip)

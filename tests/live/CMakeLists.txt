@@ -39,4 +39,9 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
         set_tests_properties(Kernel.${part} PROPERTIES FIXTURES_REQUIRED kernel LABELS kernel TIMEOUT 900 COST 100
             FAIL_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
     endforeach()
+    # The kernel and its modules come from this machine's mirror, by Debian's names.
+    cmake_host_system_information(RESULT distribution QUERY DISTRIB_ID)
+    if(NOT distribution STREQUAL "debian")
+        set_tests_properties(Kernel.Build Kernel.Camera Kernel.Loopback12 PROPERTIES DISABLED ON)
+    endif()
 endif()

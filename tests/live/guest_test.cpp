@@ -212,10 +212,22 @@ TEST_P(Vcam, StartsAgainAndAgainEvenAfterBeingKilled) {
 TEST_P(Vcam, ItsColoursCanBeThoseThatObsAssumes) {
     load();
     draw_f();
+    const auto suits_obs = [&] {
+        return shot("-f v4l2 -i /dev/video10 -ss 0.3 -vf scale=in_color_matrix=bt709:flags=accurate_rnd")
+            .shows_f(4);
+    };
     const Running feeder = feed("f.ppm --matrix bt709");
-    ASSERT_EVENTUALLY(
-        shot("-f v4l2 -i /dev/video10 -ss 0.3 -vf scale=in_color_matrix=bt709:flags=accurate_rnd")
-            .shows_f(4));
+    ASSERT_EVENTUALLY(suits_obs());
+    stats_of(feeder);
+
+    constexpr auto vcam = StudioRig::Output::vcam;
+    StudioRig rig(folder, {.input = folder / "f.ppm", .effects = {{"sobel", {}, false}}});
+    ASSERT_TRUE(rig.turns(vcam, true));
+    EXPECT_FALSE(suits_obs());
+    rig.outputs.set_vcam_for_obs(true);
+    ASSERT_TRUE(rig.turns(vcam, true));
+    EXPECT_TRUE(suits_obs());
+    EXPECT_THAT(rig.command(), HasSubstr("--matrix bt709 -o vcam"));
 }
 
 TEST_P(Vcam, RefusesASecondWriterAndFitsAReaderThatStayedAttached) {
