@@ -30,7 +30,7 @@ find_package(fmt REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # In layer order: each may link only those before it.
-set(folders src/core src/convert src/gl src/isf src/mesh src/effects src/engine)
+set(folders src/core src/convert src/vision src/gl src/isf src/mesh src/effects src/layers src/engine)
 if(NOT EMSCRIPTEN)
     list(APPEND folders src/io/${GOBO_SYSTEM_FOLDER} src/io/common src/io/context src/io/metadata src/api)
 endif()

@@ -13,6 +13,10 @@ if(GOBO_MEDIA)
     pkg_check_modules(zimg REQUIRED IMPORTED_TARGET zimg)
     gobo_bench(cpu SOURCES camera_bench.cpp cpu_bench.cpp dither_bench.cpp LINK gobo_io_native PkgConfig::caca PkgConfig::zimg)
     target_compile_definitions(bench_cpu PRIVATE GOBO_PILLOW_PEER="${CMAKE_CURRENT_SOURCE_DIR}/pillow_peer.py")
+    gobo_bench(person SOURCES person_bench.cpp)
+    target_compile_definitions(bench_person PRIVATE
+        GOBO_ONNX_PEER="${PROJECT_SOURCE_DIR}/tests/support/onnx_peer.py"
+        GOBO_PERSON_MODEL="$<TARGET_PROPERTY:gobo_vision,GOBO_MODEL>")
     gobo_bench(skin SOURCES skin_bench.cpp LINK gobo_io_native gobo_test_shapes)
     gobo_bench(isf SOURCES isf_survey.cpp LINK gobo_io_native gobo_io_demo)
     find_package(nlohmann_json REQUIRED)

@@ -23,6 +23,10 @@ install(FILES cmake/GoboConfig.cmake ${PROJECT_BINARY_DIR}/GoboConfigVersion.cma
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libgobo-dev RENAME copyright)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libgobo-dev PATTERN build EXCLUDE)
 
+if(GOBO_ENGINE)
+    install(FILES src/vision/model-notice.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libgobo-dev RENAME mediapipe.txt)
+endif()
+
 if(NOT TARGET gobo)
     return()
 endif()
@@ -39,6 +43,8 @@ install(FILES web/demo/icon.svg DESTINATION ${data}/icons/hicolor/scalable/apps 
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${data}/doc/gobo)
 install(FILES LICENSE DESTINATION ${data}/doc/gobo RENAME copyright)
 install(DIRECTORY docs DESTINATION ${data}/doc/gobo)
+install(FILES src/vision/model-notice.txt DESTINATION ${data}/doc/gobo/licences RENAME mediapipe.txt)
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${data}/doc/gobo/licences RENAME Apache-2.0.txt OPTIONAL)
 # The terms of what is built into the program, where Debian's packages have supplied it.
 foreach(package IN ITEMS fonts-fork-awesome fonts-inter libcli11-dev libglm-dev libimgui-dev nlohmann-json3-dev python3-glad)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${data}/doc/gobo/licences RENAME ${package}.txt OPTIONAL)

@@ -65,3 +65,9 @@ function(gobo_vectorise)
         set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
     endif()
 endfunction()
+
+# gobo_exact_floats(FILE...) keeps the compiler from fusing a multiply with an add, so that every SIMD target, and
+# the web, gives the same bytes.
+function(gobo_exact_floats)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
+endfunction()

@@ -248,6 +248,7 @@ stage_licences() (
     cd "$root" || exit
     mkdir -p "$stage/licences"
     cp LICENSE "$stage/licences/gobo.txt"
+    cp src/vision/model-notice.txt "$stage/licences/mediapipe.txt"
     # Debian's copyright files leave the long licences to a folder of their own.
     for licence in GPL-2 GPL-3 LGPL-2.1 LGPL-3 Apache-2.0; do
         cp "/usr/share/common-licenses/$licence" "$stage/licences/$licence.txt"

@@ -19,7 +19,7 @@ install_emscripten() {
 build_wasm() {
     install_emscripten
     unpack_sources "$GOBO_WEB_SOURCES" fmtlib freetype muparser utf8proc
-    CCACHE_SLOPPINESS=pch_defines,time_macros PATH=$toolchain/compiler/bin:$PATH build web gobo_web
+    CCACHE_SLOPPINESS=pch_defines,time_macros PATH=$toolchain/compiler/bin:$PATH build web -DGOBO_NEEDS_PERSON_MODEL=ON gobo_web
 } >&2 </dev/null
 
 # Debian 12's Node.js is too old for Vite, and Emscripten brings one.
@@ -37,6 +37,8 @@ write_notices() {
         printf '\n==== %s\n\n' "${package%-dev}"
         cat "/usr/share/doc/$package/copyright"
     done
+    printf '\n==== gobo-person.bin\n\n'
+    cat "$root/src/vision/model-notice.txt" /usr/share/common-licenses/Apache-2.0
     printf '\n==== Emscripten, with musl and libc++\n\n'
     cat "$GOBO_EMSCRIPTEN"/{LICENSE,system/lib/libc/musl/COPYRIGHT,system/lib/libcxx/LICENSE.TXT}
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -36,11 +37,14 @@ inline bool has_name_field(const std::string& output) {
 
 struct RunCommand {
     bool is_live() const;
+    bool has_live_second_input() const;
     /// Whether a file that it writes is named after the input.
     bool names_outputs() const;
 
     Endpoint input{Endpoint::Kind::blank};
     std::vector<Endpoint> more_inputs;
+    /// Those of --input, by name.
+    std::map<std::string, Endpoint> second_inputs;
     std::vector<EffectRequest> effects;
     std::vector<OutputRequest> outputs;
     /// While parsing: what the next -o is to get.

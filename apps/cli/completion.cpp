@@ -53,7 +53,7 @@ public:
             return words("h264|hevc|vp9|vp8|av1|prores|ffv1");
         } else if (name == "--kernel") {
             return words(fmt::to_string(fmt::join(halftone::Kernel::names(), "|")));
-        } else if (option.kind.starts_with("auto|")) {
+        } else if (option.kind.starts_with("auto|") || option.kind.starts_with("stretch|")) {
             return words(option.kind);
         } else if (option.kind != "FILE" && option.kind != "PICTURE") {
             return;
@@ -65,10 +65,11 @@ public:
     void parameters_of(const std::string& effect, const std::string& typed) try {
         const auto type = find_effect(effect);
         if (!is_assignment(typed)) {
-            for (const ParamSpec& spec : type->params) word(spec.name + "=", spec.help);
+            for (std::size_t i = 0; i < param_count(*type); ++i)
+                word(param_at(*type, i).name + "=", param_at(*type, i).help);
             return;
         }
-        const ParamSpec& spec = type->params[find_param(*type, typed.substr(0, typed.find('=')))];
+        const ParamSpec& spec = param_at(*type, find_param(*type, typed.substr(0, typed.find('='))));
         if (spec.type == ParamType::boolean) words(fmt::format("{0}=on|{0}=off", spec.name));
         for (const std::string& choice : spec.choices) word(fmt::format("{}={}", spec.name, choice));
         if (spec.type == ParamType::file) files();

@@ -47,7 +47,9 @@ std::string as_summary(Registry types) {
     text += "\nPresets, for --preset NAME:\n";
     for (const BuiltinPreset& preset : builtin_presets())
         text += fmt::format("{:<12}{}\n", preset.name, preset.description());
-    return text + "\ngobo effects NAME lists the parameters of an effect, or of a shader file.\n";
+    return text +
+           "\ngobo effects NAME lists the parameters of an effect, or of a shader file.\ngobo effects layer "
+           "lists those that every effect has, such as mix, blend and mask.\n";
 }
 
 std::string as_details(const EffectType& type) {
@@ -69,6 +71,21 @@ std::string escaped(std::string_view prose) {
     return text;
 }
 
+std::string as_table(std::span<const ParamSpec> params) {
+    std::string text =
+        params.empty() ? "" : "\n| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
+    for (const ParamSpec& spec : params)
+        text += fmt::format("| `{}` | `{}` | {} | {} |\n", spec.name, initial_text(spec), accepted(spec),
+                            escaped(spec.help));
+    return text;
+}
+
+EffectType layer_listing() {
+    return {.name = "layer",
+            .description = "What every effect has beside its own parameters",
+            .params = LayerSettings::table().specs()};
+}
+
 std::string as_markdown(Registry types) {
     std::string text =
         "# Effects\n\n"
@@ -77,23 +94,22 @@ std::string as_markdown(Registry types) {
         "[How the effects work](methods.md) has the formulas, and the [gallery](gallery.md) shows them side "
         "by side.\n";
     for (const EffectType& type : types) {
-        text +=
-            fmt::format("\n## {0}\n\n{1}.\n\n![A portrait through {0}](images/{0}.{2})\n\n", type.name,
-                        escaped(type.description), type.make_cpu && type.group != "Color" ? "png" : "jpg");
-        text += "| Parameter | Default | Values | Meaning |\n|---|---|---|---|\n";
-        for (const ParamSpec& spec : type.params) {
-            text += fmt::format("| `{}` | `{}` | {} | {} |\n", spec.name, initial_text(spec), accepted(spec),
-                                escaped(spec.help));
-        }
+        text += fmt::format("\n## {0}\n\n{1}.\n\n![A portrait through {0}](images/{0}.{2})\n", type.name,
+                            escaped(type.description),
+                            type.make_cpu && type.group != "Color" && type.group != "Layers" ? "png" : "jpg");
+        text += as_table(type.params);
     }
-    return text;
+    return text + "\n## Every effect\n\nEach is a [layer](layers.md), and has these parameters too.\n" +
+           as_table(layer_params());
 }
 
 }  // namespace
 
 void execute(const EffectsCommand& command) {
     Registry types = builtin_effects();
-    const auto named = command.name ? find_effect(*command.name) : nullptr;
+    const auto named = command.name == "layer" ? std::make_shared<const EffectType>(layer_listing())
+                       : command.name          ? find_effect(*command.name)
+                                               : nullptr;
     if (named) types = {named.get(), 1};
     switch (command.form) {
         case EffectsCommand::Form::json: return print(as_json(types));

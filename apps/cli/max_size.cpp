@@ -111,6 +111,11 @@ bool run_within_sizes(const RunCommand& command, const RunContext& context) {
         if (path && path != "-") written.push_back(Endpoint::of_file(*path));
     }
     check_no_clash(command.input, written);
+    for (const auto& [name, second] : command.second_inputs) {
+        check_no_clash(second, written);
+        if (!can_seek(second))
+            fail<UsageError>("--max-size renders several times, so the input {} must be a file", name);
+    }
 
     std::vector<std::vector<OutputRequest>> runs(1);
     for (const OutputRequest& output : command.outputs)

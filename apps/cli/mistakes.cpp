@@ -17,7 +17,8 @@ bool is_file(const std::string& name) {
 
 void refuse_bare_param(const std::string& effect, const std::string& name) {
     const auto type = find_effect(effect);
-    for (const ParamSpec& spec : type->params) {
+    for (std::size_t i = 0; i < param_count(*type); ++i) {
+        const ParamSpec& spec = param_at(*type, i);
         if (spec.name != name) continue;
         fail<UsageError>("{1} is a parameter of {0}; write it as -e {0} {1}={2}", effect, name,
                          spec.type == ParamType::boolean || spec.type == ParamType::event ? "on" : "VALUE");
@@ -27,6 +28,7 @@ void refuse_bare_param(const std::string& effect, const std::string& name) {
 }  // namespace
 
 bool is_assignment(std::string_view argument) {
+    if (argument.starts_with(layer_prefix)) argument.remove_prefix(layer_prefix.size());
     const std::size_t end =
         argument.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     return end != 0 && end != std::string_view::npos && argument[end] == '=';

@@ -1,5 +1,6 @@
 #include "option_values.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -58,6 +59,24 @@ Size parse_size(std::string_view option, std::string_view text) {
     }
     return {width.empty() ? 0 : static_cast<int>(side(width)),
             height.empty() ? 0 : static_cast<int>(side(height))};
+}
+
+Framing::Crop parse_crop(std::string_view option, std::string_view text) {
+    std::vector<int> numbers;
+    std::string signs;
+    for (std::size_t at = 0; at <= text.size();) {
+        const std::size_t end = std::min(text.find_first_of("xX+", at), text.size());
+        numbers.push_back(whole_number<int>(text.substr(at, end - at)).value_or(-1));
+        signs += lower_case(text.substr(end, 1));
+        at = end + 1;
+    }
+    if ((signs != "x" && signs != "x++") || std::ranges::min(numbers) < 0 ||
+        std::ranges::max(numbers) > max_side || numbers[0] == 0 || numbers[1] == 0)
+        fail<UsageError>(
+            "{} must be a size such as 640x480, or with its top left corner 640x480+100+20, not '{}'", option,
+            text);
+    return {{numbers[0], numbers[1]},
+            signs == "x" ? std::nullopt : std::optional(std::array{numbers[2], numbers[3]})};
 }
 
 Rate parse_rate(std::string_view option, std::string_view text) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frame.hpp"
+#include "framing.hpp"
 #include "udp_socket.hpp"
 
 // Each throws a UsageError that names `option` and shows what it takes.
@@ -14,6 +14,9 @@ namespace gobo::cli {
 
 /// 1280x720, or 1280x or x720, where the missing side is 0.
 Size parse_size(std::string_view option, std::string_view text);
+
+/// 640x480, or with its top left corner, 640x480+100+20.
+Framing::Crop parse_crop(std::string_view option, std::string_view text);
 
 /// 30, 12.5 or 30000/1001. 23.976, 29.97 and 59.94 stand for the exact NTSC rates.
 Rate parse_rate(std::string_view option, std::string_view text);

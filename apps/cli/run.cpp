@@ -67,7 +67,11 @@ public:
         const Input input =
             make_input(command_.input, source, command_.loop, context_.warn, command_.spout_interop);
 
-        const RunOptions options = run_options();
+        RunOptions options = run_options();
+        const NamedInputs second =
+            make_second_inputs(command_.second_inputs, source, live_ || command_.loop, context_.warn);
+        options.inputs =
+            live_ ? live_inputs(second, host, stop, context_.warn) : offline_inputs(second, stop);
         const LiveOptions live_options = make_live_options(source, console);
         if (command_.osc) control.listen(command_.osc->host, command_.osc->port, context_.warn);
         const std::unique_ptr<Source> preroll = open_preroll(source, stop);
@@ -147,7 +151,7 @@ private:
         const auto is_recorded = [&](const auto& sink) {
             return outputs_[&sink - sinks.data()].kind == Kind::file && !sink->frame_limit();
         };
-        if (command_.osc || command_.loop ||
+        if (command_.osc || command_.loop || command_.has_live_second_input() ||
             std::ranges::count_if(outputs_, &Endpoint::is_live) != count(Kind::window) ||
             std::ranges::none_of(sinks, is_recorded))
             return false;
@@ -193,6 +197,16 @@ private:
                 "--preroll is for rendering part of a file, not a pipe or a live run; leave it out");
         std::vector<Endpoint> all = written();
         check_no_clash(command_.input, all);
+        for (const auto& [name, second] : command_.second_inputs) {
+            check_no_clash(second, all);
+            if (second.kind == Kind::standard &&
+                (command_.input.kind == Kind::standard || terminal_columns(stdin)))
+                fail<UsageError>(
+                    "standard input is a terminal, or is read already; name a file for the input {}", name);
+            if (command_.on_demand && second.is_live())
+                fail<UsageError>("--on-demand would leave the live input {} open; leave one of them out",
+                                 name);
+        }
         if (command_.save_preset) all.pop_back();
         if (command_.preset) check_not_written(*command_.preset, all);
     }
@@ -204,7 +218,8 @@ private:
                 .text_only = std::ranges::all_of(sinks, &Sink::is_text),
                 .yuv_out = std::ranges::all_of(sinks, &Sink::prefers_yuv),
                 .gpu_ends = {.input = command_.spout_interop && command_.input.kind == Kind::shared,
-                             .output = std::ranges::any_of(sinks, takes_textures)}};
+                             .output = std::ranges::any_of(sinks, takes_textures)},
+                .inputs = input_names(command_.second_inputs)};
     }
 
     /// An input that has no end must not fill the disk.

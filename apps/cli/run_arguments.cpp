@@ -37,6 +37,43 @@ OptionRow size_option(std::optional<Size>& size) {
             [&](Text text) { size = parse_size("--size", text); }};
 }
 
+OptionRow input_option(std::map<std::string, Endpoint>& inputs) {
+    return {"--input", "NAME=SOURCE",
+            "Open a second input, which effects and masks take as @NAME; may be repeated", [&](Text text) {
+                const std::size_t equals = text.find('=');
+                const std::string name = text.substr(0, equals);
+                if (equals == std::string::npos || equals + 1 == text.size() || !is_plain_name(name) ||
+                    name.find_first_of("@:") != std::string::npos)
+                    fail<UsageError>(
+                        "--input takes a name with no dot or slash, and then a source, as in --input "
+                        "b=beach.mp4");
+                if (!inputs.emplace(name, parse_input(text.substr(equals + 1))).second)
+                    fail<UsageError>("--input names '{}' twice", name);
+            }};
+}
+
+OptionRow fit_option(Framing& framing) {
+    return {"--fit", "stretch|contain|cover", "How the input meets a --size of another shape",
+            [&](Text text) {
+                framing.fit = static_cast<Framing::Fit>(
+                    parse_choice("--fit", text, {Framing::fit_names.begin(), Framing::fit_names.end()}));
+            }};
+}
+
+OptionRow crop_option(Framing& framing) {
+    return {"--crop", "WxH[+X+Y]",
+            "Keep this part of the input, in its own pixels; by default from the middle",
+            [&](Text text) { framing.crop = parse_crop("--crop", text); }};
+}
+
+OptionRow zoom_option(Framing& framing) {
+    return {"--zoom", "FACTOR", "Enlarge the middle of the input, from 1 to 8", [&](Text text) {
+                framing.zoom = std::get<double>(
+                    ParamSpec{.name = "--zoom", .min = 1, .max = Framing::most_zoom}.parse(text));
+            }};
+}
+
+constexpr const char* follow_help = "Move the crop so that it keeps the person in the picture";
 constexpr const char* mirror_help = "Flip the input left to right, before the effects";
 
 }  // namespace
@@ -49,7 +86,12 @@ std::vector<OptionRow> studio_options(StudioCommand& command) {
         effect_option("Begin with this effect; may be repeated"),
         {"--preset", "FILE|NAME", "Begin with a preset's effects", [&](Text name) { command.preset = name; }},
         osc_option(command.osc),
+        input_option(command.second_inputs),
         size_option(command.size),
+        fit_option(command.framing),
+        crop_option(command.framing),
+        zoom_option(command.framing),
+        flag("--follow", command.framing.follows, follow_help),
         flag("--mirror", command.mirror, mirror_help)};
 }
 
@@ -76,7 +118,12 @@ std::vector<OptionRow> run_options(RunCommand& command) {
         flag("--loop", command.loop, "Repeat a file"),
         flag("--on-demand", command.on_demand, "Keep the input closed while nobody reads the outputs"),
         flag("--spout-interop", command.spout_interop, "Keep Spout's frames on the GPU (Windows; experimental)"),
+        input_option(command.second_inputs),
         size_option(source.size),
+        fit_option(source.framing),
+        crop_option(source.framing),
+        zoom_option(source.framing),
+        flag("--follow", source.framing.follows, follow_help),
         flag("--nearest", source.nearest, "Let --size keep hard edges and exact colours, for pixel art"),
         {"--fps", "RATE", "Repeat or drop frames to reach this rate",
             [&](Text text) { source.rate = parse_rate("--fps", text); }},
@@ -133,7 +180,12 @@ void finish_run_options(RunCommand& command) {
     if (const EncodeOptions& left = command.next_encoding;
         left.codec || left.crf || left.bitrate || left.matrix)
         fail<UsageError>("--codec, --crf, --bitrate and --matrix apply to the next -o; put them before it");
-    if (command.source.nearest && !command.source.size)
+    if (const auto& size = command.source.size; command.source.framing.fit != Framing::Fit::stretch &&
+                                                (!size || size->width == 0 || size->height == 0))
+        fail<UsageError>(
+            "--fit says how the input meets a --size of another shape; give both sides, as in --size "
+            "720x1280");
+    if (command.source.nearest && !command.source.size && command.source.framing.zoom == 1)
         fail<UsageError>("--nearest says how --size scales; give that too, as in --size 512x");
     for (OutputRequest& output : command.outputs) {
         output.encoding.overwrite = command.overwrite;

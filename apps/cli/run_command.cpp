@@ -3,6 +3,7 @@
 #include "chain_control.hpp"
 #include "chain_inputs.hpp"
 #include "fail.hpp"
+#include "inputs.hpp"
 #include "native_host.hpp"
 #include "output_file.hpp"
 #include "preset_saver.hpp"
@@ -44,8 +45,12 @@ bool render(RunCommand command) {
 
 }  // namespace
 
+bool RunCommand::has_live_second_input() const {
+    return std::ranges::any_of(second_inputs, [](const auto& named) { return named.second.is_live(); });
+}
+
 bool RunCommand::is_live() const {
-    return input.is_live() || osc ||
+    return input.is_live() || osc || has_live_second_input() ||
            std::ranges::any_of(outputs, &Endpoint::is_live, &OutputRequest::endpoint);
 }
 
@@ -59,7 +64,8 @@ void check_chain(const RunCommand& command, std::vector<Endpoint> written) {
     ChainInputs chain_inputs(std::move(written));
     NativeHost host({}, &chain_inputs);
     const ChainControl control(command.preset, make_chain(command.effects));
-    const Renderer renderer(control.chain(), {.backend = command.backend}, host);
+    const Renderer renderer(control.chain(),
+                            {.backend = command.backend, .inputs = input_names(command.second_inputs)}, host);
     chain_inputs.add(control.chain());
     chain_inputs.check();
 }

@@ -61,6 +61,12 @@ public:
     static std::vector<std::string> effects();
     /// Of a built-in effect, or of a shader by its path or name.
     static std::vector<ParameterInfo> parameters(const std::string& effect);
+    /// Those that every effect has beside its own: mix, blend, mask and the mask's settings.
+    static std::vector<ParameterInfo> layer_parameters();
+
+    /// Copies a picture, which effects and masks take as @name until the next one. Give the first before a
+    /// chain names it.
+    void set_input(const std::string& name, const ImageView& picture);
 
     /// A name may be the path of an ISF or Shadertoy file.
     void set_chain(const std::vector<EffectRequest>& effects);

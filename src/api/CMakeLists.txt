@@ -5,4 +5,4 @@ gobo_layer(api
     PRIVATE gobo_convert gobo_io_context gobo_io_metadata PkgConfig::turbojpeg PNG::PNG)
 gobo_publish(engine
     gobo_api gobo_convert gobo_core gobo_effects gobo_engine gobo_gl gobo_glad gobo_io_context gobo_io_metadata gobo_isf
-    gobo_mesh)
+    gobo_layers gobo_mesh gobo_vision)

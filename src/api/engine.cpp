@@ -12,6 +12,31 @@
 
 namespace gobo {
 
+namespace {
+
+std::vector<ParameterInfo> described(std::span<const ParamSpec> params) {
+    std::vector<ParameterInfo> all;
+    for (const ParamSpec& spec : params) {
+        all.push_back({spec.name, std::string(type_name(spec.type)), spec.initial, spec.min, spec.max,
+                       spec.choices, spec.unit, spec.help, spec.is_continuous()});
+    }
+    return all;
+}
+
+Frame frame_of(const ImageView& image) {
+    check_frame_size(image.width, image.height);
+    if (image.pixels == nullptr || std::abs(image.stride) < 4 * image.width) {
+        fail<UsageError>("an image {} pixels wide needs pixels and a stride of at least {}", image.width,
+                         4 * image.width);
+    }
+    Frame frame{.format = {.size = {image.width, image.height}, .alpha = true}};
+    // Effects only read their input.
+    frame.planes[0] = {const_cast<std::uint8_t*>(image.pixels), image.stride};
+    return frame;
+}
+
+}  // namespace
+
 struct Engine::State {
     struct PictureHost final : GlHost {
         Frame decode_picture(const Bytes& bytes, PictureUse use) override {
@@ -41,6 +66,7 @@ struct Engine::State {
     RendererOptions options;
     std::optional<PictureHost> host{std::in_place};
     std::unique_ptr<Renderer> renderer;
+    std::shared_ptr<InputFrames> inputs = std::make_shared<InputFrames>();
     FrameClock clock;
     Frame output;
     /// OpenGL has a thread to itself, so the caller's own context is never disturbed, and any thread may
@@ -64,13 +90,22 @@ std::vector<std::string> Engine::effects() {
 }
 
 std::vector<ParameterInfo> Engine::parameters(const std::string& effect) {
-    const auto type = find_effect(effect);
-    std::vector<ParameterInfo> all;
-    for (const ParamSpec& spec : type->params) {
-        all.push_back({spec.name, std::string(type_name(spec.type)), spec.initial, spec.min, spec.max,
-                       spec.choices, spec.unit, spec.help, spec.is_continuous()});
+    return described(find_effect(effect)->params);
+}
+
+std::vector<ParameterInfo> Engine::layer_parameters() {
+    return described(layer_params());
+}
+
+void Engine::set_input(const std::string& name, const ImageView& picture) {
+    if (!is_plain_name(name)) fail<UsageError>("an input's name has no dot or slash, unlike '{}'", name);
+    const Frame given = frame_of(picture);
+    const Frame copied = FramePool().make(given.format);
+    copy_plane(given, copied, 0);
+    if (state_->inputs->insert_or_assign(name, copied).second) {
+        state_->options.inputs.push_back(name);
+        state_->renderer->set_inputs(state_->options.inputs);
     }
-    return all;
 }
 
 void Engine::set_chain(const std::vector<EffectRequest>& effects) {
@@ -87,17 +122,12 @@ void Engine::set(std::size_t index, const std::string& parameter, const std::str
 }
 
 ImageView Engine::process(const ImageView& input, double seconds) {
-    check_frame_size(input.width, input.height);
-    if (input.pixels == nullptr || std::abs(input.stride) < 4 * input.width) {
-        fail<UsageError>("an image {} pixels wide needs pixels and a stride of at least {}", input.width,
-                         4 * input.width);
-    }
-    Frame frame{.format = {.size = {input.width, input.height}, .alpha = true}, .pts = from_seconds(seconds)};
-    // Effects only read their input.
-    frame.planes[0] = {const_cast<std::uint8_t*>(input.pixels), input.stride};
-
+    Frame frame = frame_of(input);
+    frame.pts = from_seconds(seconds);
     FrameClock clock = state_->clock;
-    state_->run([&] { state_->output = state_->renderer->start(frame, clock.next(frame.pts))(); });
+    FrameContext context = clock.next(frame.pts);
+    context.inputs = state_->inputs;
+    state_->run([&] { state_->output = state_->renderer->start(frame, context)(); });
     state_->clock = clock;
     const Plane& result = state_->output.planes[0];
     return {result.data, input.width, input.height, result.stride};

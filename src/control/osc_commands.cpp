@@ -44,7 +44,10 @@ Point point_of(std::span<const Argument> axes) {
 }
 
 Value value_for(const ParamSpec& spec, std::span<const Argument> arguments) {
-    if (spec.type == ParamType::file) fail("OSC cannot set a parameter that names a file");
+    // A mask or an input may be chosen by its name.
+    const auto* word = arguments.size() == 1 ? std::get_if<std::string>(&arguments.front()) : nullptr;
+    if (spec.type == ParamType::file && (!spec.takes_input || word == nullptr || spec.names_file(*word)))
+        fail("OSC cannot set a parameter that names a file");
     if (spec.type == ParamType::event && arguments.empty()) return true;
     if (arguments.empty()) fail("it has no number or string");
     const auto* text = std::get_if<std::string>(&arguments.front());
@@ -93,7 +96,7 @@ std::vector<ChainEdit> osc_edits(const OscMessage& message, const ChainSpec& cha
         } else {
             const std::size_t param = find_param(*effect.type, name);
             edits.emplace_back(
-                edit::Set{effect.id, param, value_for(effect.type->params[param], message.arguments)});
+                edit::Set{effect.id, param, value_for(effect.param(param), message.arguments)});
         }
     }
     if (!edits.empty()) return edits;

@@ -12,7 +12,7 @@ namespace {
 std::map<std::string, std::string> set_values(const EffectSpec& effect) {
     std::map<std::string, std::string> values;
     for (std::size_t i = 0; i < effect.values.size(); ++i) {
-        const ParamSpec& spec = effect.type->params[i];
+        const ParamSpec& spec = effect.param(i);
         if (effect.values[i]) values[spec.name] = "=" + spec.format(*effect.values[i]);
     }
     return values;
@@ -44,11 +44,11 @@ void keep_live_changes(const EffectSpec& before, const EffectSpec& running, Effe
     auto then = set_values(before);
     auto now = set_values(saved);
     for (std::size_t i = 0; i < running.values.size(); ++i) {
-        const std::string& name = running.type->params[i].name;
+        const std::string& name = running.param(i).name;
         if (then[name] == now[name]) carry_value(running, i, saved);
     }
     for (std::size_t i = 0; i < saved.values.size(); ++i) {
-        const ParamSpec& spec = saved.type->params[i];
+        const ParamSpec& spec = saved.param(i);
         if (spec.type == ParamType::event && then[spec.name] == now[spec.name]) saved.values[i].reset();
     }
 }

@@ -1,6 +1,6 @@
 find_package(hwy REQUIRED)
 
-set(simd_sources reformat.cpp rematrix.cpp unpack.cpp)
+set(simd_sources byte_plane.cpp plane_resampler.cpp reformat.cpp rematrix.cpp resampler.cpp unpack.cpp)
 if(WIN32)
     list(APPEND simd_sources texel_formats.cpp)
 endif()
@@ -9,3 +9,4 @@ gobo_layer(convert
     PUBLIC gobo_core
     PRIVATE hwy::hwy)
 gobo_vectorise(${simd_sources})
+gobo_exact_floats(plane_resampler.cpp)

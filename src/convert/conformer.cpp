@@ -15,16 +15,28 @@ Size fit_within(Size picture, Size room) {
     return {scaled(picture.width, room.height, picture.height), room.height};
 }
 
-void fill_black(const Frame& frame, std::uint8_t alpha) {
-    const Channels black = frame.format.encode({.a = alpha});
+void fill_color(const Frame& frame, Rgba color) {
+    const Channels stored = frame.format.encode(color);
     if (!frame.format.is_rgb()) {
         for (int plane = 0; plane < frame.format.plane_count(); ++plane)
-            fill_plane(frame, plane, black[plane]);
+            fill_plane(frame, plane, stored[plane]);
         return;
     }
     for (int y = 0; y < frame.format.size.height; ++y) {
         std::uint8_t* row = frame.planes[0].row(y);
-        for (int x = 0; x < frame.format.size.width; ++x) std::memcpy(row + 4 * x, black.data(), 4);
+        for (int x = 0; x < frame.format.size.width; ++x) std::memcpy(row + 4 * x, stored.data(), 4);
+    }
+}
+
+void paste(const Frame& picture, const Frame& frame, int left, int top) {
+    Frame window{.format = frame.format, .planes = frame.planes};
+    window.format.size = picture.format.size;
+    for (int plane = 0; plane < frame.format.plane_count(); ++plane) {
+        const Size step = frame.format.subsampling(plane);
+        window.planes.at(plane).data = frame.planes.at(plane).row(top / step.height) +
+                                       (frame.format.is_rgb() ? 4 * left : left / step.width);
+        plane < picture.format.plane_count() ? copy_plane(picture, window, plane)
+                                             : fill_plane(window, plane, 255);
     }
 }
 
@@ -40,16 +52,8 @@ Frame Conformer::operator()(const Frame& frame, const FrameFormat& to) {
 
     Frame boxed = pool_.make(to);
     fill_black(boxed, fit_ == Fit::clear_bars && to.alpha ? 0 : 255);
-    // The corner is even, so that it falls on a chroma sample.
-    const int left = (to.size.width - inner.size.width) / 4 * 2;
-    const int top = (to.size.height - inner.size.height) / 4 * 2;
-    Frame window{.format = inner, .planes = boxed.planes};
-    for (int plane = 0; plane < to.plane_count(); ++plane) {
-        const Size step = to.subsampling(plane);
-        window.planes[plane].data =
-            boxed.planes[plane].row(top / step.height) + (to.is_rgb() ? 4 * left : left / step.width);
-        copy_plane(picture, window, plane);
-    }
+    paste(picture, boxed, (to.size.width - inner.size.width) / 4 * 2,
+          (to.size.height - inner.size.height) / 4 * 2);
     boxed.audio = frame.audio;
     boxed.pts = frame.pts;
     boxed.duration = frame.duration;

@@ -33,7 +33,13 @@ private:
 /// The largest size with the shape of `picture` that fits in `room`.
 Size fit_within(Size picture, Size room);
 
-/// Makes the whole frame black, with this alpha.
-void fill_black(const Frame& frame, std::uint8_t alpha = 255);
+void fill_color(const Frame& frame, Rgba color);
+
+inline void fill_black(const Frame& frame, std::uint8_t alpha = 255) {
+    fill_color(frame, {.a = alpha});
+}
+
+/// Copies a picture into a frame of the same layout. The corner must fall on a chroma sample.
+void paste(const Frame& picture, const Frame& frame, int left, int top);
 
 }  // namespace gobo

@@ -14,8 +14,8 @@ using ScalerFactory = Conversion (*)(const FrameFormat& from, const FrameFormat&
 /// rest.
 Conversion plan_conversion(const FrameFormat& from, const FrameFormat& to, ScalerFactory make_scaler);
 
-/// The conversions that a plan asks of the CPU: YUV to 4:4:4 or RGB, and RGB to 4:2:0. Shared chroma is
-/// repeated and averaged just as on the GPU, so that both back ends see the same pixels.
+/// The conversions that a plan asks of the CPU: YUV to 4:4:4 or RGB, and RGB to 4:2:0 or 4:4:4. Shared chroma
+/// is repeated and averaged just as on the GPU, so that both back ends see the same pixels.
 Frame reformat(const Frame& frame, const FrameFormat& to, FramePool& pool);
 
 /// From one matrix and range to another without leaving YUV, which libswscale cannot do. Grey stays grey,

@@ -145,12 +145,25 @@ void to_yuv420(const Frame& rgb, const Frame& yuv) {
     }
 }
 
+void to_yuv444(const Frame& rgb, const Frame& yuv) {
+    const auto [width, height] = rgb.format.size;
+    const Transform weights = fixed_point(encoding(yuv.format.tags));
+    std::vector<std::uint8_t> spare(4 * (width + 1));
+    const auto row = [&](int c) { return &spare[c * (rgb.format.size.width + 1)]; };
+    for (int y = 0; y < height; ++y) {
+        unweave_row(rgb.planes[0].row(y), width, row(0), row(1), row(2),
+                    yuv.format.alpha ? yuv.planes[3].row(y) : row(3));
+        for (int c = 0; c < 3; ++c)
+            mix_row({row(0), row(1), row(2)}, weights[c], width, yuv.planes[c].row(y));
+    }
+}
+
 }  // namespace
 
 Frame reformat(const Frame& frame, const FrameFormat& to, FramePool& pool) {
     Frame result = pool.make(to);
     if (frame.format.is_rgb()) {
-        to_yuv420(frame, result);
+        to.layout == Layout::yuv444 ? to_yuv444(frame, result) : to_yuv420(frame, result);
     } else {
         to.is_rgb() ? to_rgb(frame, result) : to_full_chroma(frame, result);
     }

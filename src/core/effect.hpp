@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,6 +27,9 @@ struct Pointer {
     bool operator==(const Pointer&) const = default;
 };
 
+/// The present picture of each second input that has one, in memory, by the input's name.
+using InputFrames = std::map<std::string, Frame, std::less<>>;
+
 /// When a frame is. A FrameClock makes it. With the frame, the parameters and earlier frames, this is all
 /// that a render may depend on.
 struct FrameContext {
@@ -41,6 +45,15 @@ struct FrameContext {
     const AudioAnalysis* audio = nullptr;
     /// In a live run: the year, month, day and seconds since midnight, by the local clock.
     std::optional<std::array<double, 4>> date;
+    std::shared_ptr<const InputFrames> inputs;
+    /// How much of the result will be used, for each pixel; null for all of it. The engine applies it. It is
+    /// only for an effect that spreads colours, to take none from elsewhere.
+    const Plane* mask = nullptr;
+
+    /// Null while that input has no picture.
+    const Frame* input(std::string_view name) const {
+        return inputs && inputs->contains(name) ? &inputs->find(name)->second : nullptr;
+    }
 };
 
 /// What the next reader of a frame will look at. An effect may leave out the rest.
@@ -91,6 +104,12 @@ public:
 
     /// The size of a character cell, if the output carries cells.
     virtual std::optional<Size> cell_size() const { return std::nullopt; }
+
+    /// The size of the cells or tiles, counted from the top left, that a mask must not cut.
+    virtual std::optional<Size> tile_size() const { return cell_size(); }
+
+    /// Whether the engine lays the result over the input, which then shows where the result is clear.
+    virtual bool lies_over_input() const { return false; }
 
     virtual Memory memory() const { return Memory::none; }
 

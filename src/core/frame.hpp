@@ -151,6 +151,22 @@ struct Frame {
     std::shared_ptr<const AudioAnalysis> audio;
 };
 
+/// Tells whether a frame has the pixels of an earlier one, without keeping those.
+class FrameIdentity {
+public:
+    FrameIdentity() = default;
+    explicit FrameIdentity(const Frame& frame) : storage_(frame.storage), pixels_(frame.planes[0].data) {}
+
+    bool is(const Frame& frame) const {
+        return frame.storage && pixels_ == frame.planes[0].data && !storage_.owner_before(frame.storage) &&
+               !frame.storage.owner_before(storage_);
+    }
+
+private:
+    std::weak_ptr<const void> storage_;
+    const std::uint8_t* pixels_ = nullptr;
+};
+
 /// Makes frames in memory, and reuses the buffers of those that have been dropped.
 class FramePool {
 public:

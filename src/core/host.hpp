@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,12 @@ public:
 
     /// The upright RGB picture that these bytes hold.
     virtual Frame decode_picture(const Bytes& bytes, PictureUse use) = 0;
+
+    /// The frames of the animation in this file, with their times; or of the one picture.
+    virtual std::vector<Frame> read_animation(const std::string& name) = 0;
+
+    /// The converted model that finds people. It is empty while it is on its way.
+    virtual std::span<const std::uint8_t> person_model() = 0;
 
     /// An installed font that has this glyph, for what the built-in font lacks.
     virtual std::optional<FontFile> find_font(char32_t glyph) = 0;

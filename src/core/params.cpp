@@ -89,7 +89,9 @@ Value ParamSpec::parse(std::string_view text) const {
         case ParamType::text:
             if (!decode_utf8(text)) fail<UsageError>("{} must be UTF-8 text", name);
             break;
-        case ParamType::file: break;
+        case ParamType::file:
+            if (check_name != nullptr && !names_file(text) && !input_name(text)) check_name(text);
+            break;
         case ParamType::point:
             if (const auto point = parse_point(text)) return *point;
             fail<UsageError>("{} must be x,y, each from 0 to 1 from the top left, such as 0.5,0.25, not '{}'",
@@ -112,7 +114,7 @@ void ParamSpec::check(const Value& value) const {
         fail<UsageError>("{} has no choice number {}", name, *whole);
     const bool fits = is_number() ? within(whole != nullptr ? *whole : std::get<double>(value), min, max)
                                   : point == nullptr || (within(point->x, 0, 1) && within(point->y, 0, 1));
-    if (!fits || type == ParamType::text) parse(format(value));
+    if (!fits || type == ParamType::text || check_name != nullptr) parse(format(value));
 }
 
 std::string ParamSpec::format(const Value& value) const {

@@ -30,6 +30,16 @@ struct Point {
 /// A choice is held as its index, and a file as its name. An event is true for one frame.
 using Value = std::variant<bool, int, double, Rgba, std::string, Point>;
 
+/// Whether this may name an input or a mask. With a dot or a slash, it is a file.
+inline bool is_plain_name(std::string_view text) {
+    return !text.empty() && text.find_first_of("./\\") == std::string_view::npos;
+}
+
+/// The NAME of @NAME, which stands for a second input.
+inline std::optional<std::string_view> input_name(std::string_view text) {
+    return text.starts_with('@') && is_plain_name(text) ? std::optional(text.substr(1)) : std::nullopt;
+}
+
 /// All that is known about one parameter. Every front end and the manual are driven by this.
 struct ParamSpec {
     std::string name;
@@ -52,6 +62,10 @@ struct ParamSpec {
     bool (*is_path)(std::string_view text) = nullptr;
     /// For a float whose change makes the effect build something again, such as its glyphs or a buffer.
     bool structural = false;
+    /// For a picture that may be given as @NAME too.
+    bool takes_input = false;
+    /// For a file that may be given in other ways too: throws a UsageError for text that is none of them.
+    void (*check_name)(std::string_view text) = nullptr;
 
     /// Whether it can change on every frame at no cost. See Effect::adjust().
     bool is_continuous() const {
@@ -60,7 +74,8 @@ struct ParamSpec {
     }
 
     bool names_file(std::string_view text) const {
-        return type == ParamType::file && !text.empty() && (is_path == nullptr || is_path(text));
+        return type == ParamType::file && !text.empty() && (is_path == nullptr || is_path(text)) &&
+               !(takes_input && input_name(text));
     }
 
     bool is_number() const { return type == ParamType::integer || type == ParamType::real; }

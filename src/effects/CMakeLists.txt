@@ -1,6 +1,6 @@
 # The built-in effects, as they are listed to users. Each is a folder NAME that defines NAME_effect(), and
 # `looks` stands for every ISF file in that folder.
-set(effects ascii edges sobel dither autolight looks skin)
+set(effects ascii edges sobel dither autolight blur overlay erase looks skin)
 
 find_package(hwy REQUIRED)
 find_package(Freetype REQUIRED)
@@ -38,7 +38,8 @@ configure_file(builtin_effects.cpp.in builtin_effects.cpp @ONLY)
 
 gobo_layer(effects
     SOURCES ${sources} ${CMAKE_CURRENT_BINARY_DIR}/builtin_effects.cpp
-    PUBLIC gobo_core gobo_halftone
+    PUBLIC gobo_convert gobo_halftone
     PRIVATE gobo_gl gobo_isf gobo_mesh hwy::hwy Freetype::Freetype)
 gobo_embed(gobo_effects ${texts})
 gobo_vectorise(${simd_sources})
+gobo_exact_floats(blur/plane_blur_simd.cpp)

@@ -6,6 +6,7 @@
 #include "fail.hpp"
 #include "gl_canvas.hpp"
 #include "gl_transfer.hpp"
+#include "network.hpp"
 
 namespace gobo {
 
@@ -39,6 +40,15 @@ Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::s
 
 Frame BasicHost::decode_picture(const Bytes& /*bytes*/, PictureUse /*use*/) {
     fail("this program gives Gobo no way to decode a picture");
+}
+
+std::vector<Frame> BasicHost::read_animation(const std::string& name) {
+    const Bytes bytes = asset(name);
+    return {at_origin("'" + name + "'", [&] { return decode_picture(bytes, PictureUse::color); })};
+}
+
+std::span<const std::uint8_t> BasicHost::person_model() {
+    return vision::builtin_model();
 }
 
 Conversion BasicHost::conversion(const FrameFormat& from, const FrameFormat& to) {

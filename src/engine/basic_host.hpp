@@ -15,6 +15,8 @@ public:
     gl::Context& gl() override;
     Bytes asset(const std::string& name) override;
     Frame decode_picture(const Bytes& bytes, PictureUse use) override;
+    std::vector<Frame> read_animation(const std::string& name) override;
+    std::span<const std::uint8_t> person_model() override;
     std::optional<FontFile> find_font(char32_t /*glyph*/) override { return std::nullopt; }
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
 };

@@ -19,7 +19,7 @@ struct EditVisitor {
 
     void operator()(const edit::Set& set) const {
         EffectSpec& effect = *find(set.id);
-        const ParamSpec& spec = effect.type->params.at(set.param);
+        const ParamSpec& spec = effect.param(set.param);
         at_origin(effect.type->name, [&] { spec.check(set.value); });
         // Only a frame ends an event, so a button's release does not take back its press.
         if (spec.type != ParamType::event || std::get<bool>(set.value)) effect.values[set.param] = set.value;
@@ -49,7 +49,7 @@ struct EditVisitor {
             if (!effect.type->source || effect.type->source->path != reload.shader->source->path) continue;
             const EffectSpec old = effect;
             effect.type = reload.shader;
-            effect.values.assign(effect.type->params.size(), std::nullopt);
+            effect.values.assign(param_count(*effect.type), std::nullopt);
             effect.origin.clear();
             for (std::size_t i = 0; i < old.values.size(); ++i) carry_value(old, i, effect);
         }
@@ -77,18 +77,22 @@ ChainSpec edited(ChainSpec chain, std::span<const ChainEdit> edits) {
 
 edit::Set parse_edit(const EffectSpec& effect, std::string_view param, std::string_view text) {
     const std::size_t index = find_param(*effect.type, param);
-    return {effect.id, index,
-            at_origin(effect.type->name, [&] { return effect.type->params[index].parse(text); })};
+    return {effect.id, index, at_origin(effect.type->name, [&] { return effect.param(index).parse(text); })};
 }
 
 void carry_value(const EffectSpec& from, std::size_t param, EffectSpec& to) {
-    const ParamSpec& old = from.type->params[param];
+    const ParamSpec& old = from.param(param);
     if (!from.values[param] || old.type == ParamType::event) return;
+    if (const std::size_t own = from.type->params.size(); param >= own) {
+        to.values[to.type->params.size() + param - own] = from.values[param];
+        return;
+    }
     // By way of text, since a choice's number or the parameter's type may have changed.
     const std::string text = old.format(*from.values[param]);
     try {
         const std::size_t index = find_param(*to.type, old.name);
-        const ParamSpec& spec = to.type->params[index];
+        if (index >= to.type->params.size()) fail("the shader no longer has it");
+        const ParamSpec& spec = to.param(index);
         const std::optional<double> number =
             old.is_number() && spec.is_number() ? parse_number(text) : std::nullopt;
         if (!number) {

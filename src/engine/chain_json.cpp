@@ -44,6 +44,12 @@ Json effect_to_json(const EffectType& type) {
     return json;
 }
 
+Json layer_params_to_json() {
+    Json params = Json::array();
+    for (const ParamSpec& spec : layer_params()) params.push_back(param_to_json(spec));
+    return params;
+}
+
 Json chain_to_json(const ChainSpec& chain) {
     Json list = Json::array();
     for (const EffectSpec& effect : chain) {
@@ -52,7 +58,7 @@ Json chain_to_json(const ChainSpec& chain) {
         json["enabled"] = effect.enabled;
         Json& params = json["params"] = Json::object();
         for (std::size_t i = 0; i < effect.values.size(); ++i) {
-            const ParamSpec& spec = effect.type->params[i];
+            const ParamSpec& spec = effect.param(i);
             if (effect.values[i]) params[spec.name] = value_to_json(spec, *effect.values[i]);
         }
     }
@@ -63,7 +69,7 @@ std::vector<ChainEdit> edits_from_json(const EffectSpec& effect, const Json& par
     std::vector<ChainEdit> edits;
     for (const auto& [name, value] : params.get_ref<const Json::object_t&>()) {
         // The decimal digits of a number such as 0x0f0f0f would pass for hex.
-        if (value.is_number() && effect.type->params[find_param(*effect.type, name)].type == ParamType::color)
+        if (value.is_number() && effect.param(find_param(*effect.type, name)).type == ParamType::color)
             fail<UsageError>("{}: {} is a colour, given as text such as \"ff8800\"", effect.name, name);
         std::string text = value.is_string() ? value.get<std::string>() : value.dump();
         if (value.is_array()) text = text.substr(1, text.size() - 2);

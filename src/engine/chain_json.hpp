@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 
 /// {name, description, group, params}, as gobo effects --json lists it.
 Json effect_to_json(const EffectType& type);
+/// Those that every effect has beside its own.
+Json layer_params_to_json();
 
 /// [{name, enabled, params}], with the parameters that have been set. A colour is "#rrggbb", a point is [x,
 /// y] and a choice is its name.

@@ -5,32 +5,33 @@
 
 #include "chain_edit.hpp"
 #include "fail.hpp"
+#include "text.hpp"
 
 namespace gobo {
 
 EffectSpec::EffectSpec(std::shared_ptr<const EffectType> found, std::string known_as)
-    : type(std::move(found)), name(std::move(known_as)), values(type->params.size()) {
+    : type(std::move(found)), name(std::move(known_as)), values(param_count(*type)) {
     static std::atomic<int> last_id = 0;
     id = ++last_id;
 }
 
 EffectSpec::EffectSpec(const EffectRequest& request) : EffectSpec(find_effect(request.name), request.name) {
     enabled = request.enabled;
-    for (const auto& [param, text] : request.params) {
-        edit::Set set = parse_edit(*this, param, text);
+    for (const auto& [called, text] : request.params) {
+        edit::Set set = parse_edit(*this, called, text);
         values[set.param] = std::move(set.value);
     }
 }
 
-Value EffectSpec::value(std::size_t param) const {
-    return values.at(param) ? *values[param] : type->params[param].parse(type->params[param].initial);
+Value EffectSpec::value(std::size_t index) const {
+    return values.at(index) ? *values[index] : param(index).parse(param(index).initial);
 }
 
 std::vector<std::string> EffectSpec::files() const {
     std::vector<std::string> paths;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const auto* text = values[i] ? std::get_if<std::string>(&*values[i]) : nullptr;
-        if (text != nullptr && type->params[i].names_file(*text)) paths.push_back(*text);
+        if (text != nullptr && param(i).names_file(*text)) paths.push_back(*text);
     }
     return paths;
 }
@@ -54,6 +55,20 @@ bool has_same_effects(const ChainSpec& a, const ChainSpec& b) {
                               [](const auto& x, const auto& y) { return is_same_type(*x.type, *y.type); });
 }
 
+void check_inputs(const ChainSpec& chain, std::span<const std::string> names) {
+    for (const EffectSpec& effect : chain) {
+        for (std::size_t i = 0; i < effect.values.size(); ++i) {
+            const auto* text = effect.values[i] ? std::get_if<std::string>(&*effect.values[i]) : nullptr;
+            const auto name =
+                text != nullptr && effect.param(i).takes_input ? input_name(*text) : std::nullopt;
+            if (!name || std::ranges::count(names, *name) > 0) continue;
+            fail<UsageError>(
+                "{}: there is no input '{}'; {}", effect.type->name, *name,
+                names.empty() ? fmt::format("give it with --input {}=SOURCE", *name) : suggest(*name, names));
+        }
+    }
+}
+
 bool needs_audio(const ChainSpec& chain) {
     return std::ranges::any_of(chain, [](const EffectSpec& effect) { return effect.type->needs_audio; });
 }
@@ -63,7 +78,7 @@ std::optional<Size> natural_size(const ChainSpec& chain) {
     for (const EffectSpec& effect : chain) {
         if (!effect.enabled || effect.type->natural_size == nullptr) continue;
         Values values;
-        while (values.size() < effect.values.size()) values.push_back(effect.value(values.size()));
+        while (values.size() < effect.type->params.size()) values.push_back(effect.value(values.size()));
         if (const std::optional<Size> own = effect.type->natural_size(values)) size = own;
     }
     return size;
@@ -73,7 +88,7 @@ bool clear_events(ChainSpec& chain) {
     bool any = false;
     for (EffectSpec& effect : chain) {
         for (std::size_t i = 0; i < effect.values.size(); ++i) {
-            if (effect.type->params[i].type == ParamType::event)
+            if (effect.param(i).type == ParamType::event)
                 any |= std::exchange(effect.values[i], std::nullopt) == Value(true);
         }
     }

@@ -19,9 +19,16 @@ struct EffectSpec {
     /// From text as a user types it. Throws a UsageError for a wrong name or value.
     explicit EffectSpec(const EffectRequest& request);
 
+    const ParamSpec& param(std::size_t index) const { return param_at(*type, index); }
+
     /// What was set, or else the default.
-    Value value(std::size_t param) const;
-    Value value(std::string_view param) const { return value(find_param(*type, param)); }
+    Value value(std::size_t index) const;
+    Value value(std::string_view called) const { return value(find_param(*type, called)); }
+
+    MaskChoice mask() const { return MaskChoice::parse(std::get<std::string>(value("layer.mask"))); }
+    std::span<const std::optional<Value>> layer_values() const {
+        return std::span(values).subspan(type->params.size());
+    }
 
     /// The files that its parameters name.
     std::vector<std::string> files() const;
@@ -33,7 +40,7 @@ struct EffectSpec {
     std::shared_ptr<const EffectType> type;
     /// As -e takes it.
     std::string name;
-    /// One for each of the type's parameters: empty where it has not been set. An event that is set fires
+    /// One for each parameter, the layer's too: empty where it has not been set. An event that is set fires
     /// when the chain is loaded.
     std::vector<std::optional<Value>> values;
     bool enabled = true;
@@ -55,6 +62,9 @@ void check_chain_length(std::size_t effects);
 bool is_same_type(const EffectType& a, const EffectType& b);
 /// Whether they differ only in values and in what is enabled.
 bool has_same_effects(const ChainSpec& a, const ChainSpec& b);
+
+/// Throws a UsageError, with the nearest name, if the chain takes a second input that is not among these.
+void check_inputs(const ChainSpec& chain, std::span<const std::string> names);
 
 bool needs_audio(const ChainSpec& chain);
 

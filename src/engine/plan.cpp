@@ -55,12 +55,21 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, P
         if (std::exchange(step.device, device) != device)
             add(device == Device::gl ? Step::Kind::upload : Step::Kind::download);
     };
+    if (std::ranges::any_of(stages,
+                            [](const Stage& stage) { return stage.enabled && stage.layer->needs_source(); }))
+        add(Step::Kind::analyse);
     bool needed_rgb = false;
     for (; step.stage < stages.size(); ++step.stage) {
         const Stage& stage = stages[step.stage];
         if (!stage.enabled) continue;
         const bool needs_rgb = !stage.effect->takes(Layout::yuv444);
         needed_rgb |= needs_rgb;
+        const bool is_plain = stage.layer->is_plain(*stage.effect);
+        const FrameFormat before = step.format;
+        if (!is_plain) {
+            move_to(Device::cpu);
+            add(Step::Kind::mask);
+        }
         if (stage.prefilter) {
             if (stage.device == Device::cpu) move_to(Device::cpu);
             const bool stays_yuv = !needs_rgb || step.format.is_rgb() || options.recolor_on_gl;
@@ -78,6 +87,10 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, P
         move_to(stage.device);
         step.format = stage.effect->output_format(step.format);
         add(Step::Kind::render);
+        if (is_plain) continue;
+        move_to(Device::cpu);
+        step.format = stage.layer->output_format(before, step.format, *stage.effect);
+        add(Step::Kind::merge);
     }
     if (needed_rgb && options.yuv_out) {
         if (!options.recolor_on_gl) move_to(Device::cpu);
@@ -99,6 +112,11 @@ std::string describe(std::span<const Step> steps, std::span<const Stage> stages)
             case Step::Kind::convert: text += fmt::format("convert   on {}: {}\n", device, format); break;
             case Step::Kind::upload: text += fmt::format("upload    {}\n", format); break;
             case Step::Kind::download: text += fmt::format("download  {}\n", format); break;
+            case Step::Kind::analyse:
+            case Step::Kind::mask: break;
+            case Step::Kind::merge:
+                text += fmt::format("layer     {}: {}\n", stages[step.stage].layer->describe(), format);
+                break;
             case Step::Kind::prefilter:
                 if (const auto settings = stages[step.stage].prefilter_settings(); settings.light.amount > 0)
                     text += fmt::format("autolight on {}: {}\n", device, format);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "autolight/prefilter.hpp"
-#include "effect.hpp"
+#include "layer.hpp"
 
 namespace gobo {
 
@@ -35,6 +35,7 @@ struct Stage {
     std::unique_ptr<Effect> effect;
     /// If the type asks for one.
     std::unique_ptr<Prefilter> prefilter;
+    std::unique_ptr<Layer> layer;
     /// What the effect has now, what it has where nothing is set, and room for a change.
     Values values;
     Values defaults;
@@ -48,7 +49,9 @@ struct Stage {
 };
 
 struct Step {
-    enum class Kind { convert, upload, prefilter, render, download };
+    /// `analyse` reads the source for the layers' masks. `mask` and `merge` go around an effect that needs
+    /// them.
+    enum class Kind { convert, upload, prefilter, render, download, analyse, mask, merge };
 
     Kind kind;
     /// Where the frame is after this step, and in what format.

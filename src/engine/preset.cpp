@@ -95,7 +95,7 @@ private:
                     const EffectType* type = nullptr) const {
         for (const auto& [key, value] : table) {
             if (std::ranges::count(known, key.str()) > 0) continue;
-            if (type != nullptr && std::ranges::count(type->params, key.str(), &ParamSpec::name) > 0) {
+            if (type != nullptr && !error_from([&, name = key.str()] { find_param(*type, name); })) {
                 refuse(value, fmt::format("{} is a parameter; put it under [effect.params]", key.str()));
             }
             refuse(value, fmt::format("unknown key '{}'; {}", key.str(), suggest(key.str(), known)));
@@ -126,16 +126,24 @@ private:
         if (params == nullptr) return effect;
         if (!params->is_table())
             refuse(*params, "write [effect.params], with one bracket, above the parameters");
-        for (const auto& entry : *params->as_table()) {
+        read_params(*params->as_table(), "", effect);
+        return effect;
+    }
+
+    void read_params(const toml::table& params, const std::string& prefix, EffectSpec& effect) const {
+        for (const auto& entry : params) {
+            const std::string name = prefix + std::string(entry.first.str());
+            if (name + "." == layer_prefix && entry.second.is_table()) {
+                read_params(*entry.second.as_table(), name + ".", effect);
+                continue;
+            }
             at(entry.second, [&] {
-                if (entry.first == "enabled" &&
-                    std::ranges::count(type.params, "enabled", &ParamSpec::name) == 0)
+                if (name == "enabled" && std::ranges::count(effect.type->params, name, &ParamSpec::name) == 0)
                     fail("enabled is no parameter; put it above [effect.params]");
-                const std::size_t param = find_param(type, entry.first.str());
-                effect.values[param] = type.params[param].parse(text_of(entry.second, type.params[param]));
+                const std::size_t param = find_param(*effect.type, name);
+                effect.values[param] = effect.param(param).parse(text_of(entry.second, effect.param(param)));
             });
         }
-        return effect;
     }
 
     /// As it would be typed on the command line.

@@ -47,7 +47,7 @@ std::string format_effect(const EffectSpec& effect, const fs::path& folder) {
                                    effect.enabled ? "" : "enabled = false\n");
     const char* heading = "\n[effect.params]\n";
     for (std::size_t i = 0; i < effect.values.size(); ++i) {
-        const ParamSpec& spec = effect.type->params[i];
+        const ParamSpec& spec = effect.param(i);
         if (!effect.values[i]) continue;
         text += fmt::format("{}{} = {}\n", std::exchange(heading, ""), spec.name,
                             toml_of(spec, *effect.values[i], folder));
@@ -81,7 +81,8 @@ public:
     void set(std::size_t index, const std::string& param, const std::string& value) {
         const toml::table root = toml::parse(text_);
         const auto effect = root["effect"][index];
-        if (const toml::node* old = (param.empty() ? effect["enabled"] : effect["params"][param]).node())
+        if (const toml::node* old =
+                (param.empty() ? effect["enabled"] : effect["params"].at_path(param)).node())
             return replace(*old, value);
         if (param.empty())
             return insert_lines(line_after(*effect["name"].node()), "enabled = " + value + "\n");
@@ -146,10 +147,11 @@ bool compare(const ChainSpec& listed, const ChainSpec& chain, const fs::path& fo
     for (std::size_t i = 0; i < listed.size(); ++i) {
         if (name_from(folder, listed[i]) != name_from(folder, chain[i])) return false;
         if (listed[i].enabled != chain[i].enabled) differs(i, "", fmt::to_string(chain[i].enabled));
-        for (const ParamSpec& spec : chain[i].type->params) {
+        for (std::size_t param = 0; param < chain[i].values.size(); ++param) {
+            const ParamSpec& spec = chain[i].param(param);
             if (spec.type == ParamType::event) continue;
             const std::string value = toml_of(spec, chain[i].value(spec.name), folder);
-            if (value != toml_of(listed[i].type->params[find_param(*listed[i].type, spec.name)],
+            if (value != toml_of(listed[i].param(find_param(*listed[i].type, spec.name)),
                                  listed[i].value(spec.name), folder))
                 differs(i, spec.name, value);
         }

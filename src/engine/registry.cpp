@@ -36,12 +36,30 @@ std::shared_ptr<const EffectType> find_effect(const std::string& name) {
     return std::make_shared<EffectType>(shader_effect(read_shader(find_shader(name))));
 }
 
+std::size_t param_count(const EffectType& type) {
+    return type.params.size() + layer_params().size();
+}
+
+const ParamSpec& param_at(const EffectType& type, std::size_t index) {
+    if (index < type.params.size()) return type.params[index];
+    if (index >= param_count(type)) fail<UsageError>("{} has no parameter number {}", type.name, index);
+    index -= type.params.size();
+    const bool is_hidden = std::ranges::count(type.params, layer_params()[index].name, &ParamSpec::name) > 0;
+    return layer_params(is_hidden)[index];
+}
+
 std::size_t find_param(const EffectType& type, std::string_view name) {
     const auto found = std::ranges::find(type.params, name, &ParamSpec::name);
     if (found != type.params.end()) return found - type.params.begin();
-    std::vector<std::string> names;
-    std::ranges::transform(type.params, std::back_inserter(names), &ParamSpec::name);
-    fail<UsageError>("{} has no parameter '{}'; {}", type.name, name, suggest(name, names));
+    const std::span<const ParamSpec> layer = layer_params(name.starts_with(layer_prefix));
+    if (const auto ours = std::ranges::find(layer, name, &ParamSpec::name); ours != layer.end())
+        return type.params.size() + (ours - layer.begin());
+    std::vector<std::string> own;
+    std::ranges::transform(type.params, std::back_inserter(own), &ParamSpec::name);
+    std::vector<std::string> all = own;
+    std::ranges::transform(layer, std::back_inserter(all), &ParamSpec::name);
+    const bool is_slip = own.empty() || nearest_name(name, all) != nullptr;
+    fail<UsageError>("{} has no parameter '{}'; {}", type.name, name, suggest(name, is_slip ? all : own));
 }
 
 }  // namespace gobo

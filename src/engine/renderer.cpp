@@ -22,6 +22,15 @@ bool has_both_forms(const EffectType* type) {
     return type->make_cpu && type->make_gl;
 }
 
+/// Counts the time that `work` takes as the stage's.
+template <class Work>
+auto clocked(Stage& stage, Work work) {
+    const auto began = std::chrono::steady_clock::now();
+    auto result = work();
+    stage.clocked += std::chrono::steady_clock::now() - began;
+    return result;
+}
+
 void end_events(Stage& stage) {
     bool fired = false;
     for (std::size_t i = 0; i < stage.values.size(); ++i) {
@@ -63,6 +72,7 @@ void Renderer::apply(std::span<const ChainEdit> edits) {
 }
 
 void Renderer::load(const ChainSpec& chain) {
+    check_inputs(chain, options_.inputs);
     const bool same = has_same_effects(chain_, chain);
     std::vector<Stage> made = same ? std::vector<Stage>() : make_stages(chain);
     const auto is_kept = [&](std::size_t i) { return same || !made[i].effect; };
@@ -70,9 +80,8 @@ void Renderer::load(const ChainSpec& chain) {
         try {
             if (is_kept(i)) for_effect(chain[i], [&] { configure(i, chain[i]); });
         } catch (...) {
-            while (i-- > 0) {
-                if (is_kept(i)) error_from([&] { configure(i, chain_[i]); });
-            }
+            for (std::size_t done = 0; done <= i; ++done)
+                error_from([&] { is_kept(done) ? configure(done, chain_[done]) : void(); });
             throw;
         }
     }
@@ -82,6 +91,7 @@ void Renderer::load(const ChainSpec& chain) {
             if (!is_kept(i)) continue;
             made[i].effect = std::move(stages_[i].effect);
             made[i].prefilter = std::move(stages_[i].prefilter);
+            made[i].layer = std::move(stages_[i].layer);
             made[i].values = std::move(stages_[i].values);
         }
         stages_ = std::move(made);
@@ -121,8 +131,13 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
         }
         stage.next = stage.values;
         if (i >= stages_.size() || !is_same_type(*stages_[i].type, *stage.type) ||
-            stages_[i].device != stage.device)
-            for_effect(chain[i], [&] { make_effect(stage); });
+            stages_[i].device != stage.device) {
+            for_effect(chain[i], [&] {
+                stage.layer = std::make_unique<Layer>(host_);
+                stage.layer->configure(chain[i].layer_values());
+                make_effect(stage);
+            });
+        }
     }
     return stages;
 }
@@ -150,6 +165,7 @@ void Renderer::make_effect(Stage& stage) {
 
 void Renderer::configure(std::size_t index, const EffectSpec& effect) {
     Stage& stage = stages_[index];
+    if (stage.layer->configure(effect.layer_values())) planned_for_.reset();
     bool structural = false;
     for (std::size_t i = 0; i < stage.values.size(); ++i) {
         const ParamSpec& spec = stage.type->params[i];
@@ -189,7 +205,9 @@ bool Renderer::plan_holds(std::size_t index) const {
 }
 
 void Renderer::reset_memory() {
+    person_.forget();
     for (Stage& stage : stages_) {
+        stage.layer->forget();
         // If its font or palette has gone since it was read, that is no reason to stop drawing.
         if (stage.type->make_cpu) {
             error_from([&] { make_effect(stage); });
@@ -206,7 +224,22 @@ const Stage* Renderer::last_stage() const {
 }
 
 std::optional<Size> Renderer::cell_size() const {
-    return last_stage() != nullptr ? last_stage()->effect->cell_size() : std::nullopt;
+    const Stage* last = last_stage();
+    return last != nullptr && !last->layer->shows_mask() ? last->effect->cell_size() : std::nullopt;
+}
+
+bool Renderer::ends_on_gpu() const {
+    const Stage* last = last_stage();
+    return last != nullptr && last->device == Device::gl && last->layer->is_plain(*last->effect);
+}
+
+bool Renderer::starts_in_memory() const {
+    bool is_first = true;
+    return std::ranges::any_of(stages_, [&](const Stage& stage) {
+        if (!stage.enabled) return false;
+        const bool is_on_cpu = stage.device == Device::cpu || !stage.layer->is_plain(*stage.effect);
+        return (std::exchange(is_first, false) && is_on_cpu) || stage.layer->needs_source();
+    });
 }
 
 std::vector<Memory> Renderer::memories() const {
@@ -215,7 +248,8 @@ std::vector<Memory> Renderer::memories() const {
         if (!stage.enabled) return Memory::none;
         const bool prefilters = stage.prefilter && (stage.prefilter_settings().holds ||
                                                     stage.prefilter_settings().light.amount > 0);
-        return std::max(stage.effect->memory(), prefilters ? Memory::fades : Memory::none);
+        return std::max(stage.effect->memory(),
+                        prefilters || stage.layer->needs_person() ? Memory::fades : Memory::none);
     });
     return all;
 }
@@ -229,19 +263,24 @@ std::vector<Step> Renderer::plan_for(const FrameFormat& input) const {
                        .prefilter_on_gl = options_.backend == Backend::gl || options_.gpu_ends.input});
 }
 
-Frame Renderer::prefilter(const Step& step, const Frame& frame, const FrameContext& frame_context) {
-    Stage& stage = stages_[step.stage];
-    const auto began = std::chrono::steady_clock::now();
-    Frame output = (*stage.prefilter)(frame, step.device, stage.prefilter_settings(), frame_context.dt);
-    stage.clocked += std::chrono::steady_clock::now() - began;
-    return output;
-}
-
 Frame Renderer::convert(const Step& step, Frame frame) {
     if (step.device == Device::cpu)
         return reformat(frame, step.format, converted_[step.format.is_rgb() ? 0 : 1]);
     if (frame.format.is_rgb() != step.format.is_rgb()) return gpu_->recolor(frame, step.format);
     frame.format = step.format;
+    return frame;
+}
+
+Frame Renderer::analyse(const Frame& source) {
+    Frame frame = source;
+    bool has_looked = false;
+    for (Stage& stage : stages_) {
+        if (!stage.enabled) continue;
+        frame = clocked(stage, [&] {
+            if (stage.layer->needs_person() && !std::exchange(has_looked, true)) person_.update(source);
+            return stage.layer->read_source(source, frame);
+        });
+    }
     return frame;
 }
 
@@ -267,11 +306,11 @@ Frame Renderer::render(const Step& step, const Frame& frame, const FrameContext&
         const gl::Timer::Span span(*timer);
         return draw();
     }
-    const auto began = std::chrono::steady_clock::now();
-    Frame output = draw();
-    if (step.device == Device::gl) glFinish();
-    stage.clocked += std::chrono::steady_clock::now() - began;
-    return output;
+    return clocked(stage, [&] {
+        Frame output = draw();
+        if (step.device == Device::gl) glFinish();
+        return output;
+    });
 }
 
 Renderer::Pending Renderer::start(const Frame& frame, const FrameContext& frame_context, Needs needs) {
@@ -300,15 +339,36 @@ Renderer::Pending Renderer::run_steps(Frame frame, const FrameContext& frame_con
     Needs drawn = needs;
     drawn.pixels |= needs.texture;
     Pending download;
+    std::shared_ptr<const CellGrid> cells;
     for (const Step& step : steps_) {
+        // The steps after the last effect have none.
+        Stage* const stage = stages_.data() + step.stage;
         switch (step.kind) {
             case Step::Kind::convert: frame = convert(step, frame); break;
             case Step::Kind::upload:
                 if (!frame.texture || &step != &steps_.front()) frame = gpu_->upload(frame);
                 break;
-            case Step::Kind::prefilter: frame = prefilter(step, frame, now); break;
+            case Step::Kind::analyse: frame = analyse(frame); break;
+            case Step::Kind::mask:
+                now.mask =
+                    clocked(*stage, [&] { return stage->layer->begin(frame, now, person_, *stage->effect); });
+                break;
+            case Step::Kind::merge:
+                frame = clocked(*stage, [&] { return stage->layer->end(frame, *stage->effect); });
+                frame.cells = cells ? stage->layer->masked_cells(cells) : nullptr;
+                now.mask = nullptr;
+                break;
+            case Step::Kind::prefilter:
+                frame = clocked(*stage, [&] {
+                    return (*stage->prefilter)(frame, step.device, stage->prefilter_settings(), now.dt);
+                });
+                break;
             case Step::Kind::render:
-                frame = render(step, frame, now, &stages_[step.stage] == last_stage() ? drawn : Needs{});
+                frame = render(step, frame, now,
+                               stage != last_stage()                    ? Needs{}
+                               : stage->layer->is_plain(*stage->effect) ? drawn
+                                                                        : Needs{.cells = needs.cells});
+                cells = frame.cells;
                 break;
             case Step::Kind::download:
                 if (&step != &steps_.back()) {

@@ -21,6 +21,8 @@ struct RendererOptions {
     /// Every output would turn RGB into 4:2:0, so the chain does that to what a shader has drawn.
     bool yuv_out = false;
     GpuEnds gpu_ends;
+    /// The names of the second inputs that there are.
+    std::vector<std::string> inputs;
 };
 
 struct EffectTime {
@@ -52,7 +54,10 @@ public:
     void apply(std::span<const ChainEdit> edits);
     void apply(const ChainEdit& change) { apply({&change, 1}); }
 
-    /// Makes the kernel effects draw the next frame as if it were the first.
+    /// For the chains that are loaded from now on.
+    void set_inputs(std::vector<std::string> names) { options_.inputs = std::move(names); }
+
+    /// Makes the kernel effects and the masks draw the next frame as if it were the first.
     void reset_memory();
 
     const ChainSpec& chain() const { return chain_; }
@@ -66,7 +71,10 @@ public:
     std::vector<Memory> memories() const;
 
     /// Whether frames come back from the GPU, so that it pays to start the next before waiting for this one.
-    bool ends_on_gpu() const { return last_stage() != nullptr && last_stage()->device == Device::gl; }
+    bool ends_on_gpu() const;
+
+    /// Whether a frame that comes as a texture must have its planes too.
+    bool starts_in_memory() const;
 
     FrameFormat output_format(const FrameFormat& input) const;
     std::string explain(const FrameFormat& input) const;
@@ -83,8 +91,8 @@ private:
     Frame render(const Step& step, const Frame& frame, const FrameContext& frame_context, Needs needs);
 
     std::vector<Step> plan_for(const FrameFormat& input) const;
-    Frame prefilter(const Step& step, const Frame& frame, const FrameContext& frame_context);
     Frame convert(const Step& step, Frame frame);
+    Frame analyse(const Frame& source);
     std::vector<Stage> make_stages(const ChainSpec& chain);
     /// Moves every effect that has a CPU form there, for good, and says why.
     void give_up_compute(const std::string& cause);
@@ -103,6 +111,7 @@ private:
     /// Room for apply().
     ChainSpec edited_;
     std::vector<Stage> stages_;
+    PersonMask person_{host_};
 
     std::optional<Size> last_size_;
     std::optional<FrameFormat> planned_for_;

@@ -7,5 +7,5 @@ gobo_layer(isf
         isf_loops.cpp isf_patch.cpp isf_programs.cpp isf_text.cpp isf_uniforms.cpp
         glsl_names.cpp plain_shader.cpp shadertoy.cpp
     PUBLIC gobo_core
-    PRIVATE gobo_gl $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::muparser)
+    PRIVATE gobo_convert gobo_gl $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::muparser)
 gobo_embed(gobo_isf prelude.glsl premultiply.frag premultiply.vert shadertoy.glsl)

@@ -104,6 +104,8 @@ struct Document {
     /// Whether the renderer corrects the video's light first.
     bool autolight = false;
     std::optional<double> local_contrast;
+    /// The input that gives the side of its tiles, if it works in tiles.
+    std::string tile;
     /// The controls and the chosen images, in the header's order.
     std::vector<ParamSpec> params;
     std::vector<Control> controls;

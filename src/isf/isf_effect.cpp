@@ -32,6 +32,10 @@ public:
     void configure(const Values& values) override {
         images_.choose(values);
         uniforms_.configure(values);
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (document_->params[i].name == document_->tile)
+                tile_ = Size{std::get<int>(values[i]), std::get<int>(values[i])};
+        }
     }
 
     void adjust(const Values& values) override { uniforms_.configure(values); }
@@ -51,6 +55,8 @@ public:
     }
 
     bool takes(Layout layout) const override { return layout == Layout::rgb; }
+
+    std::optional<Size> tile_size() const override { return tile_; }
 
     FrameFormat output_format(const FrameFormat& input) const override {
         FrameFormat output = input;
@@ -75,7 +81,7 @@ public:
         const FrameFormat format = output_format(input.format);
         prepare(format.size);
         uniforms_.begin_frame(format.size, frame_context);
-        images_.begin_frame(input, frame_context.audio, canvas_);
+        images_.begin_frame(input, frame_context, canvas_);
         Texture result;
         for (std::size_t pass = 0; pass < programs_.size(); ++pass) {
             result = draw(pass, pass + 1 == programs_.size() && !format.alpha);
@@ -174,6 +180,7 @@ private:
     Uniforms uniforms_;
     gl::Canvas canvas_;
     bool leaves_gaps_;
+    std::optional<Size> tile_;
     std::vector<gl::Handle> samplers_;
     std::vector<int> triangles_;
 };

@@ -35,6 +35,11 @@ public:
         each(header.find("INPUTS"), "input",
              [&](const std::string& name, const Json& input) { read_input(name, Entry(input)); });
         choose_video();
+        document_.tile = header.text("GOBO_TILE");
+        if (!document_.tile.empty() && std::ranges::none_of(document_.params, [&](const ParamSpec& spec) {
+                return spec.name == document_.tile && spec.type == ParamType::integer && spec.min >= 1;
+            }))
+            fail("GOBO_TILE must name a long input whose MIN is 1 or more");
         if (header.flag("GOBO_AUTOLIGHT")) {
             document_.autolight = true;
             document_.local_contrast = header.number("GOBO_LOCAL_CONTRAST");
@@ -93,8 +98,10 @@ private:
             printable(input.text(input.find("DESCRIPTION") != nullptr ? "DESCRIPTION" : "LABEL"));
         if (type == "image") {
             add({name, Kind::chosen});
-            document_.params.push_back(
-                {.name = name, .type = ParamType::file, .help = help.empty() ? "A picture" : help});
+            document_.params.push_back({.name = name,
+                                        .type = ParamType::file,
+                                        .help = help.empty() ? "A picture" : help,
+                                        .takes_input = true});
         } else if (type == "audio" || type == "audiofft") {
             add({.name = name,
                  .kind = type == "audio" ? Kind::wave : Kind::spectrum,

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "audio_analysis.hpp"
+#include "convert.hpp"
 #include "fail.hpp"
 #include "gl_dialect.hpp"
 #include "premultiply_frag.hpp"
@@ -32,6 +33,16 @@ float peak_of(std::span<const float> values, std::size_t column, std::size_t col
                             [](float value) { return std::abs(value); });
 }
 
+/// An RGB picture. The texture is made, unless it has that size.
+void write_picture(const Image& image, const Frame& picture, Texture& texture) {
+    if (!texture || texture->size() != picture.format.size)
+        texture = std::make_shared<gl::Texture>(picture.format.size);
+    texture->write(picture.planes[0].data, GL_UNSIGNED_BYTE, static_cast<int>(picture.planes[0].stride / 4));
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
+        if (image.repeats) glTexParameteri(GL_TEXTURE_2D, axis, GL_REPEAT);
+    }
+}
+
 }  // namespace
 
 Images::Images(const Document& document, Host& host)
@@ -50,12 +61,8 @@ Texture Images::load(const Image& image, const std::string& path) const {
         const Bytes bytes = host_.asset(path);
         const Frame picture =
             at_origin("'" + path + "'", [&] { return host_.decode_picture(bytes, PictureUse::color); });
-        auto texture = std::make_shared<gl::Texture>(picture.format.size);
-        texture->write(picture.planes[0].data, GL_UNSIGNED_BYTE,
-                       static_cast<int>(picture.planes[0].stride / 4));
-        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
-            if (image.repeats) glTexParameteri(GL_TEXTURE_2D, axis, GL_REPEAT);
-        }
+        Texture texture;
+        write_picture(image, picture, texture);
         return texture;
     });
 }
@@ -68,7 +75,8 @@ void Images::choose(const Values& values) {
         Slot& slot = slots[image - document_.images.begin()];
         const auto& file = std::get<std::string>(values[param]);
         if (std::exchange(slot.file, file) == file) continue;
-        slot.texture = load(*image, file);
+        slot.texture = input_name(file) ? nullptr : load(*image, file);
+        slot.shown = {};
         slot.levels_are_of_file = false;
     }
     slots_ = std::move(slots);
@@ -169,11 +177,24 @@ void Images::premultiply(const gl::Texture& from, const gl::Texture& to, bool on
     canvas.draw_quad(to);
 }
 
-void Images::begin_frame(const Frame& video, const AudioAnalysis* audio, gl::Canvas& canvas) {
+void Images::show_input(const Image& image, Slot& slot, const Frame* picture) {
+    if (picture == nullptr) slot.texture.reset();
+    if (picture == nullptr || (slot.texture && slot.shown.is(*picture))) return;
+    const FrameFormat rgb{.size = picture->format.size, .alpha = picture->format.alpha};
+    write_picture(image, picture->format.is_rgb() ? *picture : reformat(*picture, rgb, as_rgb_),
+                  slot.texture);
+    slot.shown = FrameIdentity(*picture);
+    slot.levels_are_of_file = false;
+}
+
+void Images::begin_frame(const Frame& video, const FrameContext& frame_context, gl::Canvas& canvas) {
+    const AudioAnalysis* audio = frame_context.audio;
     static const AudioAnalysis silence{{{}}};
     video_ = video.texture;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Image& image = document_.images[i];
+        if (const auto name = input_name(slots_[i].file))
+            show_input(image, slots_[i], frame_context.input(*name));
         if (image.kind == Kind::video)
             slots_[i].texture = document_.premultiplied && video.format.alpha
                                     ? premultiplied(*video.texture, canvas)
@@ -196,7 +217,7 @@ void Images::end_frame() {
 
 const gl::Texture& Images::operator[](std::size_t image) const {
     if (slots_[image].texture) return *slots_[image].texture;
-    return document_.images[image].shows_video && video_ ? *video_ : blank_;
+    return document_.images[image].shows_video && slots_[image].file.empty() && video_ ? *video_ : blank_;
 }
 
 const gl::Texture& Images::for_channel(const Channel& channel, gl::Canvas& canvas) {

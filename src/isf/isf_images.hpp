@@ -27,7 +27,7 @@ public:
     bool needs_sizes(Size frame) const { return sized_for_ != frame; }
     void set_sizes(Size frame, const Variables& variables, gl::Canvas& canvas);
 
-    void begin_frame(const Frame& video, const AudioAnalysis* audio, gl::Canvas& canvas);
+    void begin_frame(const Frame& video, const FrameContext& frame_context, gl::Canvas& canvas);
 
     /// Lets go of all that does not persist, so that other effects can use those textures.
     void end_frame();
@@ -58,9 +58,12 @@ private:
         /// A copy with mipmaps, and whether it is of the picture from `file`.
         Texture levels;
         bool levels_are_of_file = false;
+        /// What the texture holds, where `file` names a second input.
+        FrameIdentity shown;
     };
 
     Texture load(const Image& image, const std::string& path) const;
+    void show_input(const Image& image, Slot& slot, const Frame* picture);
     Texture premultiplied(const gl::Texture& video, gl::Canvas& canvas);
     void premultiply(const gl::Texture& from, const gl::Texture& to, bool only_clear, gl::Canvas& canvas);
     void hear_as_shadertoy(Slot& slot, const AudioAnalysis& audio);
@@ -75,6 +78,7 @@ private:
     Texture premultiplied_;
     Texture video_;
     Size sized_for_;
+    FramePool as_rgb_;
     std::vector<gl::Vec4> texels_;
 };
 

@@ -81,7 +81,8 @@ void add_sampler(Document& document, const std::string& name) {
     document.params.push_back(
         {.name = name,
          .type = ParamType::file,
-         .help = has_video ? "A picture, which repeats" : "A picture, in the place of the video"});
+         .help = has_video ? "A picture, which repeats" : "A picture, in the place of the video",
+         .takes_input = true});
 }
 
 }  // namespace

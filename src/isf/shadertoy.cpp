@@ -19,10 +19,11 @@ void begin_shadertoy(Document& document) {
 std::size_t add_image(Document& document, const Image& image) {
     document.images.push_back(image);
     if (image.kind == Image::Kind::chosen) {
-        document.params.push_back({.name = image.name,
-                                   .type = ParamType::file,
-                                   .help = image.shows_video ? "A picture, in the place of the video"
-                                                             : "A picture, which repeats"});
+        document.params.push_back(
+            {.name = image.name,
+             .type = ParamType::file,
+             .help = image.shows_video ? "A picture, in the place of the video" : "A picture, which repeats",
+             .takes_input = true});
     }
     return document.images.size() - 1;
 }

@@ -54,6 +54,7 @@ void LiveSession::load(ChainSpec chain, Done done, LoadOptions options) {
 void LiveSession::start(FixedRun run) {
     commands_.post([this, run = std::move(run)] {
         run_ = run;
+        second_inputs_ = run.options.inputs;
         rate_ = run.info.rate;
         time_ = run.info.offset;
         clock_ = FrameClock(run.options.seed, rate_.frame_at(time_));
@@ -66,6 +67,13 @@ void LiveSession::start(FixedRun run) {
 
 void LiveSession::switch_source(SourceRequest request) {
     commands_.post([this, request = std::move(request)] { sources_.request(request); });
+}
+
+void LiveSession::set_second_inputs(SecondInputs inputs) {
+    commands_.post([this, inputs = std::move(inputs)] {
+        second_inputs_ = inputs;
+        stale_ = true;
+    });
 }
 
 void LiveSession::pause(bool paused) {
@@ -301,10 +309,14 @@ bool LiveSession::await_first_picture() {
 
 void LiveSession::begin_render(std::int64_t slot) {
     if (!has_chain_) return;
+    const std::shared_ptr<const InputFrames> inputs =
+        second_inputs_ && !idle_ ? second_inputs_(time_) : nullptr;
     // Held until the job is queued: see point().
     const std::scoped_lock lock(mutex_);
+    FrameContext context = clock_.next_live(time_, pointer_);
+    context.inputs = inputs;
     auto result = renderer_.render({.input = input_,
-                                    .context = clock_.next_live(time_, pointer_),
+                                    .context = context,
                                     .sinks = outputs_.begin_render(),
                                     .pts = rate_.time_of(slot),
                                     .fit_to_sink = run_ && fitted_sink(run_->sinks, run_->options) != nullptr,

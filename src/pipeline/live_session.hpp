@@ -86,6 +86,7 @@ public:
 
     void start(FixedRun run);
     void switch_source(SourceRequest request);
+    void set_second_inputs(SecondInputs inputs);
     void pause(bool paused);
     void point(std::optional<Pointer> pointer);
     void start_output(const std::string& name, SinkMaker make, OutputManager::Ended ended);
@@ -137,6 +138,7 @@ private:
     std::optional<Pointer> pointer_;
 
     std::optional<FixedRun> run_;
+    SecondInputs second_inputs_;
     bool ended_ = false;
     bool paused_ = false;
     /// Whether the source is closed for want of a reader, and when it is next to be.

@@ -130,7 +130,9 @@ private:
 
     FrameContext advance(const StreamInfo& info, const Frame& frame) {
         if (!clock_) clock_.emplace(options_.seed, info.rate.frame_at(info.offset));
-        return clock_->next(info.offset + frame.pts);
+        FrameContext context = clock_->next(info.offset + frame.pts);
+        if (options_.inputs) context.inputs = options_.inputs(context.pts);
+        return context;
     }
 
     Frame fit(const Frame& frame) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run_stats.hpp"
+#include "second_inputs.hpp"
 #include "sink.hpp"
 #include "source.hpp"
 
@@ -17,6 +18,8 @@ struct RunOptions {
     std::function<void(const std::string&)> explain;
     /// Called after each frame.
     std::function<void(const Progress&)> progress;
+    /// Empty if there are none.
+    SecondInputs inputs;
 };
 
 // What the sinks of a run ask of its renderer.

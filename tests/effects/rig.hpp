@@ -19,7 +19,7 @@ inline GlHost& host() {
 inline Values values_of(const EffectRequest& request) {
     const EffectSpec effect(request);
     Values values;
-    while (values.size() < effect.values.size()) values.push_back(effect.value(values.size()));
+    while (values.size() < effect.type->params.size()) values.push_back(effect.value(values.size()));
     return values;
 }
 

@@ -50,13 +50,13 @@ TEST(Plan, NeighboursOnTheGpuShareOneUploadAndOneDownload) {
 
 TEST(Plan, ShadersAndComputeEffectsShareOneUploadAndOneDownload) {
     GlHost host;
-    const Requests effects{{"sobel"}, {"blur"}, {"ascii"}, {"flag"}};
+    const Requests effects{{"sobel"}, {"lens"}, {"ascii"}, {"flag"}};
     EXPECT_EQ(Renderer(make_chain(effects), {.backend = Backend::gl, .yuv_out = true}, host).explain(video),
               "upload    64x48 yuv420 bt709 limited\n"
               "autolight on gl: 64x48 yuv420 bt709 limited\n"
               "effect    sobel on gl: 64x48 yuv420 bt709 limited\n"
               "convert   on gl: 64x48 rgb\n"
-              "effect    blur on gl: 64x48 rgb\n"
+              "effect    lens on gl: 64x48 rgb\n"
               "effect    ascii on gl: 64x48 rgb\n"
               "effect    flag on gl: 64x48 rgb\n"
               "convert   on gl: 64x48 yuv420 bt709 limited\n"

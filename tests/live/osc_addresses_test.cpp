@@ -16,6 +16,7 @@ std::vector<Params> settings_for(const std::string& effect, const TempDir& folde
     if (effect == "ascii") return {{}, {{"color", "mono"}}};
     if (effect == "edges") return {{}, {{"lines", "on"}}};
     if (effect == "dither") return {{}, {{"palette", "pico-8"}}};
+    if (effect == "overlay") return {{{"size", "0.5"}}, {{"source", "@b"}}};
     if (effect != "skin") return {{}};
     write_file(folder / "flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
     return {{{"lightmap", "64"}, {"input", "none"}},
@@ -47,8 +48,9 @@ protected:
         renderer->reset_memory();
         const auto pointer = [&](double x) { return points ? std::optional(Pointer{x, 0.3}) : std::nullopt; };
         renderer->start(scene, {.pts = std::chrono::milliseconds(600), .pointer = pointer(0.1)})();
-        Frame second =
-            renderer->start(lighter, {.pts = std::chrono::milliseconds(700), .pointer = pointer(0.8)})();
+        const auto inputs = std::make_shared<InputFrames>(InputFrames{{"b", square}});
+        Frame second = renderer->start(
+            lighter, {.pts = std::chrono::milliseconds(700), .pointer = pointer(0.8), .inputs = inputs})();
         // A new speed counts from the last frame's time.
         renderer->start(scene, {})();
         return second;
@@ -60,7 +62,7 @@ protected:
         const std::string port = free_port(SOCK_DGRAM);
         const Warn warn = [](const std::string& line) { ADD_FAILURE() << line; };
         control.listen("127.0.0.1", std::stoi(port), warn);
-        if (!renderer) renderer.emplace(control.chain(), RendererOptions{}, host);
+        if (!renderer) renderer.emplace(control.chain(), RendererOptions{.inputs = {"b"}}, host);
         renderer->load(control.chain());
         const Frame before = picture(param == "pointer");
         EXPECT_EQ(max_difference(picture(param == "pointer"), before), 0) << "it changes by itself";
@@ -84,6 +86,7 @@ protected:
     std::optional<Renderer> renderer;
     Dice dice{1};
     Frame scene = random_scene(dice, {.size = {160, 96}});
+    Frame square = random_scene(dice, {.size = {64, 64}});
     Frame lighter = painted(scene.format, [this](int x, int y) {
         const Rgba color = color_at(scene, x, y);
         return Rgba{color.r, static_cast<std::uint8_t>(std::min(color.g + 3 + x / 16, 255)), color.b};
@@ -98,6 +101,13 @@ TEST_P(Released, EveryOscAddressChangesThePicture) {
     };
     for (const ParamSpec& spec : find_effect(GetParam())->params) {
         if (spec.type != gobo::ParamType::file) expect_change(settings_for(GetParam(), folder), spec);
+    }
+    if (GetParam() == "blur") {
+        EXPECT_TRUE(changes_picture({}, "layer.mask", {{"s", "ellipse"}}));
+        for (const ParamSpec& spec : layer_params()) {
+            if (spec.name != "mask" && spec.name != "pinned")
+                expect_change({{{"mask", "ellipse"}}, {{"mask", "bright"}}, {{"mask", "key:00ffff"}}}, spec);
+        }
     }
     // By default, adjust leaves the picture as it is.
     expect_change({GetParam() == "adjust" ? Params{{"contrast", "2"}} : settings_for(GetParam(), folder)[0]},

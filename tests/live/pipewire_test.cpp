@@ -126,6 +126,14 @@ TEST_F(Pipewire, ASlowReaderDoesNotSlowAnother) {
     const Running quick = launch(reader + "filesink sync=false location=quick.raw");
     ASSERT_EVENTUALLY(frames_in("quick.raw") >= 60);
     EXPECT_LT(frames_in("slow.raw"), 20);
+
+    // What a killed reader held is never given back.
+    slow->signal(SIGKILL);
+    const Running next =
+        launch(reader + "identity sleep-time=3000000 ! filesink buffer-mode=2 location=next.raw");
+    ASSERT_EVENTUALLY(frames_in("next.raw") > 0);
+    const auto before = frames_in("quick.raw");
+    ASSERT_EVENTUALLY(frames_in("quick.raw") >= before + 60);
 }
 
 /// The real portal, with a node of Gobo's in the place of a compositor's.

@@ -24,7 +24,7 @@ inline void set(Renderer& renderer, std::size_t index, const std::string& name, 
 inline std::map<std::string, std::string> params_of(const EffectSpec& effect) {
     std::map<std::string, std::string> params;
     for (std::size_t i = 0; i < effect.values.size(); ++i) {
-        const ParamSpec& spec = effect.type->params[i];
+        const ParamSpec& spec = effect.param(i);
         if (effect.values[i]) params[spec.name] = spec.format(*effect.values[i]);
     }
     return params;

@@ -1,4 +1,4 @@
-import type { Effect, Gobo, Params } from "gobo";
+import type { Effect, Gobo, ParamInfo, Params } from "gobo";
 import { control } from "./controls.js";
 import { attempt, byId, make } from "./page.js";
 
@@ -68,16 +68,36 @@ export class ChainPanel {
       button("↓", `Move ${effect.name} later`, move(index + 1), index === count - 1),
       button("×", `Remove ${effect.name}`, () => this.#edit(index, (chain) => chain.splice(index, 1))),
     );
-    const rows = params.map((param) =>
+    const values = effect.params as Params;
+    const row = (param: ParamInfo) =>
       control(param, {
-        value: (effect.params as Params)[param.name] ?? param.default,
+        value: values[param.name] ?? param.default,
         set: (value) => {
           gobo.set(index, { [param.name]: value });
+          showMask();
           this.onchange?.();
         },
         addFiles: (files) => this.addFiles(files),
-      }),
-    );
-    return make("li", {}, title, make("p", { className: "hint" }, description), ...rows);
+      });
+    const ours = (name: string) => (params.some((own) => own.name === name) ? `layer.${name}` : name);
+    const layer = make("details", {}, make("summary", {}, "Mix, blend and mask"));
+    layer.ontoggle = () => {
+      const rows = layer.open ? gobo.layerParams.map((param) => row({ ...param, name: ours(param.name) })) : [];
+      layer.replaceChildren(...[...layer.children].slice(0, 1), ...rows);
+    };
+
+    const masks = Object.entries({ none: "Everything", person: "Me", background: "Background" });
+    const choices = masks.map(([mask, text]) => {
+      const params = () => ({ ...gobo.chain[index]?.params, [ours("mask")]: mask, [ours("mask_invert")]: undefined });
+      const onclick = () => this.#edit(index, (chain) => Object.assign(chain[index] ?? {}, { params: params() }));
+      return make("button", { onclick, value: mask }, text);
+    });
+    const showMask = () => {
+      Object.assign(values, gobo.chain[index]?.params);
+      for (const choice of choices) choice.ariaPressed = String(choice.value === (values[ours("mask")] ?? "none"));
+    };
+    showMask();
+    const applyTo = make("div", { className: "apply-to", role: "group", ariaLabel: "Apply to" }, "Apply to", ...choices);
+    return make("li", {}, title, make("p", { className: "hint" }, description), ...params.map(row), applyTo, layer);
   }
 }

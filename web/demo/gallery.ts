@@ -14,20 +14,24 @@ export class Gallery {
     panel: ChainPanel,
   ) {
     for (const { name, description } of gobo.effects) {
-      const effect = { name } as Effect;
+      // Over the whole picture, these two would show nothing.
+      const effect = (name === "erase" || name === "overlay" ? { name, params: { mask: "background" } } : { name }) as Effect;
       // A tile is too small to need the whole lightmap.
       const pictured: Effect = name === "skin" ? { name, params: { lightmap: 192 } } : effect;
       const pick = this.#tile(name, description, (painter) => {
         painter.setChain([pictured]);
       });
       const stack = make("button", { className: "stack", ariaLabel: `Add ${name} to the chain` }, "+");
-      const use = (before: Effect[]) =>
+      pick.onclick = () =>
         attempt(() => {
-          panel.setChain([...before, effect]);
-          if (before.length > 0) panel.showLast();
+          gobo.switchLook([effect]);
+          panel.show();
         });
-      pick.onclick = () => use([]);
-      stack.onclick = () => use(gobo.chain);
+      stack.onclick = () =>
+        attempt(() => {
+          panel.setChain([...gobo.chain, effect]);
+          panel.showLast();
+        });
       this.#picks.set(name, pick);
       byId("effects", HTMLElement).append(make("li", {}, pick, stack));
     }
@@ -37,7 +41,7 @@ export class Gallery {
       });
       pick.onclick = () =>
         attempt(() => {
-          gobo.loadPreset(name);
+          gobo.switchLook(name);
           panel.show();
         });
       byId("presets", HTMLElement).append(make("li", {}, pick));
@@ -52,7 +56,9 @@ export class Gallery {
 
   /** One tile at a time, so that the video goes on meanwhile. */
   async paint(): Promise<void> {
-    const painter = await Gobo.create(make("canvas"));
+    // The demo scene has nobody in it, so the tiles go without the model.
+    const painter = await Gobo.create(make("canvas"), { personModel: "data:," });
+    painter.onwarning = () => undefined;
     try {
       for (const { canvas, load } of this.#pictures) {
         await new Promise(requestAnimationFrame);

@@ -4,6 +4,7 @@
 #include "fail.hpp"
 #include "frame_clock.hpp"
 #include "migration.hpp"
+#include "pinned.hpp"
 #include "points.hpp"
 #include "preset.hpp"
 #include "shader_files.hpp"
@@ -13,8 +14,7 @@ namespace gobo::web {
 namespace {
 
 struct State {
-    Pictures pictures;
-    std::vector<std::string> warnings;
+    WebHost::Kept kept;
     ChainSpec chain;
     FrameClock clock;
     /// Empty while the page has no context.
@@ -37,6 +37,16 @@ Size size_in(const Json& request) {
     return {static_cast<int>(side("width")), static_cast<int>(side("height"))};
 }
 
+/// The page has checked these.
+Framing framing_in(const Json& request) {
+    Framing framing{.zoom = request.at("zoom").get<double>(),
+                    .fit = request.at("fit").get<Framing::Fit>(),
+                    .follows = request.at("follow").get<bool>()};
+    if (const Json& crop = request.at("crop"); !crop.is_null())
+        framing.crop = {size_in(crop), std::array{crop.at("x").get<int>(), crop.at("y").get<int>()}};
+    return framing;
+}
+
 FrameContext next_frame(FrameClock& clock, const Json& request) {
     std::optional<Pointer> pointer;
     if (const Json& at = request.at("pointer"); !at.is_null())
@@ -53,6 +63,7 @@ Json region(const void* start, std::size_t bytes) {
 /// While there is no context, names and values are only checked.
 Json edit_chain(State& state, const std::vector<ChainEdit>& edits) {
     ChainSpec next = edited(state.chain, edits);
+    check_inputs(next, state.kept.input_names());
     if (state.host) state.host->renderer().load(next);
     clear_events(next);
     state.chain = std::move(next);
@@ -69,6 +80,7 @@ Json describe_effect(const EffectType& type) {
 Json list_builtins() {
     Json all;
     for (const EffectType& type : builtin_effects()) all["effects"].push_back(describe_effect(type));
+    all["layerParams"] = layer_params_to_json();
     for (const BuiltinPreset& preset : builtin_presets()) {
         Json& listed = all["presets"].emplace_back();
         listed["name"] = preset.name;
@@ -86,7 +98,7 @@ Json load_shader(State& state, const std::string& name) {
 
 Json list_pictures(State& state, const std::string& file) {
     BasicHost files;
-    state.listed = state.pictures.list(file, files);
+    state.listed = state.kept.pictures.list(file, files);
     Json regions = Json::array();
     for (const Bytes& bytes : state.listed) regions.push_back(region(bytes.data(), bytes.size()));
     return regions;
@@ -115,10 +127,16 @@ Json answer_on_gl(State& state, WebHost& host, std::string_view call, const Json
         return times;
     }
     if (call == "render") {
-        host.render({size_in(request), request.at("nearest").get<bool>(), request.at("mirror").get<bool>()},
-                    next_frame(state.clock, request));
+        FrameContext context = next_frame(state.clock, request);
+        context.inputs = state.kept.inputs;
+        host.render({size_in(request), request.at("nearest").get<bool>(), request.at("mirror").get<bool>(),
+                     framing_in(request)},
+                    context);
     } else if (call == "receiveDemo") {
         host.receive_demo(size_in(request), from_seconds(request.at("time").get<double>()));
+    } else if (call == "keepInput") {
+        (*state.kept.inputs)[text_in(request, "name")] = host.take();
+        host.renderer().set_inputs(state.kept.input_names());
     } else if (call == "present") {
         host.present();
     } else if (call == "rebuild") {
@@ -127,8 +145,8 @@ Json answer_on_gl(State& state, WebHost& host, std::string_view call, const Json
         host.rebuild(chain);
         state.chain = std::move(chain);
     } else if (call == "keepPicture") {
-        state.pictures.keep(text_in(request, "name"), state.listed.at(request.at("index").get<std::size_t>()),
-                            host.take());
+        state.kept.pictures.keep(text_in(request, "name"),
+                                 state.listed.at(request.at("index").get<std::size_t>()), host.take());
     } else {
         fail("the engine has no call '{}'", call);
     }
@@ -148,16 +166,30 @@ Json answer(State& state, const Json& request) {
     }
     if (call == "loadPreset")
         return edit_chain(state, {edit::Replace{load_preset(text_in(request, "name"))}});
+    if (call == "switchLook") {
+        const Json& look = request.at("look");
+        ChainSpec next = look.is_string() ? load_preset(look.get<std::string>()) : chain_from_json(look);
+        return edit_chain(state, {edit::Replace{with_pinned(state.chain, std::move(next))}});
+    }
+    if (call == "needsPerson") {
+        return std::ranges::any_of(state.chain,
+                                   [](const EffectSpec& effect) { return effect.mask().is_of_person(); });
+    }
     if (call == "savePreset") return format_preset(state.chain, "preset.toml");
     if (call == "loadShader") return load_shader(state, text_in(request, "name"));
     if (call == "listPictures") return list_pictures(state, text_in(request, "name"));
     if (call == "scatter") return scatter_points(state, request);
     if (call == "dropListed") {
         state.listed.clear();
+    } else if (call == "takeModel") {
+        // Effects keep pointers into it, so it is given once.
+        Bytes model = BasicHost().asset(text_in(request, "name"));
+        const vision::Network check(model, {vision::Network::multiple, vision::Network::multiple});
+        state.kept.person_model = std::move(model);
     } else if (call == "forget") {
-        state.pictures.forget(text_in(request, "name"));
+        state.kept.pictures.forget(text_in(request, "name"));
     } else if (call == "open") {
-        state.host.emplace(state.pictures, state.warnings);
+        state.host.emplace(state.kept);
     } else if (call == "close") {
         state.host.reset();
     } else if (state.host) {
@@ -186,7 +218,7 @@ extern "C" const char* gobo_call(const char* request) {
         reply["error"] = error.what();
         reply["usage"] = dynamic_cast<const gobo::UsageError*>(&error) != nullptr;
     }
-    reply["warnings"] = std::exchange(state.warnings, {});
+    reply["warnings"] = std::exchange(state.kept.warnings, {});
     state.reply = gobo::json_text(reply);
     return state.reply.c_str();
 }

@@ -7,14 +7,21 @@
 
 namespace gobo::web {
 
-WebHost::WebHost(const Pictures& pictures, std::vector<std::string>& warnings)
-    : pictures_(pictures), warnings_(warnings) {
+std::vector<std::string> WebHost::Kept::input_names() const {
+    std::vector<std::string> names;
+    for (const auto& [name, picture] : *inputs) names.push_back(name);
+    return names;
+}
+
+WebHost::WebHost(Kept& kept) : kept_(kept) {
     rebuild({});
 }
 
 void WebHost::rebuild(const ChainSpec& chain) {
     renderer_ = std::make_unique<Renderer>(
-        chain, RendererOptions{.backend = Backend::cpu, .gpu_ends = {.input = true}}, *this);
+        chain,
+        RendererOptions{.backend = Backend::cpu, .gpu_ends = {.input = true}, .inputs = kept_.input_names()},
+        *this);
 }
 
 GLuint WebHost::receive(Size size, bool alpha) {
@@ -50,16 +57,27 @@ Frame WebHost::on_both_devices(Frame frame) {
     return both;
 }
 
+Frame WebHost::framed(const Frame& frame, const Fit& fit) {
+    Framing framing = fit.framing;
+    framing.follows &= !kept_.person_model.empty();
+    if (framer_is_for_ != std::pair(framing, fit.nearest))
+        framer_.emplace(framing, fit.nearest, kept_.person_model);
+    framer_is_for_.emplace(framing, fit.nearest);
+    return on_both_devices((*framer_)(frame, fit.size));
+}
+
 void WebHost::render(const Fit& fit, const FrameContext& frame_context) {
     Frame frame = std::exchange(input_, {});
-    if (fit.mirror || fit.size != frame.format.size) {
-        Frame scaled = context_.textures().make({.size = fit.size, .alpha = frame.format.alpha});
+    const bool is_framed = fit.framing != Framing{};
+    if (const Size size = is_framed ? frame.format.size : fit.size; fit.mirror || size != frame.format.size) {
+        Frame scaled = context_.textures().make({.size = size, .alpha = frame.format.alpha});
         canvas_.copy(*frame.texture, *scaled.texture, fit.nearest, fit.mirror);
         frame = std::move(scaled);
     }
-    const auto stages = renderer_->stages();
-    const auto first = std::ranges::find_if(stages, [](const Stage& stage) { return stage.enabled; });
-    if (first != stages.end() && first->device == Device::cpu) frame = on_both_devices(frame);
+    if (is_framed) frame = on_both_devices(frame);
+    frame.pts = frame_context.pts;
+    if (is_framed) frame = framed(frame, fit);
+    if (renderer_->starts_in_memory()) frame = on_both_devices(frame);
     frame.pts = frame_context.pts;
     // So that a chain of shaders never reads pixels.
     result_ = renderer_->start(frame, frame_context, {.pixels = false, .texture = true})();

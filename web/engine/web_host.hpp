@@ -1,6 +1,7 @@
 #pragma once
 
 #include "basic_host.hpp"
+#include "framer.hpp"
 #include "gl_canvas.hpp"
 #include "gl_transfer.hpp"
 #include "pictures.hpp"
@@ -16,10 +17,22 @@ public:
         Size size;
         bool nearest = false;
         bool mirror = false;
+        Framing framing;
     };
 
-    /// Both must outlive it.
-    WebHost(const Pictures& pictures, std::vector<std::string>& warnings);
+    /// What outlasts a context.
+    struct Kept {
+        Pictures pictures;
+        std::vector<std::string> warnings;
+        /// Empty until the page has fetched it.
+        Bytes person_model;
+        std::shared_ptr<InputFrames> inputs = std::make_shared<InputFrames>();
+
+        std::vector<std::string> input_names() const;
+    };
+
+    /// `kept` must outlive it.
+    explicit WebHost(Kept& kept);
 
     Renderer& renderer() { return *renderer_; }
 
@@ -41,14 +54,17 @@ public:
     const Frame& result();
 
     gl::Context& gl() override { return context_; }
-    void warn(const std::string& message) override { warnings_.push_back(message); }
-    Frame decode_picture(const Bytes& bytes, PictureUse /*use*/) override { return pictures_.find(bytes); }
+    void warn(const std::string& message) override { kept_.warnings.push_back(message); }
+    std::span<const std::uint8_t> person_model() override { return kept_.person_model; }
+    Frame decode_picture(const Bytes& bytes, PictureUse /*use*/) override {
+        return kept_.pictures.find(bytes);
+    }
 
 private:
     Frame on_both_devices(Frame frame);
+    Frame framed(const Frame& frame, const Fit& fit);
 
-    const Pictures& pictures_;
-    std::vector<std::string>& warnings_;
+    Kept& kept_;
     gl::Context context_{nullptr};
     gl::Uploader upload_{context_};
     gl::Downloader download_;
@@ -57,6 +73,8 @@ private:
     gl::TexturePool inputs_;
     FramePool scenes_;
     std::unique_ptr<Renderer> renderer_;
+    std::optional<std::pair<Framing, bool>> framer_is_for_;
+    std::optional<vision::Framer> framer_;
     Frame backdrop_;
     Frame input_;
     Frame result_;

@@ -1,7 +1,8 @@
 import { check, isFlag, isRecord } from "./checks.js";
 import { GoboError, UsageError } from "./errors.js";
 import createModule, { type Module } from "./gobo-engine.js";
-import type { Effect, EffectInfo, Params, Pointer, PresetInfo, Size } from "./types.js";
+import type { Framed } from "./framing.js";
+import type { Effect, EffectInfo, ParamInfo, Params, Pointer, PresetInfo, Size } from "./types.js";
 
 interface Request {
   name: string;
@@ -21,13 +22,16 @@ type Region = [address: number, bytes: number];
 
 /** What web/engine/calls.cpp answers. */
 interface Calls {
-  builtins(): { effects: EffectInfo[]; presets: PresetInfo[] };
+  builtins(): { effects: EffectInfo[]; presets: PresetInfo[]; layerParams: ParamInfo[] };
   describe(request: { name: string }): EffectInfo;
   setChain(request: { chain: Request[] }): Effect[];
   upgradeChain(request: { chain: Request[] }): Effect[];
   chain(): Effect[];
   set(request: { index: number; params: Params }): Effect[];
   loadPreset(request: { name: string }): Effect[];
+  switchLook(request: { look: Request[] | string }): Effect[];
+  needsPerson(): boolean;
+  takeModel(request: { name: string }): null;
   savePreset(): string;
   loadShader(request: { name: string }): EffectInfo;
   listPictures(request: { name: string }): Region[];
@@ -41,7 +45,8 @@ interface Calls {
   receive(request: Size & { alpha: boolean }): number;
   receiveDemo(request: Size & { time: number }): null;
   keepPicture(request: { name: string; index: number }): null;
-  render(request: Size & FrameContext & { nearest: boolean; mirror: boolean }): null;
+  keepInput(request: { name: string }): null;
+  render(request: Size & FrameContext & Framed & { nearest: boolean; mirror: boolean }): null;
   present(): null;
   pixels(): [address: number, stride: number, width: number, height: number];
   times(): (number | null)[];
@@ -81,7 +86,8 @@ export function asRequests(chain: readonly Effect[]): Request[] {
 }
 
 /** The desktop's remedies that a page cannot follow, and the ones that it can. */
-const remedies: [desktop: string, page: string][] = [
+const remedies: [desktop: string | RegExp, page: string][] = [
+  [/--input \S+=SOURCE/, "setInput"],
   ["gobo effects lists", "gobo.effects lists"],
   ["--size", "size"],
   ["; try --backend cpu", ""],

@@ -3,15 +3,19 @@ import { asJson, asRequests, Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
 import { bytesOf, type Contents, Files, type FileSet, readAll } from "./files.js";
 import { follow, mayHaveAlpha, open, type Picture, sizeOf, type Source, timeOf } from "./sources.js";
+import { framed, type Framing } from "./framing.js";
+import { loadPersonModel } from "./person-model.js";
 import { GlCanvas } from "./gl-canvas.js";
-import type { Effect, EffectInfo, EffectName, Params, Pointer, PresetInfo, ShaderName, Size } from "./types.js";
+import type { Effect, EffectInfo, EffectName, ParamInfo, Params, Pointer, PresetInfo, ShaderName, Size } from "./types.js";
 
 export interface CreateOptions {
   /** Where gobo-engine.wasm is, if not beside the package's script. */
   wasm?: string | URL;
+  /** The same for gobo-person.bin, which is fetched when a mask or `follow` first needs it. */
+  personModel?: string | URL;
 }
 
-export interface StartOptions {
+export interface StartOptions extends Framing {
   /** Scales the picture before the chain. With one side, it keeps its shape. */
   size?: Partial<Size>;
   /** Makes `size` repeat or drop pixels, so that pixel art keeps its edges and colours. */
@@ -59,6 +63,8 @@ export class Gobo {
   /** Every built-in effect, with its parameters. */
   readonly effects: readonly EffectInfo[];
   readonly presets: readonly PresetInfo[];
+  /** The parameters that every effect has beside its own: mix, blend, mask and the mask's settings. */
+  readonly layerParams: readonly ParamInfo[];
 
   /** For the effects that follow it: `ripple`, `skin` and Shadertoy files. */
   get pointer(): Pointer | null {
@@ -89,10 +95,15 @@ export class Gobo {
   #run: Run | undefined;
   #outputs: MediaStream[] = [];
   #adding: Promise<unknown> = Promise.resolve();
+  #model: Promise<void> | undefined;
 
-  private constructor(engine: Engine, glCanvas: GlCanvas) {
+  private constructor(
+    engine: Engine,
+    glCanvas: GlCanvas,
+    private readonly modelUrl?: string | URL,
+  ) {
     this.#parts = { engine, glCanvas, files: new Files(engine, glCanvas) };
-    ({ effects: this.effects, presets: this.presets } = engine.call("builtins"));
+    ({ effects: this.effects, presets: this.presets, layerParams: this.layerParams } = engine.call("builtins"));
     engine.onwarning = (message) => {
       this.onwarning(message);
     };
@@ -109,11 +120,11 @@ export class Gobo {
   }
 
   /** The canvas takes the size of the picture; style it with CSS. */
-  static async create(canvas: HTMLCanvasElement, { wasm }: CreateOptions = {}): Promise<Gobo> {
+  static async create(canvas: HTMLCanvasElement, { wasm, personModel }: CreateOptions = {}): Promise<Gobo> {
     if (!(canvas instanceof HTMLCanvasElement)) throw new UsageError("Gobo.create needs a <canvas> element");
     const created = Promise.resolve(creating.get(canvas)).then(async () => {
       const engine = await Engine.load(wasm);
-      return new Gobo(engine, await GlCanvas.acquire(canvas, engine));
+      return new Gobo(engine, await GlCanvas.acquire(canvas, engine), personModel);
     });
     const nothing = () => undefined;
     creating.set(canvas, created.then(nothing, nothing));
@@ -128,6 +139,33 @@ export class Gobo {
   /** An effect that keeps its place keeps its memory of earlier frames. */
   setChain(chain: readonly Effect[]): void {
     this.#adopt(this.#use().engine.call("setChain", { chain: asRequests(chain) }));
+  }
+
+  /** As setChain, or loadPreset for a name, but the layers that are `pinned` stay. */
+  switchLook(look: readonly Effect[] | string): void {
+    const given = typeof look === "string" ? look : asRequests(look);
+    this.#adopt(this.#use().engine.call("switchLook", { look: given }));
+  }
+
+  /**
+   * Copies a picture, which effects and masks take as `@name` until the next one. Give the first before a chain names
+   * it. For a video, call it again for each frame, as in `onframe`.
+   */
+  setInput(name: string, picture: Exclude<Picture, "demo">): void {
+    const { engine, glCanvas } = this.#use();
+    check(isText(name) && /^[^./\\]+$/.test(name), "an input's name has no dot or slash");
+    const size = sizeOf(picture);
+    if (!glCanvas.isLive()) return;
+    glCanvas.upload(picture, size, mayHaveAlpha(picture));
+    engine.call("keepInput", { name });
+  }
+
+  /**
+   * Waits for the model, if the chain masks by the person. Until it has come, such an effect covers the whole picture.
+   * start() waits by itself; call this before render().
+   */
+  async ready(): Promise<void> {
+    await this.#model;
   }
 
   /**
@@ -218,6 +256,10 @@ export class Gobo {
     const stopper = (this.#opening = new AbortController());
     try {
       const picture = await open(source, stopper.signal);
+      if (options.follow) this.#needModel();
+      // Its failure has been told as a warning, and the effects cover everything.
+      if (this.#model) await this.#model.catch(() => undefined);
+      stopper.signal.throwIfAborted();
       this.render(picture, options);
       let now = timeOf(picture);
       stopper.signal.throwIfAborted();
@@ -260,24 +302,28 @@ export class Gobo {
     const { engine, glCanvas } = this.#use();
     const own = sizeOf(picture);
     check(isRecord(options), "options are an object, such as { mirror: true }");
-    const { size, alpha, nearest = false, mirror = false, seed = 0, time = timeOf(picture), ...others } = options;
+    const { size, alpha, nearest = false, mirror = false, seed = 0, time = timeOf(picture), ...rest } = options;
+    const { fit, crop, zoom, follow: follows, ...others } = rest;
     const [stray] = Object.keys(others);
     check(
       stray === undefined,
-      `unknown option '${stray ?? ""}'; there are size, nearest, mirror, alpha, seed and time`,
+      `unknown option '${stray ?? ""}'; there are size, fit, crop, zoom, follow, nearest, mirror, alpha, seed and time`,
     );
-    const wanted = scaled(own, size);
+    const framing = framed({ fit, crop, zoom, follow: follows });
+    const wanted = scaled(crop ?? own, size);
+    if (follows) this.#needModel();
     check([nearest, mirror, alpha].every(isFlag), "nearest, mirror and alpha are true or false");
     if (!Number.isSafeInteger(seed) || seed < 0) throw new UsageError("seed must be a whole number, from 0");
     if (!(Number.isFinite(time) && Math.abs(time) < 1e10)) throw new UsageError("time must be a number of seconds");
     if (!glCanvas.isLive()) return;
 
-    if (picture === "demo") engine.call("receiveDemo", { ...wanted, time });
+    const isFramed = framing.fit > 0 || framing.zoom > 1 || framing.follow || crop !== undefined;
+    if (picture === "demo") engine.call("receiveDemo", { ...(isFramed ? own : wanted), time });
     else glCanvas.upload(picture, own, alpha ?? mayHaveAlpha(picture));
     const held = this.#pointer;
     const pointer = held && { x: held.x || 0, y: held.y || 0, pressed: held.pressed ?? false };
     const live = (this.#run ?? this.#opening) !== undefined;
-    engine.call("render", { ...wanted, nearest, mirror, seed, time, pointer, live });
+    engine.call("render", { ...wanted, ...framing, nearest, mirror, seed, time, pointer, live });
     glCanvas.resize(wanted);
     engine.call("present");
     this.onframe?.(time);
@@ -334,7 +380,19 @@ export class Gobo {
 
   #adopt(chain: Effect[]): void {
     this.#chain = chain;
+    if (!this.#model && this.#use().engine.call("needsPerson")) this.#needModel();
     this.#run?.refresh();
+  }
+
+  #needModel(): void {
+    if (this.#model) return;
+    this.#model = loadPersonModel(this.#use().engine, this.modelUrl);
+    this.#model.then(
+      () => this.#run?.refresh(),
+      (error: unknown) => {
+        this.onwarning((error as Error).message);
+      },
+    );
   }
 
   /** For work that has no caller to throw to. */

@@ -1,4 +1,4 @@
-import type { EffectParams } from "./effects.js";
+import type { EffectParams, LayerParams } from "./effects.js";
 
 /** Hex, such as "ff8800" or "#ff8800cc". */
 export type Color = string;
@@ -16,7 +16,7 @@ export type ShaderName = `${string}.${"fs" | "frag" | "glsl" | "isf" | "json"}`;
 
 /** One effect of a chain. One that is not enabled is checked and keeps its place, but is passed by. */
 export type Effect =
-  | { [Name in EffectName]: { name: Name; params?: EffectParams[Name]; enabled?: boolean } }[EffectName]
+  | { [Name in EffectName]: { name: Name; params?: EffectParams[Name] & LayerParams; enabled?: boolean } }[EffectName]
   | { name: ShaderName; params?: Params; enabled?: boolean };
 
 export interface ParamInfo {

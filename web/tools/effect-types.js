@@ -10,7 +10,7 @@ const module = await createModule({
   instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(code, imports)),
 });
 const reply = module._gobo_call(module.stringToNewUTF8('{"call": "builtins"}'));
-const { effects } = JSON.parse(module.UTF8ToString(reply)).result;
+const { effects, layerParams } = JSON.parse(module.UTF8ToString(reply)).result;
 
 const plain = { bool: "boolean", event: "boolean", int: "number", float: "number", color: "Color", point: "Point" };
 
@@ -32,7 +32,7 @@ function field(param) {
 }
 
 function entry({ name, description, params }) {
-  const fields = params.length > 0 ? `{\n${params.map(field).join("")}  }` : "Record<string, never>";
+  const fields = params.length > 0 ? `{\n${params.map(field).join("")}  }` : "object";
   return `  ${comment(description)}\n  ${name}: ${fields};\n`;
 }
 
@@ -42,4 +42,8 @@ import type { Color, Point } from "./types.js";
 /** The parameters of each built-in effect. */
 export interface EffectParams {
 ${effects.map(entry).join("")}}
+
+/** Those that every effect has beside its own. */
+export interface LayerParams {
+${layerParams.map(field).join("").replace(/^ {2}/gm, "")}}
 `);

@@ -14,10 +14,12 @@ namespace {
 
 using ValuesByEffect = std::map<std::string, decltype(EffectRequest::params)>;
 
-/// For what does nothing by default.
+/// For what does nothing by default, or shows nothing.
 const ValuesByEffect& examples() {
     static const ValuesByEffect values{
-        {"adjust", {{"saturation", "0.35"}, {"contrast", "1.3"}, {"exposure", "0.7"}}}};
+        {"adjust", {{"saturation", "0.35"}, {"contrast", "1.3"}, {"exposure", "0.7"}}},
+        {"erase", {{"mask", "background"}}},
+        {"overlay", {{"mask", "background"}}}};
     return values;
 }
 
@@ -105,7 +107,8 @@ std::vector<const CatalogEntry*> Catalog::search(const std::string& query) const
 }
 
 std::vector<CatalogGroup> Catalog::groups() const {
-    std::vector<CatalogGroup> groups{{"Stylize"}, {"Retro"}, {"Presets"}, {"Color"}, {"Distortion"}, {"3D"}};
+    std::vector<CatalogGroup> groups{{"Stylize"},    {"Retro"},  {"Presets"}, {"Color"},
+                                     {"Distortion"}, {"Layers"}, {"3D"}};
     const auto own = std::ssize(groups);
     const auto key = [](const CatalogGroup& group) { return lower_case(group.name); };
     for (const CatalogEntry& entry : entries_) {

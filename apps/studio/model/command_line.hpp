@@ -4,6 +4,7 @@
 #include <string>
 
 #include "chain_spec.hpp"
+#include "framing.hpp"
 
 namespace gobo::studio {
 
@@ -14,6 +15,7 @@ struct SourceChoice {
     /// As --size.
     std::optional<Size> size;
     bool mirror = false;
+    Framing framing;
 
     bool operator==(const SourceChoice&) const = default;
 };

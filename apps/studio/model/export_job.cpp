@@ -34,6 +34,7 @@ bool ExportJob::is_over() const {
 void ExportJob::run() {
     const std::array outputs{Endpoint::of_file(request_.path)};
     check_no_clash(request_.input, outputs);
+    for (const auto& [name, second] : request_.second_inputs) check_no_clash(second, outputs);
     ChainInputs chain_inputs({outputs[0]});
     chain_inputs.add(request_.chain);
     NativeHost host(request_.warn, &chain_inputs);
@@ -43,7 +44,11 @@ void ExportJob::run() {
     const std::array sinks{make_sink(outputs[0],
                                      {.overwrite = request_.overwrite, .threads = options.threads}, {}, host,
                                      stop_, request_.warn)};
-    Renderer renderer(request_.chain, {.threads = options.threads, .yuv_out = sinks[0]->prefers_yuv()}, host);
+    Renderer renderer(request_.chain,
+                      {.threads = options.threads,
+                       .yuv_out = sinks[0]->prefers_yuv(),
+                       .inputs = input_names(request_.second_inputs)},
+                      host);
     chain_inputs.check();
     options.needs_audio = needs_audio(request_.chain);
     if (request_.input.is_generated()) options.duration = demo::length;
@@ -52,8 +57,11 @@ void ExportJob::run() {
         frames_ = progress.frames;
         if (progress.total) share_ = std::min(to_seconds(progress.done) / to_seconds(*progress.total), 1.0);
     };
-    const RunStats stats = render_offline(*source, renderer, sinks, host, stop_, {.progress = show_progress},
-                                          {.cancel = &cancelled_});
+    const SecondInputs inputs =
+        offline_inputs(make_second_inputs(request_.second_inputs, options, false, request_.warn), cancelled_);
+    const RunStats stats =
+        render_offline(*source, renderer, sinks, host, stop_, {.progress = show_progress, .inputs = inputs},
+                       {.cancel = &cancelled_});
     if (stats.failure) std::rethrow_exception(stats.failure);
     if (!stats.damage.empty())
         fail("{}; the {} frames that could be decoded are in '{}'", stats.damage, stats.frames_out,

@@ -14,6 +14,7 @@ class ExportJob {
 public:
     struct Request {
         Endpoint input;
+        std::map<std::string, Endpoint> second_inputs;
         SourceOptions source;
         ChainSpec chain;
         std::string path;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 
-#include "frame.hpp"
+#include "endpoints.hpp"
+#include "framing.hpp"
 #include "gobo/engine.hpp"
 #include "udp_socket.hpp"
 
@@ -17,6 +19,8 @@ struct Launch {
     std::optional<Address> osc;
     std::optional<Size> size;
     bool mirror = false;
+    Framing framing;
+    std::map<std::string, Endpoint> second_inputs;
     int threads = 1;
     /// If not the user's own.
     std::optional<std::filesystem::path> state_file;

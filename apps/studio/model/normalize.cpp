@@ -23,7 +23,7 @@ ChainSpec normalized(ChainSpec chain) {
             if (text != *effect.type->source) effect.type = std::make_shared<EffectType>(shader_effect(text));
         }
         for (std::size_t i = 0; i < effect.values.size(); ++i) {
-            const ParamSpec& spec = effect.type->params[i];
+            const ParamSpec& spec = effect.param(i);
             std::optional<Value>& value = effect.values[i];
             if (value && *value == spec.parse(spec.initial)) value.reset();
             auto* text = value ? std::get_if<std::string>(&*value) : nullptr;

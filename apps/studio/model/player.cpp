@@ -7,7 +7,11 @@
 namespace gobo::studio {
 
 SourceOptions Player::options_for(const SourceChoice& choice) const {
-    return {.size = choice.size, .mirror = choice.mirror, .needs_audio = true, .threads = threads_};
+    return {.size = choice.size,
+            .mirror = choice.mirror,
+            .needs_audio = true,
+            .threads = threads_,
+            .framing = choice.framing};
 }
 
 void Player::open(SourceChoice choice) {

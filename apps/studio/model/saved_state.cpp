@@ -34,6 +34,27 @@ Size size_in(const Json& pair, int least) {
     return {side(0), side(1)};
 }
 
+Framing framing_in(const Json& json) {
+    const auto* fit = std::ranges::find(Framing::fit_names, json.at("fit").get<std::string>());
+    if (fit == Framing::fit_names.end()) fail("there is no such fit");
+    Framing framing{.zoom = std::clamp(json.at("zoom").get<double>(), 1.0, Framing::most_zoom),
+                    .fit = static_cast<Framing::Fit>(fit - Framing::fit_names.begin()),
+                    .follows = json.at("follow")};
+    if (json.contains("crop")) framing.crop = {size_in(json["crop"], 1)};
+    if (json.contains("corner") && framing.crop)
+        framing.crop->corner = {size_in(json["corner"], 0).width, size_in(json["corner"], 0).height};
+    return framing;
+}
+
+Json framing_to_json(const Framing& framing) {
+    Json json{{"fit", Framing::fit_names.at(static_cast<int>(framing.fit))},
+              {"zoom", framing.zoom},
+              {"follow", framing.follows}};
+    if (framing.crop) json["crop"] = {framing.crop->size.width, framing.crop->size.height};
+    if (framing.crop && framing.crop->corner) json["corner"] = *framing.crop->corner;
+    return json;
+}
+
 SavedState state_in(const Json& json) {
     const auto version = json.at("version").get<double>();
     if (version > state_version)
@@ -44,6 +65,7 @@ SavedState state_in(const Json& json) {
     state.source = {.name = source.at("name"), .mirror = source.at("mirror")};
     if (const Json& size = source.at("size"); !size.is_null() && size_in(size, 0) != Size{})
         state.source.size = size_in(size, 0);
+    if (source.contains("framing")) state.source.framing = framing_in(source["framing"]);
     state.effects = effects_in(json.at("effects"), version);
     if (json.contains("earlier")) {
         for (const Json& chain : json.at("earlier")) state.earlier.push_back(effects_in(chain, version));
@@ -99,6 +121,7 @@ std::string format_state(const SavedState& state) {
         {"explorer", {{"kernels", state.kernels}, {"params", Json::parse(state.explorer_params)}}},
         {"window",
          {{"size", pair(state.window.size)}, {"zoom", state.window.zoom}, {"split", state.window.split}}}};
+    if (source.framing != Framing{}) json["source"]["framing"] = framing_to_json(source.framing);
     if (state.vcam_for_obs) json["vcam_for_obs"] = true;
     for (const std::string& chain : state.earlier) json["earlier"].push_back(Json::parse(chain));
     return json_text(json, 2) + "\n";

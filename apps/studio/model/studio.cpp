@@ -9,6 +9,7 @@
 #include "native_host.hpp"
 #include "normalize.hpp"
 #include "output_file.hpp"
+#include "pinned.hpp"
 #include "places.hpp"
 #include "preset.hpp"
 #include "sequence_pattern.hpp"
@@ -32,7 +33,9 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
           notices.add(Notice::Kind::warning, line);
       })] { return std::make_unique<NativeHost>(warn); }),
       state_file_(launch.state_file.value_or(default_state_file()), tasks_, notices),
-      session_(make_host_, {.threads = launch.threads}, [this] { tasks_.post([] {}); }),
+      second_inputs_(launch.second_inputs),
+      session_(make_host_, {.threads = launch.threads, .inputs = input_names(second_inputs_)},
+               [this] { tasks_.post([] {}); }),
       player(session_, tasks_, notices, launch.threads),
       chain(chain_from_json(Json::parse(SavedState().effects)), std::bind_front(&Studio::submit, this)),
       outputs(session_, tasks_, notices, make_host_, launch.threads),
@@ -46,11 +49,18 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
         for (const EffectRequest& effect : launch.effects)
             apply_edit(*asked, edit::Append{EffectSpec(effect)});
     }
+    if (asked) check_inputs(*asked, input_names(second_inputs_));
+    const Warn warn =
+        tasks_.deferred([this](const std::string& line) { notices.add(Notice::Kind::warning, line); });
+    if (!second_inputs_.empty()) {
+        static const StopFlag never = false;
+        input_host_ = make_host_();
+        session_.set_second_inputs(
+            live_inputs(make_second_inputs(second_inputs_, {.threads = launch.threads}, true, warn),
+                        *input_host_, never, warn));
+    }
     if (launch.osc) {
-        osc_.emplace(launch.osc->host, launch.osc->port, tasks_.deferred([this](const std::string& line) {
-            notices.add(Notice::Kind::warning, line);
-        }),
-                     [this] { tasks_.post([] {}); });
+        osc_.emplace(launch.osc->host, launch.osc->port, warn, [this] { tasks_.post([] {}); });
     }
     const SavedState saved = state_file_.read();
     window = saved.window;
@@ -96,6 +106,7 @@ void Studio::begin_source(const Launch& launch, SourceChoice source) {
     if (launch.input) source = {*launch.input};
     if (launch.size) source.size = launch.size;
     source.mirror |= launch.mirror;
+    if (launch.framing != Framing{}) source.framing = launch.framing;
     if (!launch.input) {
         std::error_code missing;
         const bool is_safe = source.name == "demo" || (fs::path(source.name).is_absolute() &&
@@ -214,7 +225,8 @@ void Studio::rescan() {
 
 void Studio::open_source(const std::string& name) {
     SourceChoice choice = player.choice();
-    choice.name = name;
+    // A crop is in one source's pixels.
+    if (std::exchange(choice.name, name) != name) choice.framing.crop.reset();
     player.open(choice);
     remembered_.reset();
 }
@@ -223,6 +235,14 @@ void Studio::open_remembered_source() {
     if (!remembered_) return;
     player.open(*remembered_);
     remembered_.reset();
+}
+
+void Studio::try_look(const CatalogEntry& entry) {
+    switch_look(trial_chain(entry));
+}
+
+void Studio::switch_look(ChainSpec look) {
+    chain.apply(edit::Replace{with_pinned(chain.spec(), normalized(std::move(look)))});
 }
 
 void Studio::add_effect(const CatalogEntry& entry) {
@@ -278,7 +298,7 @@ void Studio::adopt_preset(const std::string& name) {
 }
 
 void Studio::open_preset(const std::string& name) {
-    chain.apply(edit::Replace{load_preset(name)});
+    switch_look(load_preset(name));
     adopt_preset(name);
 }
 
@@ -298,12 +318,12 @@ std::optional<std::size_t> Studio::active_key() const {
 
 void Studio::recall(std::size_t key) {
     if (keys_.at(key).label.empty()) return;
-    chain.apply(edit::Replace{keys_.at(key).load()});
+    switch_look(keys_.at(key).load());
     recalled_.emplace(key, chain.spec());
 }
 
 void Studio::store(std::size_t key) {
-    keys_.at(key) = key_for(chain.spec());
+    keys_.at(key) = key_for(without_pinned(chain.spec()));
     recalled_.emplace(key, chain.spec());
     notices.add(Notice::Kind::news, fmt::format("Key {} now brings up {}", key + 1, keys_.at(key).label));
 }
@@ -324,6 +344,8 @@ std::string Studio::command() const {
     } else if (player.length() && source.name != "demo" && !live.empty()) {
         more = {"--loop"};
     }
+    for (const auto& [name, input] : second_inputs_)
+        more.insert(more.end(), {"--input", name + "=" + input.name});
     for (const std::string& name : live) {
         if (name == "vcam" && outputs.vcam_is_for_obs()) more.insert(more.end(), {"--matrix", "bt709"});
         more.insert(more.end(), {"-o", name});
@@ -332,7 +354,8 @@ std::string Studio::command() const {
 }
 
 bool Studio::can_export() const {
-    return player.playing() && can_seek(parse_input(player.playing()->name));
+    return player.playing() && can_seek(parse_input(player.playing()->name)) &&
+           std::ranges::all_of(second_inputs_, [](const auto& named) { return can_seek(named.second); });
 }
 
 bool Studio::is_sequence_taken(const std::string& path) {
@@ -345,7 +368,7 @@ void Studio::start_export(const std::string& path, bool replace_sequence) {
     const SourceChoice& source = *player.playing();
     if (!replace_sequence && is_sequence_taken(path))
         fail("files of the sequence '{}' exist; choose another name", path);
-    outputs.start_export({parse_input(source.name), player.options_for(source), chain.spec(),
+    outputs.start_export({parse_input(source.name), second_inputs_, player.options_for(source), chain.spec(),
                           absolute_path(path), replace_sequence || fs::exists(path)});
 }
 

@@ -49,8 +49,9 @@ public:
 
     // Effects
 
-    /// Puts it in the place of the whole chain, as its thumbnail shows it. Undo brings the chain back.
-    void try_look(const CatalogEntry& entry) { chain.apply(edit::Replace{trial_chain(entry)}); }
+    /// Puts it in the place of all but the pinned layers, as its thumbnail shows it. Undo brings the chain
+    /// back.
+    void try_look(const CatalogEntry& entry);
     void add_effect(const CatalogEntry& entry);
     /// Sets these on the last effect of this name, which is added if there is none.
     void apply_to(const std::string& effect, const std::vector<std::pair<std::string, Value>>& params);
@@ -90,6 +91,7 @@ private:
     void begin_chain(const SavedState& saved, const std::optional<ChainSpec>& asked);
     void begin_source(const Launch& launch, SourceChoice source);
     void submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture);
+    void switch_look(ChainSpec look);
     void watch_shaders();
     void adopt_preset(const std::string& name);
     SavedState state() const;
@@ -104,6 +106,8 @@ public:
 private:
     HostMaker make_host_;
     StateFile state_file_;
+    std::map<std::string, Endpoint> second_inputs_;
+    std::unique_ptr<Host> input_host_;
     LiveSession session_;
 
 public:

@@ -31,6 +31,9 @@ void draw_menu(Ui& ui, const EffectSpec& effect, std::size_t index) {
     offer("Move up", index > 0, [&] { chain.apply(edit::Move{effect.id, index - 1}); });
     offer("Move down", index + 1 < chain.spec().size(),
           [&] { chain.apply(edit::Move{effect.id, index + 1}); });
+    const bool is_pinned = std::get<bool>(effect.value("layer.pinned"));
+    offer(is_pinned ? "Unpin" : "Pin, to outlast looks", true,
+          [&] { chain.apply(parse_edit(effect, "layer.pinned", is_pinned ? "off" : "on")); });
     offer("Reset every control",
           std::ranges::count(effect.values, std::optional<Value>()) < std::ssize(effect.values),
           [&] { chain.apply(edit::Reset{effect.id}); });
@@ -55,7 +58,7 @@ void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index, float whol
     draw_text(area, effect.type->name, effect.enabled ? color::text : color::faint, Face::bold);
 
     ImGui::SameLine(0, 0);
-    if (icon_button(icon::more, "Move or reset")) ImGui::OpenPopup("menu");
+    if (icon_button(icon::more, "Move, pin or reset")) ImGui::OpenPopup("menu");
     draw_menu(ui, effect, index);
     ImGui::SameLine(0, 0);
     if (icon_button(icon::close, "Remove")) ui.act([&] { chain.apply(edit::Remove{effect.id}); });
@@ -65,17 +68,55 @@ void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index, float whol
     tip(effect.enabled ? "Bypass" : "Bypassed");
 }
 
+void draw_param(Ui& ui, const EffectSpec& effect, std::size_t index, float width) {
+    const auto set = [&chain = ui.studio.chain, id = effect.id, index](const Value& value, bool dragging) {
+        chain.apply(edit::Set{id, index, value},
+                    dragging ? ChainEditor::Gesture::drag : ChainEditor::Gesture::single);
+    };
+    draw_control(ui, effect.param(index), effect.value(index), set, width);
+}
+
+/// One click for the usual masks. The rest of the layer's controls unfold below.
+void draw_layer(Ui& ui, const EffectSpec& effect, float width) {
+    using enum MaskChoice::Kind;
+    const MaskChoice::Kind mask = effect.mask().kind;
+    const float side = ImGui::GetFrameHeight();
+    const float left = ImGui::GetCursorPosX();
+    ImGui::PushID("layer");
+    ImGui::Dummy({text_width("Apply to") + px(4), side});
+    draw_text(item_area(), "Apply to", color::dim);
+    const float spare = width - item_area().width() - side - 4 * px(2) - text_width("AllMeBackground");
+    for (const auto& [label, name, kind] :
+         {std::tuple("All", "none", none), std::tuple("Me", "person", person),
+          std::tuple("Background", "background", background)}) {
+        ImGui::SameLine(0, px(2));
+        if (button(name, label, mask == kind ? Look::selected : Look::plain,
+                   std::floor(text_width(label) + spare / 3))) {
+            const std::array<ChainEdit, 2> edits{parse_edit(effect, "layer.mask", name),
+                                                 parse_edit(effect, "layer.mask_invert", "off")};
+            ui.act([&] { ui.studio.chain.apply(edits); });
+        }
+    }
+    ImGui::SameLine(0, 0);
+    ImGui::SetCursorPosX(left + width - side);
+    const bool shows_rest = ImGui::GetStateStorage()->GetBool(ImGui::GetID("open"));
+    if (icon_button(shows_rest ? icon::down : icon::right, "Mix, blend, other masks and pinning"))
+        ImGui::GetStateStorage()->SetBool(ImGui::GetID("open"), !shows_rest);
+    for (std::size_t i = 0; i < layer_params().size(); ++i) {
+        const std::size_t index = effect.type->params.size() + i;
+        const bool is_in_buttons = layer_params()[i].name == "mask" && (mask == person || mask == background);
+        if ((shows_rest || (effect.values[index] && !is_in_buttons)) &&
+            applies_to_mask(layer_params()[i].name, mask))
+            draw_param(ui, effect, index, width);
+    }
+    ImGui::PopID();
+}
+
 void draw_controls(Ui& ui, const EffectSpec& effect, float width) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(4)});
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, effect.enabled ? 1 : 0.5F);
-    for (std::size_t i = 0; i < effect.values.size(); ++i) {
-        const auto set = [&chain = ui.studio.chain, id = effect.id, i](const Value& value, bool dragging) {
-            chain.apply(edit::Set{id, i, value},
-                        dragging ? ChainEditor::Gesture::drag : ChainEditor::Gesture::single);
-        };
-        draw_control(ui, effect.type->params[i], effect.value(i), set, width);
-    }
-    if (effect.type->params.empty()) paragraph("It has no controls.", color::dim);
+    for (std::size_t i = 0; i < effect.type->params.size(); ++i) draw_param(ui, effect, i, width);
+    draw_layer(ui, effect, width);
     ImGui::PopStyleVar(2);
 }
 

@@ -213,7 +213,8 @@ private:
             }
             Rect row = item_area();
             row.expand(-px(5));
-            if (const auto colors = is_file ? halftone::named_palette(spec_.choices[i]) : std::nullopt)
+            if (const auto colors =
+                    spec_.name == "palette" ? halftone::named_palette(spec_.choices[i]) : std::nullopt)
                 draw_swatches(cut_right(row, px(112)), *colors);
         }
         end_popup();

@@ -61,6 +61,29 @@ void draw_row(Ui& ui, int id, const Row& row) {
     draw_text(area, row.label, playing ? color::accent : row.problem.empty() ? color::text : color::faint);
 }
 
+/// Rows for the list of sizes.
+void draw_framing(SourceChoice& choice) {
+    int rows = 0;
+    const auto offer = [&](const std::string& text, bool is_chosen) {
+        const bool clicked = list_row(--rows, nullptr, text, is_chosen);
+        if (clicked) ImGui::CloseCurrentPopup();
+        return clicked;
+    };
+    Framing& framing = choice.framing;
+    for (const auto& [name, size] :
+         {std::pair("Upright", Size{720, 1280}), std::pair("Square", Size{720, 720})}) {
+        if (!offer(fmt::format("{}, {}", name, size_text(size)), choice.size == size)) continue;
+        choice.size = size;
+        framing.fit = Framing::Fit::cover;
+    }
+    ImGui::Separator();
+    for (const double zoom : {1.25, 1.5, 2.0}) {
+        if (offer(fmt::format("Zoom {:g}x", zoom), framing.zoom == zoom))
+            framing.zoom = framing.zoom == zoom ? 1 : zoom;
+    }
+    if (offer("Follow me", framing.follows)) framing.follows = !framing.follows;
+}
+
 void draw_shape(Ui& ui) {
     SourceChoice choice = ui.studio.player.choice();
     const auto label = [](const std::optional<Size>& size) {
@@ -73,8 +96,10 @@ void draw_shape(Ui& ui) {
             const std::optional<Size> size = width > 0 ? std::optional(Size{width, 0}) : std::nullopt;
             if (!list_row(width, nullptr, label(size), size == choice.size)) continue;
             choice.size = size;
+            choice.framing.fit = Framing::Fit::stretch;
             ImGui::CloseCurrentPopup();
         }
+        draw_framing(choice);
         end_popup();
     }
     ImGui::SameLine();

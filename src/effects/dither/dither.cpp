@@ -124,6 +124,11 @@ public:
         return output;
     }
 
+    std::optional<Size> tile_size() const override {
+        const Size dots = ditherers_->cell.value_or(Size{1, 1});
+        return Size{dots.width * settings_.scale, dots.height * settings_.scale};
+    }
+
     /// Held dots of error diffusion lie wherever the frames before have left them. A pattern's do not.
     Memory memory() const override {
         using enum halftone::Kernel::Kind;

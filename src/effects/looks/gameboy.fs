@@ -3,6 +3,7 @@
     "DESCRIPTION": "Four green shades on a grid of tiles",
     "CATEGORIES": ["Retro"],
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_TILE": "tile",
     "GOBO_AUTOLIGHT": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},

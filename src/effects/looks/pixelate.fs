@@ -3,6 +3,7 @@
     "DESCRIPTION": "Large square pixels",
     "CATEGORIES": ["Retro"],
     "GOBO_KEEPS_ALPHA": true,
+    "GOBO_TILE": "tile",
     "GOBO_PREMULTIPLIED": true,
     "INPUTS": [
         {"NAME": "inputImage", "TYPE": "image"},

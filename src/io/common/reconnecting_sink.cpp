@@ -89,6 +89,7 @@ private:
         } catch (const UsageError&) {
             throw;
         } catch (const Error& error) {
+            if (!ever_worked_ && dynamic_cast<const EncoderUnavailable*>(&error) != nullptr) throw;
             if (!stop_ && std::exchange(cause_, error.what()).empty()) warn_(cause_ + "; trying again");
             dropped_ += sink_->dropped();
             sink_.reset();

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "framing.hpp"
 #include "stream.hpp"
 
 namespace gobo {
@@ -30,6 +31,8 @@ struct SourceOptions {
     bool warns_of_damage = true;
     std::uint64_t seed = 0;
     int threads = 1;
+    /// No source heeds it: make_input() does.
+    Framing framing;
 };
 
 /// The size that `options` ask for, given the picture's own. Throws past the frame limits.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "frame.hpp"
+#include "gobo/error.hpp"
 
 namespace gobo {
 
@@ -57,6 +58,12 @@ struct StreamInfo {
     /// The sound may be cut within packets, stop, or change its format. Only decoding it can join that up.
     bool audio_is_spliced = false;
     StreamMetadata metadata;
+};
+
+/// A fault of this machine's, such as a missing driver, which connecting again cannot mend.
+class EncoderUnavailable : public Error {
+public:
+    using Error::Error;
 };
 
 /// Takes one line for the user, from any thread, while the run goes on.

@@ -5,6 +5,7 @@ extern "C" {
 }
 
 #include "fail.hpp"
+#include "stream.hpp"
 
 namespace gobo::media {
 
@@ -33,8 +34,9 @@ void Encoder::make_device_frames() const {
         code = av_hwframe_ctx_init(context_->hw_frames_ctx);
     }
     if (code < 0)
-        fail("the {} encoder finds no VA-API device: {}; choose another --codec", context_->codec->name,
-             error_text(code));
+        fail<EncoderUnavailable>(
+            "the {} encoder finds no VA-API device that takes these frames; choose another --codec",
+            context_->codec->name);
 }
 
 void Encoder::expect(const AVFrame& model) const {
@@ -61,7 +63,8 @@ void Encoder::open(const std::string& options) const {
     // A context that fails to open forgets its codec.
     const char* name = context_->codec->name;
     if (const int code = avcodec_open2(context_.get(), nullptr, dictionary.address()); code < 0) {
-        fail("the {} encoder cannot start: {}; choose another --codec or --size", name, logged_reason(code));
+        fail<EncoderUnavailable>("the {} encoder cannot start: {}; choose another --codec{}", name,
+                                 logged_reason(code), code == AVERROR(EPERM) ? "" : " or --size");
     }
 }
 

@@ -64,7 +64,8 @@ bool holds(Wrapper wrapper, AVCodecID id) {
 [[noreturn]] void refuse_unknown(const std::string& name, Wrapper wrapper) {
     std::set<std::string> usual;
     for (const char* codec : {"h264", "hevc", "vp8", "vp9", "av1", "prores", "ffv1"}) {
-        if (holds(wrapper, avcodec_descriptor_get_by_name(codec)->id)) usual.insert(codec);
+        const AVCodecID id = avcodec_descriptor_get_by_name(codec)->id;
+        if (holds(wrapper, id) && avcodec_find_encoder(id) != nullptr) usual.insert(codec);
     }
     // Encoder names would only lengthen the list of choices, unless one was meant.
     for (const EncoderDefaults& tuning : tunings) {
@@ -89,6 +90,8 @@ const AVCodec& find_encoder(const std::string& given, Wrapper wrapper) {
     const AVCodecDescriptor* kind = avcodec_descriptor_get_by_name(name.c_str());
     if (codec == nullptr && kind != nullptr) codec = avcodec_find_encoder(kind->id);
     if (codec != nullptr && codec->type == AVMEDIA_TYPE_VIDEO) return *codec;
+    // A hardware encoder is named as in h264_nvenc.
+    if (kind == nullptr) kind = avcodec_descriptor_get_by_name(name.substr(0, name.find('_')).c_str());
     if (known == nullptr && (kind == nullptr || kind->type != AVMEDIA_TYPE_VIDEO))
         refuse_unknown(given, wrapper);
     fail("the FFmpeg in this build has no encoder for {}; choose another --codec, such as h264 or vp9", name);

@@ -11,6 +11,7 @@
 #include "inputs.hpp"
 #include "kernel/simd_target.hpp"
 #include "media.hpp"
+#include "network.hpp"
 #include "screen.hpp"
 #include "sharing.hpp"
 #include "window.hpp"
@@ -33,14 +34,18 @@ std::string check_simd() {
 std::string check_gl() {
     HeadlessGl gl;
     return gl.context().renderer() + (gl.context().has_compute() ? "" : ", without compute shaders") +
-           (gl.context().is_hardware() ? "" : ", in software; effects will run on the CPU");
+           (gl.context().is_hardware() ? "" : ", in software, so shaders cost CPU time");
+}
+
+std::string check_person_model() {
+    return fmt::format("a model of {} kB is built in", vision::builtin_model().size() / 1000);
 }
 
 std::string check_all(const std::vector<const char*>& names, bool (*has)(const char*)) {
     std::vector<const char*> lacking;
     std::ranges::remove_copy_if(names, std::back_inserter(lacking), has);
     if (!lacking.empty()) {
-        fail("FFmpeg {} lacks {}; install a full build of it, such as Debian's", media_version(),
+        fail("FFmpeg {} lacks {}; use a Gobo that is built on a full one, such as Debian's", media_version(),
              fmt::join(lacking, ", "));
     }
     return fmt::format("{}", fmt::join(names, ", "));
@@ -109,6 +114,7 @@ std::vector<Finding> check_machine() {
     const std::initializer_list<std::pair<const char*, std::string (*)()>> checks{
         {"SIMD", check_simd},
         {"OpenGL", check_gl},
+        {"Person mask", check_person_model},
         {"Encoders", check_encoders},
         {"Streams", check_streams},
         {"Camera", check_cameras},

@@ -5,6 +5,7 @@
 
 #include "cameras.hpp"
 #include "fail.hpp"
+#include "framed_input.hpp"
 #include "generated.hpp"
 #include "looped_source.hpp"
 #include "media.hpp"
@@ -48,19 +49,8 @@ Input looped_input(const Endpoint& input, const SourceOptions& options, const Wa
             }};
 }
 
-}  // namespace
-
-std::optional<std::string> only_camera_in_pipewire() {
-    if (!std::ranges::all_of(list_video_devices(), &VideoDevice::is_virtual)) return std::nullopt;
-    std::vector<SharedVideo> nodes;
-    // Without PipeWire, the lack of a camera is the error to give.
-    error_from([&] { nodes = list_shared_videos(); });
-    const auto camera = std::ranges::find_if(nodes, &SharedVideo::is_camera);
-    return camera != nodes.end() ? std::optional(camera->name) : std::nullopt;
-}
-
-Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn,
-                 bool interop) {
+Input whole_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn,
+                  bool interop) {
     if (input.is_live()) {
         if (loop) fail<UsageError>("--loop repeats a file; a live input goes on without it");
         return live_input(input, options, warn, interop);
@@ -73,17 +63,11 @@ Input make_input(const Endpoint& input, const SourceOptions& options, bool loop,
             }};
 }
 
-bool can_seek(const Endpoint& input) {
-    std::error_code missing;
-    return input.kind == Kind::demo ||
-           (input.kind == Kind::file && !std::filesystem::is_other(input.detail, missing));
-}
-
-Input make_playback(const Endpoint& input, const SourceOptions& options,
-                    const std::function<void(Ticks)>& measured, const Warn& warn) {
+Input whole_playback(const Endpoint& input, const SourceOptions& options,
+                     const std::function<void(Ticks)>& measured, const Warn& warn) {
     if (input.kind == Kind::demo) {
         measured(demo::length);
-        return make_input(input, options, false, warn);
+        return whole_input(input, options, false, warn, false);
     }
     return {.name = input.name, .open = [=](const StopFlag& stop) {
                 const auto open = [=, &stop, first = true](SourceOptions pass) mutable {
@@ -98,6 +82,54 @@ Input make_playback(const Endpoint& input, const SourceOptions& options,
                 };
                 return open_looped(open, options, stop, measured);
             }};
+}
+
+}  // namespace
+
+std::optional<std::string> only_camera_in_pipewire() {
+    if (!std::ranges::all_of(list_video_devices(), &VideoDevice::is_virtual)) return std::nullopt;
+    std::vector<SharedVideo> nodes;
+    // Without PipeWire, the lack of a camera is the error to give.
+    error_from([&] { nodes = list_shared_videos(); });
+    const auto camera = std::ranges::find_if(nodes, &SharedVideo::is_camera);
+    return camera != nodes.end() ? std::optional(camera->name) : std::nullopt;
+}
+
+Input make_input(const Endpoint& input, const SourceOptions& options, bool loop, const Warn& warn,
+                 bool interop) {
+    return framed_input(
+        options, [&](const SourceOptions& whole) { return whole_input(input, whole, loop, warn, interop); });
+}
+
+std::vector<std::string> input_names(const NamedEndpoints& inputs) {
+    std::vector<std::string> names;
+    for (const auto& [name, input] : inputs) names.push_back(name);
+    return names;
+}
+
+std::map<std::string, Input> make_second_inputs(const NamedEndpoints& inputs, const SourceOptions& main,
+                                                bool looped, const Warn& warn) {
+    std::map<std::string, Input> made;
+    for (const auto& [name, input] : inputs) {
+        const SourceOptions options{.mute = true,
+                                    .warns_of_damage = main.warns_of_damage,
+                                    .seed = main.seed,
+                                    .threads = main.threads};
+        made[name] = make_input(input, options, looped && can_seek(input), warn);
+    }
+    return made;
+}
+
+bool can_seek(const Endpoint& input) {
+    std::error_code missing;
+    return input.kind == Kind::demo ||
+           (input.kind == Kind::file && !std::filesystem::is_other(input.detail, missing));
+}
+
+Input make_playback(const Endpoint& input, const SourceOptions& options,
+                    const std::function<void(Ticks)>& measured, const Warn& warn) {
+    return framed_input(
+        options, [&](const SourceOptions& whole) { return whole_playback(input, whole, measured, warn); });
 }
 
 }  // namespace gobo

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "endpoints.hpp"
 #include "source.hpp"
 
@@ -20,5 +22,14 @@ Input make_playback(const Endpoint& input, const SourceOptions& options,
 
 /// The node of a camera that only PipeWire reads, as many new laptops have, if there is no other camera.
 std::optional<std::string> only_camera_in_pipewire();
+
+using NamedEndpoints = std::map<std::string, Endpoint>;
+
+std::vector<std::string> input_names(const NamedEndpoints& inputs);
+
+/// Second inputs keep their own size and rate, and begin at their own start. With `looped`, recordings
+/// repeat.
+std::map<std::string, Input> make_second_inputs(const NamedEndpoints& inputs, const SourceOptions& main,
+                                                bool looped, const Warn& warn);
 
 }  // namespace gobo

@@ -21,6 +21,7 @@ public:
     void warn(const std::string& message) override;
     Bytes asset(const std::string& name) override;
     Frame decode_picture(const Bytes& bytes, PictureUse use) override;
+    std::vector<Frame> read_animation(const std::string& name) override;
     std::optional<FontFile> find_font(char32_t glyph) override;
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override;
 

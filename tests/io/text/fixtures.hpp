@@ -18,6 +18,8 @@ public:
     gl::Context& gl() override { fail("no GL here"); }
     Bytes asset(const std::string& name) override { fail("no asset {}", name); }
     Frame decode_picture(const Bytes& /*bytes*/, PictureUse /*use*/) override { fail("no pictures here"); }
+    std::vector<Frame> read_animation(const std::string& name) override { fail("no asset {}", name); }
+    std::span<const std::uint8_t> person_model() override { return {}; }
     std::optional<FontFile> find_font(char32_t /*glyph*/) override { return std::nullopt; }
 
     Conversion conversion(const FrameFormat& from, const FrameFormat& to) override {

@@ -1,6 +1,8 @@
 #include "send_buffers.hpp"
 
+#include <algorithm>
 #include <atomic>
+#include <span>
 
 namespace gobo::pipewire {
 namespace {
@@ -13,7 +15,22 @@ std::atomic_ref<std::uint32_t> holders_of(const pw_buffer* buffer) {
     return std::atomic_ref(busy != nullptr ? busy->count : uncounted);
 }
 
+void move_last(std::vector<pw_buffer*>& buffers, pw_buffer* buffer) {
+    std::erase(buffers, buffer);
+    buffers.push_back(buffer);
+}
+
 }  // namespace
+
+void SendBuffers::add(pw_buffer* buffer) {
+    order_.push_back(buffer);
+    sent_.push_back(buffer);
+}
+
+void SendBuffers::remove(pw_buffer* buffer) {
+    std::erase(order_, buffer);
+    std::erase(sent_, buffer);
+}
 
 pw_buffer* SendBuffers::dequeue(pw_stream* stream) const {
     // Each call tries one buffer, and puts it last if it is held.
@@ -23,14 +40,12 @@ pw_buffer* SendBuffers::dequeue(pw_stream* stream) const {
     return nullptr;
 }
 
+/// The one that was sent longest ago, since a quick reader misses a buffer that comes again before it has
+/// given it back. The counts cannot tell who holds it: those of a reader that was killed stay for good.
 pw_buffer* SendBuffers::far_end() const {
-    if (order_.empty()) return nullptr;
-    // Only slow readers hold the oldest. With more holders, a quick one is still reading.
-    const std::uint32_t slow = holders_of(order_.front());
-    for (std::size_t i = order_.size() - 1; i > order_.size() / 2; --i) {
-        if (order_[i] != last_ && holders_of(order_[i]) <= slow) return order_[i];
-    }
-    return nullptr;
+    const auto far_half = std::span(order_).subspan(order_.size() / 2);
+    const auto sent_at = [&](pw_buffer* buffer) { return std::ranges::find(sent_, buffer); };
+    return far_half.empty() ? nullptr : std::ranges::min(far_half, {}, sent_at);
 }
 
 pw_buffer* SendBuffers::take(pw_stream* stream) {
@@ -41,11 +56,8 @@ pw_buffer* SendBuffers::take(pw_stream* stream) {
         buffer = dequeue(stream);
         holders_of(reused) += holders;
     }
-    if (buffer != nullptr && buffer != reused) {
-        remove(buffer);
-        add(buffer);
-    }
-    last_ = buffer;
+    if (buffer != nullptr && buffer != reused) move_last(order_, buffer);
+    if (buffer != nullptr) move_last(sent_, buffer);
     return buffer;
 }
 

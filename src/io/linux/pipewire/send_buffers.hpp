@@ -11,8 +11,8 @@ namespace gobo::pipewire {
 /// slow reader misses a frame, and the others get it.
 class SendBuffers {
 public:
-    void add(pw_buffer* buffer) { order_.push_back(buffer); }
-    void remove(pw_buffer* buffer) { std::erase(order_, buffer); }
+    void add(pw_buffer* buffer);
+    void remove(pw_buffer* buffer);
 
     /// Dequeues one to be filled. Null if each is being read.
     pw_buffer* take(pw_stream* stream);
@@ -23,8 +23,8 @@ private:
 
     /// As a slow reader will come to them.
     std::vector<pw_buffer*> order_;
-    /// The stream keeps it until the next cycle.
-    const pw_buffer* last_ = nullptr;
+    /// As they were last sent.
+    std::vector<pw_buffer*> sent_;
 };
 
 }  // namespace gobo::pipewire

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "edge_refiner.hpp"
+#include "host.hpp"
+#include "person_finder.hpp"
+
+namespace gobo {
+
+/// The person in a chain's source, before any look. Every layer shares it.
+class PersonMask {
+public:
+    explicit PersonMask(Host& host) : host_(host) {}
+
+    /// For each frame. The work is not done again for the same pixels.
+    void update(const Frame& source);
+    void forget();
+
+    /// Nothing while the model is not ready, has failed or finds nobody.
+    const std::optional<PlaneView>& mask() const { return found_; }
+
+private:
+    Host& host_;
+    std::optional<vision::PersonFinder> finder_;
+    vision::EdgeRefiner refine_;
+    FrameIdentity last_;
+    BytePlane mask_;
+    std::optional<PlaneView> found_;
+    bool has_failed_ = false;
+};
+
+}  // namespace gobo

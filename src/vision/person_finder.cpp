@@ -1,0 +1,111 @@
+#include "person_finder.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gobo::vision {
+namespace {
+
+/// The model was trained at 256x144, and takes any size. This has about as many pixels, in the frame's shape.
+Size network_size(Size frame) {
+    const double shape = std::clamp(1.0 * frame.width / frame.height, 9.0 / 16, 16.0 / 9);
+    const auto side = [](double squares) {
+        return Network::multiple * static_cast<int>(std::lround(squares));
+    };
+    return {side(12 * std::sqrt(shape)), side(12 / std::sqrt(shape))};
+}
+
+/// Brings the brightest twentieth of the picture up to three quarters of white.
+float exposure_gain(PlaneView luma, LumaLevels levels) {
+    constexpr int apart = 3;
+    std::array<int, 256> counts{};
+    for (int y = 0; y < luma.size.height; y += apart) {
+        for (int x = 0; x < luma.size.width; x += apart) ++counts.at(luma.row(y)[x]);
+    }
+    int level = 255;
+    for (int left = luma.size.width * luma.size.height / (20 * apart * apart); level > 0; --level) {
+        left -= counts.at(level);
+        if (left < 0) break;
+    }
+    return static_cast<float>(std::clamp(0.75 * levels.span() / std::max(level - levels.black, 1), 1.0, 8.0));
+}
+
+/// The logistic function, as bytes, of sixteenths from -8 to 8.
+const std::array<std::uint8_t, 256>& probabilities() {
+    static const std::array<std::uint8_t, 256> table = [] {
+        std::array<std::uint8_t, 256> made{};
+        for (int i = 0; i < 256; ++i)
+            made.at(i) = static_cast<std::uint8_t>(std::lround(255 / (1 + std::exp((127.5 - i) / 16))));
+        return made;
+    }();
+    return table;
+}
+
+}  // namespace
+
+void PersonFinder::shrink(const Frame& frame) {
+    const Size size = network_->size();
+    if (frame.format.is_rgb()) shrinkers_[0](plane_view(frame, 0), {}, rgba_.resize(size, 4), Filter::linear);
+    for (int plane = 0; plane < 3; ++plane) {
+        const PlaneView small = picture_.planes.at(plane).resize(size);
+        if (!frame.format.is_rgb()) {
+            shrinkers_.at(std::min(plane, 1))(plane_view(frame, plane), {}, small, Filter::linear);
+            continue;
+        }
+        for (int y = 0; y < size.height; ++y) {
+            const std::uint8_t* in = rgba_.view().row(y) + plane;
+            std::uint8_t* __restrict out = small.row(y);
+            for (int x = 0; x < size.width; ++x) out[x] = in[4 * x];
+        }
+    }
+    picture_.gain =
+        exposure_gain(picture_.planes.at(frame.format.is_rgb() ? 1 : 0).view(), frame.format.levels());
+}
+
+void PersonFinder::fill_input(const FrameFormat& format) {
+    const ColorTransform exact =
+        format.is_rgb() ? ColorTransform{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}} : decoding(format.tags);
+    std::array<std::array<float, 4>, 3> rows{};
+    for (int i = 0; i < 12; ++i)
+        rows.at(i / 4).at(i % 4) = static_cast<float>(exact.at(i / 4).at(i % 4) * picture_.gain / 255);
+    const auto [width, height] = network_->size();
+    std::array<std::array<float, 256>, 3> colors{};
+    for (int y = 0; y < height; ++y) {
+        const std::array in{picture_.row(0, y), picture_.row(1, y), picture_.row(2, y)};
+        for (int c = 0; c < 3; ++c) {
+            const auto [first, second, third, offset] = rows[c];
+            for (int x = 0; x < width; ++x) {
+                const float value = first * static_cast<float>(in[0][x]) +
+                                    second * static_cast<float>(in[1][x]) +
+                                    third * static_cast<float>(in[2][x]) + offset;
+                // A clamp from 0 to 1, in a form that the compiler vectorises.
+                colors[c][x] = 0.5F * (std::abs(value) - std::abs(value - 1) + 1);
+            }
+        }
+        float* out = network_->input() + 3 * y * width;
+        for (int x = 0; x < width; ++x) {
+            for (int c = 0; c < 3; ++c) out[3 * x + c] = colors[c][x];
+        }
+    }
+}
+
+bool PersonFinder::find(const Frame& frame) {
+    const Size size = network_size(frame.format.size);
+    if (!network_ || network_->size() != size) network_.emplace(model_, size);
+    shrink(frame);
+    fill_input(frame.format);
+    const float* odds = network_->run().data();
+    const std::array<std::uint8_t, 256>& table = probabilities();
+    const PlaneView raw = raw_.resize(size);
+    for (int y = 0; y < size.height; ++y, odds += size.width) {
+        std::uint8_t* __restrict out = raw.row(y);
+        for (int x = 0; x < size.width; ++x)
+            out[x] = static_cast<std::uint8_t>(std::clamp(static_cast<int>(16 * odds[x] + 128), 0, 255));
+        for (int x = 0; x < size.width; ++x) out[x] = table[out[x]];
+    }
+    const PlaneView kept = kept_.resize(size);
+    stabilizer_(picture_, raw, kept);
+    return islands_(kept);
+}
+
+}  // namespace gobo::vision

@@ -1,0 +1,20 @@
+import type { Engine } from "./engine.js";
+import { GoboError } from "./errors.js";
+
+/** Fetches the model that finds people, and gives it to the engine. */
+export async function loadPersonModel(
+  engine: Engine,
+  url: string | URL = new URL("./gobo-person.bin", import.meta.url),
+): Promise<void> {
+  const name = "/gobo-person.bin";
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`the server answered ${String(response.status)}`);
+    engine.module.FS.writeFile(name, new Uint8Array(await response.arrayBuffer()));
+    engine.call("takeModel", { name });
+    engine.module.FS.unlink(name);
+  } catch (cause) {
+    const outcome = "effects that are masked by the person cover the whole picture";
+    throw new GoboError(`cannot load '${String(url)}': ${(cause as Error).message}; ${outcome}`, { cause });
+  }
+}
