@@ -30,7 +30,7 @@ double cpu_milliseconds(const Command& command) {
 }
 
 double model_milliseconds() {
-    vision::Network network(vision::builtin_model(), {256, 144});
+    vision::Network network(vision::builtin_model());
     return least_of(10, [&] {
         const auto began = std::chrono::steady_clock::now();
         for (int i = 0; i < 100; ++i) {

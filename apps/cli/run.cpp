@@ -219,7 +219,8 @@ private:
                 .yuv_out = std::ranges::all_of(sinks, &Sink::prefers_yuv),
                 .gpu_ends = {.input = command_.spout_interop && command_.input.kind == Kind::shared,
                              .output = std::ranges::any_of(sinks, takes_textures)},
-                .inputs = input_names(command_.second_inputs)};
+                .inputs = input_names(command_.second_inputs),
+                .has_video = command_.input.kind != Kind::blank};
     }
 
     /// An input that has no end must not fill the disk.

@@ -28,8 +28,8 @@ public:
     /// The planes have the same channels.
     void operator()(PlaneView from, const Region& region, PlaneView to, Filter filter);
 
-    /// How each output along one side is made. Tap `t` of output `i` is input `first[i] + t * channels`,
-    /// times `weights[t * first.size() + i]`.
+    /// How each output along one side is made. Tap `t` of output byte `i` is input `first[i] + t * channels`.
+    /// plane_resampler.cpp gives the order of the weights.
     struct Taps {
         struct Key {
             int from;

@@ -108,9 +108,6 @@ public:
     /// The size of the cells or tiles, counted from the top left, that a mask must not cut.
     virtual std::optional<Size> tile_size() const { return cell_size(); }
 
-    /// Whether the engine lays the result over the input, which then shows where the result is clear.
-    virtual bool lies_over_input() const { return false; }
-
     virtual Memory memory() const { return Memory::none; }
 
     /// The input and the result are both in this effect's place. The chain sets the result's timestamps. A
@@ -167,6 +164,8 @@ struct EffectType {
     /// For an effect whose result, with these values, has a size of its own.
     std::optional<Size> (*natural_size)(const Values&) = nullptr;
 
+    /// Whether it makes a picture of its own, which the engine lays over the input.
+    bool lies_over_input = false;
     /// Whether it reads FrameContext::audio.
     bool needs_audio = false;
     /// Set for a user's shader.

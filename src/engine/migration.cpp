@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "fail.hpp"
 #include "shader_files.hpp"
 
 namespace gobo {
@@ -45,6 +46,10 @@ Json upgrade_version_1(Json chain) {
     for (Json& effect : chain) {
         const auto name = effect.at("name").get<std::string>();
         effect["name"] = version_1_effect(name);
+        // One that cannot be read today may be a generator.
+        bool may_lie_over = true;
+        error_from([&] { may_lie_over = find_effect(effect["name"])->lies_over_input; });
+        if (may_lie_over) effect["params"].emplace("layer.blend", "replace");
         for (const auto& [param, text] : version_1_defaults(name)) effect["params"].emplace(param, text);
     }
     return chain;

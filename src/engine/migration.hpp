@@ -5,7 +5,7 @@
 #include "chain_json.hpp"
 
 // What version 1 of presets, studio state and links meant. They hold only the parameters that were set, so
-// one whose default has changed since is given its old value.
+// one whose default has changed since is given its old value. A generator replaced the video.
 
 namespace gobo {
 

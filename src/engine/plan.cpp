@@ -64,7 +64,7 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, P
         if (!stage.enabled) continue;
         const bool needs_rgb = !stage.effect->takes(Layout::yuv444);
         needed_rgb |= needs_rgb;
-        const bool is_plain = stage.layer->is_plain(*stage.effect);
+        const bool is_plain = stage.layer->is_plain();
         const FrameFormat before = step.format;
         if (!is_plain) {
             move_to(Device::cpu);
@@ -89,7 +89,7 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, P
         add(Step::Kind::render);
         if (is_plain) continue;
         move_to(Device::cpu);
-        step.format = stage.layer->output_format(before, step.format, *stage.effect);
+        step.format = stage.layer->output_format(before, step.format);
         add(Step::Kind::merge);
     }
     if (needed_rgb && options.yuv_out) {

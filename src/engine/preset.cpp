@@ -116,6 +116,8 @@ private:
         EffectSpec effect = at(*table->get("name"), [&] { return EffectSpec(request); });
         effect.origin = origin(node);
         const EffectType& type = *effect.type;
+        if (is_version_1 && type.lies_over_input)
+            effect.values[find_param(type, "layer.blend")] = static_cast<int>(Blend::replace);
         check_keys(*table, keys, &type);
 
         if (const toml::node* enabled = table->get("enabled")) {

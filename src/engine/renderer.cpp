@@ -133,7 +133,8 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
         if (i >= stages_.size() || !is_same_type(*stages_[i].type, *stage.type) ||
             stages_[i].device != stage.device) {
             for_effect(chain[i], [&] {
-                stage.layer = std::make_unique<Layer>(host_);
+                stage.layer = std::make_unique<Layer>(
+                    host_, stage.type->lies_over_input && (i > 0 || options_.has_video));
                 stage.layer->configure(chain[i].layer_values());
                 make_effect(stage);
             });
@@ -230,14 +231,14 @@ std::optional<Size> Renderer::cell_size() const {
 
 bool Renderer::ends_on_gpu() const {
     const Stage* last = last_stage();
-    return last != nullptr && last->device == Device::gl && last->layer->is_plain(*last->effect);
+    return last != nullptr && last->device == Device::gl && last->layer->is_plain();
 }
 
 bool Renderer::starts_in_memory() const {
     bool is_first = true;
     return std::ranges::any_of(stages_, [&](const Stage& stage) {
         if (!stage.enabled) return false;
-        const bool is_on_cpu = stage.device == Device::cpu || !stage.layer->is_plain(*stage.effect);
+        const bool is_on_cpu = stage.device == Device::cpu || !stage.layer->is_plain();
         return (std::exchange(is_first, false) && is_on_cpu) || stage.layer->needs_source();
     });
 }
@@ -354,7 +355,7 @@ Renderer::Pending Renderer::run_steps(Frame frame, const FrameContext& frame_con
                     clocked(*stage, [&] { return stage->layer->begin(frame, now, person_, *stage->effect); });
                 break;
             case Step::Kind::merge:
-                frame = clocked(*stage, [&] { return stage->layer->end(frame, *stage->effect); });
+                frame = clocked(*stage, [&] { return stage->layer->end(frame); });
                 frame.cells = cells ? stage->layer->masked_cells(cells) : nullptr;
                 now.mask = nullptr;
                 break;
@@ -365,9 +366,9 @@ Renderer::Pending Renderer::run_steps(Frame frame, const FrameContext& frame_con
                 break;
             case Step::Kind::render:
                 frame = render(step, frame, now,
-                               stage != last_stage()                    ? Needs{}
-                               : stage->layer->is_plain(*stage->effect) ? drawn
-                                                                        : Needs{.cells = needs.cells});
+                               stage != last_stage()      ? Needs{}
+                               : stage->layer->is_plain() ? drawn
+                                                          : Needs{.cells = needs.cells});
                 cells = frame.cells;
                 break;
             case Step::Kind::download:

@@ -23,6 +23,8 @@ struct RendererOptions {
     GpuEnds gpu_ends;
     /// The names of the second inputs that there are.
     std::vector<std::string> inputs;
+    /// Without it the frames are blank, so a first effect has nothing to lie over, and keeps its alpha.
+    bool has_video = true;
 };
 
 struct EffectTime {

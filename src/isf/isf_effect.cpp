@@ -204,6 +204,11 @@ EffectType isf_effect(const ShaderText& text, bool is_builtin) {
             .prefiltering =
                 document->autolight ? EffectType::Prefiltering::light : EffectType::Prefiltering::none,
             .local_contrast = document->local_contrast.value_or(EffectType::usual_local_contrast),
+            .lies_over_input =
+                document->alpha == Document::Alpha::own &&
+                std::ranges::none_of(
+                    document->images,
+                    [](const Image& image) { return image.kind == Image::Kind::video || image.shows_video; }),
             .needs_audio = std::ranges::any_of(document->images,
                                                [](const Image& image) {
                                                    return image.kind == Image::Kind::wave ||

@@ -35,7 +35,7 @@ void draw_as_grey(PlaneView mask, const Frame& frame) {
 
 }  // namespace
 
-Layer::Layer(Host& host) : host_(host) {
+Layer::Layer(Host& host, bool lies_over) : host_(host), lies_over_(lies_over) {
     for (const ParamSpec& spec : layer_params()) defaults_.push_back(spec.parse(spec.initial));
     values_ = next_ = defaults_;
     settings_ = LayerSettings::table().read(values_);
@@ -72,18 +72,18 @@ bool Layer::configure(std::span<const std::optional<Value>> values) {
     return structural || was_whole != (settings_.mix == 1);
 }
 
-bool Layer::is_plain(const Effect& effect) const {
-    return settings_.mix == 1 && settings_.blend == Blend::normal && mask_.kind == MaskKind::none &&
-           !effect.lies_over_input();
+bool Layer::is_plain() const {
+    const auto [mix, blend, lies_over] = merging();
+    return mix == 1 && blend == Blend::normal && !lies_over && mask_.kind == MaskKind::none;
 }
 
-Merger::Settings Layer::merging(const Effect& effect) const {
-    return {settings_.mix, settings_.blend, effect.lies_over_input()};
+Merger::Settings Layer::merging() const {
+    if (settings_.blend == Blend::replace) return {.mix = settings_.mix};
+    return {settings_.mix, settings_.blend, lies_over_};
 }
 
-FrameFormat Layer::output_format(const FrameFormat& input, const FrameFormat& result,
-                                 const Effect& effect) const {
-    FrameFormat format = Merger::output_format(input, result, merging(effect));
+FrameFormat Layer::output_format(const FrameFormat& input, const FrameFormat& result) const {
+    FrameFormat format = Merger::output_format(input, result, merging());
     if (shows_mask()) format.alpha = false;
     return format;
 }
@@ -182,14 +182,14 @@ std::shared_ptr<const CellGrid> Layer::masked_cells(const std::shared_ptr<const 
     return grid;
 }
 
-Frame Layer::end(const Frame& result, const Effect& effect) {
+Frame Layer::end(const Frame& result) {
     const Frame input = std::exchange(input_, {});
     if (shows_mask()) {
-        Frame shown = shown_.make(output_format(input.format, result.format, effect));
+        Frame shown = shown_.make(output_format(input.format, result.format));
         applied_ ? draw_as_grey(*applied_, shown) : fill_color(shown, {255, 255, 255});
         return shown;
     }
-    return merge_(input, result, applied_, merging(effect));
+    return merge_(input, result, applied_, merging());
 }
 
 }  // namespace gobo

@@ -12,7 +12,8 @@ namespace gobo {
 /// read_source() before any effect, and begin() and end() around this one.
 class Layer {
 public:
-    explicit Layer(Host& host);
+    /// With `lies_over`, the input shows where the effect's result is clear.
+    Layer(Host& host, bool lies_over);
 
     /// Takes a value, or none for the default, for each of layer_params(). If it throws, the old ones hold.
     /// It allocates nothing for continuous values. Says whether the renderer's steps may have changed.
@@ -21,13 +22,12 @@ public:
     void forget() { tiles_.clear(); }
 
     /// Whether the effect's result is all that shows, so that there is nothing to do.
-    bool is_plain(const Effect& effect) const;
+    bool is_plain() const;
     bool needs_person() const { return mask_.is_of_person(); }
     bool needs_source() const { return needs_person() || mask_.kind == MaskChoice::Kind::key; }
     bool shows_mask() const { return settings_.show && mask_.kind != MaskChoice::Kind::none; }
 
-    FrameFormat output_format(const FrameFormat& input, const FrameFormat& result,
-                              const Effect& effect) const;
+    FrameFormat output_format(const FrameFormat& input, const FrameFormat& result) const;
     /// For --explain: "mix 0.7, multiply, mask person".
     std::string describe() const;
 
@@ -37,18 +37,19 @@ public:
     /// Makes the mask. Null stands for the whole picture, which is what any mask that is not ready gives.
     const Plane* begin(const Frame& input, const FrameContext& frame_context, const PersonMask& person,
                        const Effect& effect);
-    Frame end(const Frame& result, const Effect& effect);
+    Frame end(const Frame& result);
     /// Text has no video to show between its glyphs, so there the other cells are blank.
     std::shared_ptr<const CellGrid> masked_cells(const std::shared_ptr<const CellGrid>& cells);
 
 private:
-    Merger::Settings merging(const Effect& effect) const;
+    Merger::Settings merging() const;
     std::optional<PlaneView> selection(const Frame& input, const FrameContext& frame_context,
                                        const PersonMask& person);
     PlaneView from_picture(const Frame& picture, Size size);
     PlaneView adjusted(PlaneView selected);
 
     Host& host_;
+    bool lies_over_;
     Values defaults_;
     Values values_;
     Values next_;

@@ -4,7 +4,7 @@
 
 namespace gobo {
 
-enum class Blend { normal, add, multiply, screen, overlay, difference, lighten, darken };
+enum class Blend { normal, add, multiply, screen, overlay, difference, lighten, darken, replace };
 
 /// What the text of `mask` asks for.
 struct MaskChoice {

@@ -40,7 +40,8 @@ void blend_planes(PlaneView under, PlaneView over, PlaneView out, Blend blend) {
         combine(under, over, out, [function](Byte a, Byte b) { return static_cast<Byte>(function(a, b)); });
     };
     switch (blend) {
-        case Blend::normal: return copy(over, out);
+        case Blend::normal:
+        case Blend::replace: return copy(over, out);
         case Blend::add:
             return with([](Byte a, Byte b) { return a + std::min(b, static_cast<Byte>(255 - a)); });
         case Blend::multiply: return with([](Byte a, Byte b) { return multiply_bytes(a, b); });

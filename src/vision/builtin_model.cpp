@@ -6,7 +6,7 @@ namespace gobo::vision {
 std::span<const std::uint8_t> builtin_model() {
 #ifdef GOBO_HAS_MODEL
     static constexpr std::uint8_t model[] = {
-        // NOLINT(modernize-avoid-c-arrays): the list gives the size.
+    // NOLINT(modernize-avoid-c-arrays): the list gives the size.
 #include "model.inc"
     };
     return model;

@@ -12,7 +12,7 @@ constexpr std::uint8_t has_background = 1;
 constexpr std::uint8_t has_person = 2;
 constexpr std::uint8_t has_both = 3;
 
-/// Differences of colour well under this many levels do not move the edge.
+/// Differences of colour well under this many levels do not move the edge, so noise does not fray it.
 constexpr float faintest = 6;
 /// How much the fitted mask is steepened about one half.
 constexpr float steepness = 3;
@@ -116,7 +116,7 @@ void EdgeRefiner::fit(const SmallPicture& picture, PlaneView probability) {
         }
         moments_[block] = sums;
     }
-    const float ridge = faintest * faintest / (picture.gain * picture.gain);
+    constexpr float ridge = faintest * faintest;
     for (int block = 0; block < blocks; ++block) {
         const std::uint8_t content = contents_[1][block];
         terms_[block] = content == has_both ? solve(window_mean(moments_, grid_, block), ridge)

@@ -1,91 +1,127 @@
 #include "mask_stabilizer.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+
+#include "network.hpp"
 
 namespace gobo::vision {
 namespace {
 
-constexpr int block_side = 4;
-/// Rates are in 1/16,384.
-constexpr int at_once = 1 << 14;
-constexpr int when_still = at_once / 24;
+using Word = std::int16_t;
 
-void approach(const std::uint8_t* fresh, const std::int16_t* rates, int count,
-              std::int16_t* __restrict held) {
-    for (int x = 0; x < count; ++x) {
-        const auto gap = static_cast<std::int16_t>((fresh[x] << 7) - held[x]);
-        held[x] = static_cast<std::int16_t>(held[x] + ((gap * rates[x]) >> 14));
-    }
+constexpr int mask_width = Network::size.width;
+constexpr int mask_height = Network::size.height;
+constexpr int block_side = 4;
+constexpr Size block_grid{mask_width / block_side, mask_height / block_side};
+
+/// The share of the way that a mean goes in a frame, in 1/16,384.
+constexpr Word at_once = 1 << 14;
+constexpr Word when_still = at_once / 64;
+/// Beside a movement, where a part of the person may have the colour of what is behind it.
+constexpr Word beside_movement = at_once / 6;
+
+/// Between these, the model is in doubt.
+constexpr int surely_background = 6;
+constexpr int surely_person = 240;
+
+Word gap_to(std::uint8_t fresh, Word held) {
+    return static_cast<Word>((fresh << 7) - held);
+}
+
+void approach(const std::uint8_t* fresh, const Word* rates, Word* __restrict held) {
+    for (int x = 0; x < mask_width; ++x)
+        held[x] = static_cast<Word>(held[x] + ((gap_to(fresh[x], held[x]) * rates[x]) >> 14));
 }
 
 }  // namespace
 
-void MaskStabilizer::measure_motion(const SmallPicture& picture) {
-    const int width = size_.width;
-    const Size grid{width / block_side, size_.height / block_side};
-    changes_.resize(static_cast<std::size_t>(grid.width) * grid.height);
-    std::array<int, 256> counts{};
-    for (int row = 0; row < grid.height; ++row) {
-        std::array<std::int16_t, 256> largest{};
-        for (int i = 0; i < 3 * block_side; ++i) {
-            const int y = row * block_side + i / 3;
-            const std::uint8_t* fresh = picture.row(i % 3, y);
-            const std::int16_t* held = &held_.at(i % 3)[y * width];
-            for (int x = 0; x < width; ++x) {
-                const auto gap = static_cast<std::int16_t>((fresh[x] << 7) - held[x]);
-                largest[x] = std::max({largest[x], gap, static_cast<std::int16_t>(-gap)});
+int MaskStabilizer::measure_changes(const SmallPicture& picture) {
+    std::ranges::fill(in_block_, 0);
+    for (int y = 0; y < mask_height; ++y) {
+        std::array<Word, mask_width> largest{};
+        for (int plane = 0; plane < 3; ++plane) {
+            const std::uint8_t* fresh = picture.row(plane, y);
+            const Word* held = &held_.at(plane)[y * mask_width];
+            for (int x = 0; x < mask_width; ++x) {
+                const Word gap = gap_to(fresh[x], held[x]);
+                largest[x] = std::max(largest[x], std::max(gap, static_cast<Word>(-gap)));
             }
         }
-        for (int x = 0; x < grid.width; ++x) {
-            const int change =
-                *std::max_element(&largest[x * block_side], &largest[x * block_side] + block_side) >> 7;
-            changes_[row * grid.width + x] = static_cast<std::uint8_t>(change);
-            ++counts.at(change);
+        std::uint8_t* __restrict changes = &changes_[y * mask_width];
+        std::uint8_t* __restrict blocks = &in_block_[y / block_side * block_grid.width];
+        for (int x = 0; x < mask_width; ++x) changes[x] = static_cast<std::uint8_t>(largest[x] >> 7);
+        for (int x = 0; x < block_grid.width; ++x) {
+            blocks[x] = std::max(std::max(std::max(changes[4 * x], changes[4 * x + 1]),
+                                          std::max(changes[4 * x + 2], changes[4 * x + 3])),
+                                 blocks[x]);
         }
     }
     // The stillest third of the picture shows the noise.
+    std::array<int, 256> counts{};
+    for (const std::uint8_t change : in_block_) ++counts.at(change);
     int noise = 0;
-    for (int left = grid.width * grid.height / 3 - counts[0]; left > 0 && noise < 4;)
+    for (int left = block_grid.width * block_grid.height / 3 - counts[0]; left > 0 && noise < 4;)
         left -= counts.at(++noise);
-    const int least = std::max(2 * noise, static_cast<int>(6 / picture.gain) + 1);
-    const bool is_cut = std::ranges::count_if(changes_, [&](int change) { return change > 2 * least; }) >
-                        std::ssize(changes_) * 2 / 3;
+    return std::max(2 * noise, static_cast<int>(6 / picture.gain) + 1);
+}
 
-    rates_.resize(changes_.size());
-    for (int i = 0; i < std::ssize(rates_); ++i) {
-        const int column = i % grid.width;
-        int change = 0;
-        for (int y = std::max(i / grid.width - 1, 0); y <= std::min(i / grid.width + 1, grid.height - 1);
-             ++y) {
-            const std::uint8_t* row = &changes_[y * grid.width];
-            change = std::max<int>({change, row[std::max(column - 1, 0)], row[column],
-                                    row[std::min(column + 1, grid.width - 1)]});
+void MaskStabilizer::spread_changes() {
+    const auto [width, height] = block_grid;
+    for (int i = 0; i < width * height; ++i) {
+        const int column = i % width;
+        std::uint8_t change = 0;
+        for (int y = std::max(i / width - 1, 0); y <= std::min(i / width + 1, height - 1); ++y) {
+            const std::uint8_t* row = &in_block_[y * width];
+            change = std::max(
+                {change, row[std::max(column - 1, 0)], row[column], row[std::min(column + 1, width - 1)]});
         }
-        rates_[i] = static_cast<std::int16_t>(
-            is_cut ? at_once : std::clamp(at_once * (change - least) / (2 * least), when_still, at_once));
+        nearby_[i] = change;
     }
 }
 
 void MaskStabilizer::operator()(const SmallPicture& picture, PlaneView fresh, PlaneView steady) {
-    const auto [width, height] = fresh.size;
-    if (std::exchange(size_, fresh.size) != fresh.size) {
-        for (std::vector<std::int16_t>& held : held_)
-            held.assign(static_cast<std::size_t>(width) * height, 0);
-        rates_.assign(held_[0].size() / block_side / block_side, at_once);
-    } else {
-        measure_motion(picture);
-    }
-    std::array<std::int16_t, 256> rates{};
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; y % block_side == 0 && x < width; ++x)
-            rates[x] = rates_[(y / block_side * width + x) / block_side];
+    const bool is_first = changes_.empty();
+    changes_.resize(std::size_t{mask_width} * mask_height);
+    for (std::vector<Word>& held : held_) held.resize(changes_.size());
+    in_block_.resize(changes_.size() / block_side / block_side);
+    nearby_.resize(in_block_.size());
+    const int least = measure_changes(picture);
+    spread_changes();
+    const bool is_cut = is_first || std::ranges::count_if(in_block_, [&](int change) {
+                                        return change > 2 * least;
+                                    }) > std::ssize(in_block_) * 2 / 3;
+
+    const int slope = at_once / (2 * least);
+    // Chairs are taken for a person more often than the reverse, so a gain needs the nearer movement.
+    std::array<Word, mask_width> if_person{};
+    std::array<Word, mask_width> if_background{};
+    std::array<Word, mask_width> rates{};
+    for (int y = 0; y < mask_height; ++y) {
+        for (int x = 0; y % block_side == 0 && x < mask_width; x += block_side) {
+            const int block = y / block_side * block_grid.width + x / block_side;
+            std::fill_n(&if_person[x], block_side,
+                        in_block_[block] > 3 * least ? beside_movement : when_still);
+            std::fill_n(&if_background[x], block_side,
+                        nearby_[block] > 3 * least ? beside_movement : when_still);
+        }
+        const std::uint8_t* changes = &changes_[y * mask_width];
+        const std::uint8_t* probability = fresh.row(y);
+        for (int x = 0; x < mask_width; ++x) {
+            const Word gain = if_person[x];
+            const Word loss = if_background[x];
+            const Word slowest = probability[x] < surely_background ? loss
+                                 : probability[x] > surely_person   ? gain
+                                                                    : when_still;
+            rates[x] =
+                std::max(static_cast<Word>(std::clamp(changes[x] - least, 0, 2 * least) * slope), slowest);
+        }
+        if (is_cut) rates.fill(at_once);
         for (int plane = 0; plane < 4; ++plane)
-            approach(plane < 3 ? picture.row(plane, y) : fresh.row(y), rates.data(), width,
-                     &held_.at(plane)[y * width]);
-        const std::int16_t* held = &held_[3][y * width];
+            approach(plane < 3 ? picture.row(plane, y) : probability, rates.data(),
+                     &held_.at(plane)[y * mask_width]);
+        const Word* held = &held_[3][y * mask_width];
         std::uint8_t* __restrict out = steady.row(y);
-        for (int x = 0; x < width; ++x) out[x] = static_cast<std::uint8_t>((held[x] + 64) >> 7);
+        for (int x = 0; x < mask_width; ++x) out[x] = static_cast<std::uint8_t>((held[x] + 64) >> 7);
     }
 }
 

@@ -20,14 +20,14 @@ std::span<const std::uint8_t> take_bytes(std::span<const std::uint8_t>& model, s
 
 float from_float16(int bits) {
     const int exponent = bits >> 10 & 31;
-    const float size =
+    const float magnitude =
         std::ldexp(static_cast<float>((bits & 1023) + (exponent > 0 ? 1024 : 0)), std::max(exponent, 1) - 25);
-    return (bits & 0x8000) != 0 ? -size : size;
+    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
 }  // namespace
 
-Network::Network(std::span<const std::uint8_t> model, Size size)
+Network::Network(std::span<const std::uint8_t> model)
     : tensors_{{size, 3, 3}}, result_(static_cast<std::size_t>(size.width) * size.height) {
     for (int left = take_bytes(model, 1)[0]; left > 0; --left) read_step(model, std::max(network_lanes(), 8));
     if (!model.empty() || tensors_.back().channels != 4 ||
@@ -44,10 +44,10 @@ void Network::read_step(std::span<const std::uint8_t>& model, int lanes) {
         step.stride == 0)
         refuse_model();
     const Tensor input = tensors_[step.input];
-    Size size{input.size.width / step.stride, input.size.height / step.stride};
-    if (step.kind == mean) size = {1, 1};
-    if (step.kind == enlarge) size = {2 * size.width, 2 * size.height};
-    const Tensor output{size, step.channels, round_up(step.channels, lanes)};
+    Size made{input.size.width / step.stride, input.size.height / step.stride};
+    if (step.kind == mean) made = {1, 1};
+    if (step.kind == enlarge) made = {2 * made.width, 2 * made.height};
+    const Tensor output{made, step.channels, round_up(step.channels, lanes)};
 
     const int taps = step.kernel * step.kernel;
     const int rows = step.kind == convolution ? 1 + taps * input.channels
@@ -99,7 +99,7 @@ std::span<const float> Network::run() {
     // The last tensor's four channels are squares of 2x2 pixels.
     const Tensor& squares = tensors_.back();
     float* out = result_.data();
-    for (int y = 0; y < size().height; ++y) {
+    for (int y = 0; y < size.height; ++y) {
         const float* in = squares.row(y / 2) + 2 * (y % 2);
         for (int x = 0; x < squares.size.width; ++x, out += 2)
             std::memcpy(out, in + x * squares.stride, 2 * sizeof *out);

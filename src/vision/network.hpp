@@ -14,14 +14,13 @@ std::span<const std::uint8_t> builtin_model();
 /// changing fastest.
 class Network {
 public:
-    /// Each side of the picture is a multiple of this.
-    static constexpr int multiple = 16;
+    /// What it was trained on. A picture of any other shape is stretched to this, which does as well as
+    /// running it in that shape.
+    static constexpr Size size{256, 144};
 
-    Network(std::span<const std::uint8_t> model, Size size);
+    explicit Network(std::span<const std::uint8_t> model);
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
-
-    Size size() const { return tensors_[0].size; }
 
     /// To be filled before each run: rows of R, G and B, from 0 to 1.
     float* input() const { return tensors_[0].values; }

@@ -6,14 +6,7 @@
 namespace gobo::vision {
 namespace {
 
-/// The model was trained at 256x144, and takes any size. This has about as many pixels, in the frame's shape.
-Size network_size(Size frame) {
-    const double shape = std::clamp(1.0 * frame.width / frame.height, 9.0 / 16, 16.0 / 9);
-    const auto side = [](double squares) {
-        return Network::multiple * static_cast<int>(std::lround(squares));
-    };
-    return {side(12 * std::sqrt(shape)), side(12 / std::sqrt(shape))};
-}
+constexpr Size small_size = Network::size;
 
 /// Brings the brightest twentieth of the picture up to three quarters of white.
 float exposure_gain(PlaneView luma, LumaLevels levels) {
@@ -30,12 +23,17 @@ float exposure_gain(PlaneView luma, LumaLevels levels) {
     return static_cast<float>(std::clamp(0.75 * levels.span() / std::max(level - levels.black, 1), 1.0, 8.0));
 }
 
-/// The logistic function, as bytes, of sixteenths from -8 to 8.
+/// Where the model cannot tell, its log odds lie flat between 0 and 1, and whole areas cross one half
+/// together. So this much is taken off.
+constexpr double doubt = 1.75;
+
+/// The logistic function, as bytes, of sixteenths from -8 to 8, less the doubt.
 const std::array<std::uint8_t, 256>& probabilities() {
     static const std::array<std::uint8_t, 256> table = [] {
         std::array<std::uint8_t, 256> made{};
         for (int i = 0; i < 256; ++i)
-            made.at(i) = static_cast<std::uint8_t>(std::lround(255 / (1 + std::exp((127.5 - i) / 16))));
+            made.at(i) =
+                static_cast<std::uint8_t>(std::lround(255 / (1 + std::exp((127.5 - i) / 16 + doubt))));
         return made;
     }();
     return table;
@@ -44,7 +42,7 @@ const std::array<std::uint8_t, 256>& probabilities() {
 }  // namespace
 
 void PersonFinder::shrink(const Frame& frame) {
-    const Size size = network_->size();
+    constexpr Size size = small_size;
     if (frame.format.is_rgb()) shrinkers_[0](plane_view(frame, 0), {}, rgba_.resize(size, 4), Filter::linear);
     for (int plane = 0; plane < 3; ++plane) {
         const PlaneView small = picture_.planes.at(plane).resize(size);
@@ -62,15 +60,15 @@ void PersonFinder::shrink(const Frame& frame) {
         exposure_gain(picture_.planes.at(frame.format.is_rgb() ? 1 : 0).view(), frame.format.levels());
 }
 
-void PersonFinder::fill_input(const FrameFormat& format) {
+void PersonFinder::fill_input(const FrameFormat& format, bool mirrored) {
     const ColorTransform exact =
         format.is_rgb() ? ColorTransform{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}} : decoding(format.tags);
     std::array<std::array<float, 4>, 3> rows{};
     for (int i = 0; i < 12; ++i)
         rows.at(i / 4).at(i % 4) = static_cast<float>(exact.at(i / 4).at(i % 4) * picture_.gain / 255);
-    const auto [width, height] = network_->size();
-    std::array<std::array<float, 256>, 3> colors{};
-    for (int y = 0; y < height; ++y) {
+    constexpr int width = small_size.width;
+    std::array<std::array<float, width>, 3> colors{};
+    for (int y = 0; y < small_size.height; ++y) {
         const std::array in{picture_.row(0, y), picture_.row(1, y), picture_.row(2, y)};
         for (int c = 0; c < 3; ++c) {
             const auto [first, second, third, offset] = rows[c];
@@ -82,29 +80,39 @@ void PersonFinder::fill_input(const FrameFormat& format) {
                 colors[c][x] = 0.5F * (std::abs(value) - std::abs(value - 1) + 1);
             }
         }
-        float* out = network_->input() + 3 * y * width;
+        for (auto& row : colors) {
+            if (mirrored) std::ranges::reverse(row);
+        }
+        float* out = network_.input() + 3 * y * width;
         for (int x = 0; x < width; ++x) {
             for (int c = 0; c < 3; ++c) out[3 * x + c] = colors[c][x];
         }
     }
 }
 
-bool PersonFinder::find(const Frame& frame) {
-    const Size size = network_size(frame.format.size);
-    if (!network_ || network_->size() != size) network_.emplace(model_, size);
-    shrink(frame);
-    fill_input(frame.format);
-    const float* odds = network_->run().data();
+/// A mirrored run only lowers what is there.
+void PersonFinder::infer(const FrameFormat& format, bool mirrored) {
+    fill_input(format, mirrored);
+    const float* odds = network_.run().data();
     const std::array<std::uint8_t, 256>& table = probabilities();
-    const PlaneView raw = raw_.resize(size);
-    for (int y = 0; y < size.height; ++y, odds += size.width) {
+    const PlaneView raw = raw_.resize(small_size);
+    std::array<std::uint8_t, small_size.width> row{};
+    for (int y = 0; y < small_size.height; ++y, odds += small_size.width) {
+        for (int x = 0; x < small_size.width; ++x)
+            row[x] = static_cast<std::uint8_t>(std::clamp(static_cast<int>(16 * odds[x] + 128), 0, 255));
         std::uint8_t* __restrict out = raw.row(y);
-        for (int x = 0; x < size.width; ++x)
-            out[x] = static_cast<std::uint8_t>(std::clamp(static_cast<int>(16 * odds[x] + 128), 0, 255));
-        for (int x = 0; x < size.width; ++x) out[x] = table[out[x]];
+        for (int x = 0; x < small_size.width; ++x)
+            out[x] = mirrored ? std::min(out[x], table[row[small_size.width - 1 - x]]) : table[row[x]];
     }
-    const PlaneView kept = kept_.resize(size);
-    stabilizer_(picture_, raw, kept);
+}
+
+bool PersonFinder::find(const Frame& frame) {
+    shrink(frame);
+    infer(frame.format, false);
+    // What the first frame gets wrong would be held, so that is looked at twice.
+    if (std::exchange(is_first_, false)) infer(frame.format, true);
+    const PlaneView kept = kept_.resize(small_size);
+    stabilizer_(picture_, raw_.view(), kept);
     return islands_(kept);
 }
 

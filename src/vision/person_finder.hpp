@@ -10,8 +10,7 @@ namespace gobo::vision {
 /// Where the people are in each frame of a video, at the model's size. EdgeRefiner makes a mask of that.
 class PersonFinder {
 public:
-    /// The model must outlive it.
-    explicit PersonFinder(std::span<const std::uint8_t> model) : model_(model) {}
+    explicit PersonFinder(std::span<const std::uint8_t> model) : network_(model) {}
 
     /// For a frame in memory. False if there is nobody.
     bool find(const Frame& frame);
@@ -22,14 +21,15 @@ public:
 
 private:
     void shrink(const Frame& frame);
-    void fill_input(const FrameFormat& format);
+    void fill_input(const FrameFormat& format, bool mirrored);
+    void infer(const FrameFormat& format, bool mirrored);
 
-    std::span<const std::uint8_t> model_;
-    std::optional<Network> network_;
+    Network network_;
     std::array<PlaneResampler, 2> shrinkers_;
     BytePlane rgba_;
     SmallPicture picture_;
     BytePlane raw_;
+    bool is_first_ = true;
     BytePlane kept_;
     MaskStabilizer stabilizer_;
     IslandFilter islands_;

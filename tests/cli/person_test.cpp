@@ -67,33 +67,31 @@ TEST_F(Person, TheModelGivesWhatOnnxRuntimeGivesOnEverySimdTarget) {
     if (python == nullptr && std::getenv("GOBO_NO_SKIPS") == nullptr)
         GTEST_SKIP() << "GOBO_ONNX_PYTHON is unset";
     ASSERT_NE(python, nullptr);
-    for (const Size size : {Size{256, 144}, Size{144, 256}, Size{224, 160}}) {
-        const std::string rgb =
-            tool(fmt::format("ffmpeg -v error -i {} -s {}x{} -pix_fmt rgb24 -f rawvideo -", portrait,
-                             size.width, size.height));
-        std::vector<float> input;
-        for (const char byte : rgb) input.push_back(static_cast<float>(level(byte)) / 255);
-        write_file(folder / "in.f32", {reinterpret_cast<const char*>(input.data()), 4 * input.size()});
-        output_of({python, "-B", GOBO_ONNX_PEER, GOBO_PERSON_MODEL, std::to_string(size.width),
-                   std::to_string(size.height), "in.f32", "out.f32"},
-                  here);
-        const std::string bytes = read_file(folder / "out.f32");
-        std::vector<float> wanted(input.size() / 3);
-        ASSERT_EQ(bytes.size(), 4 * wanted.size());
-        std::memcpy(wanted.data(), bytes.data(), bytes.size());
-        ASSERT_GT(std::ranges::max(wanted) - std::ranges::min(wanted), 0.99);
+    constexpr Size size = vision::Network::size;
+    const std::string rgb = tool(fmt::format("ffmpeg -v error -i {} -s {}x{} -pix_fmt rgb24 -f rawvideo -",
+                                             portrait, size.width, size.height));
+    std::vector<float> input;
+    for (const char byte : rgb) input.push_back(static_cast<float>(level(byte)) / 255);
+    write_file(folder / "in.f32", {reinterpret_cast<const char*>(input.data()), 4 * input.size()});
+    output_of({python, "-B", GOBO_ONNX_PEER, GOBO_PERSON_MODEL, std::to_string(size.width),
+               std::to_string(size.height), "in.f32", "out.f32"},
+              here);
+    const std::string bytes = read_file(folder / "out.f32");
+    std::vector<float> wanted(input.size() / 3);
+    ASSERT_EQ(bytes.size(), 4 * wanted.size());
+    std::memcpy(wanted.data(), bytes.data(), bytes.size());
+    ASSERT_GT(std::ranges::max(wanted) - std::ranges::min(wanted), 0.99);
 
-        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-            hwy::SetSupportedTargetsForTest(target);
-            vision::Network network(vision::builtin_model(), size);
-            std::ranges::copy(input, network.input());
-            double worst = 0;
-            for (auto peers = wanted.begin(); const float odds : network.run())
-                worst = std::max(worst, std::abs(1 / (1 + std::exp(-1.0 * odds)) - *peers++));
-            EXPECT_LT(worst, 2e-4) << hwy::TargetName(target);
-        }
-        hwy::SetSupportedTargetsForTest(0);
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        vision::Network network(vision::builtin_model());
+        std::ranges::copy(input, network.input());
+        double worst = 0;
+        for (auto peers = wanted.begin(); const float odds : network.run())
+            worst = std::max(worst, std::abs(1 / (1 + std::exp(-1.0 * odds)) - *peers++));
+        EXPECT_LT(worst, 2e-4) << hwy::TargetName(target);
     }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_F(Person, StillPixelsDoNotFlip) {

@@ -5,6 +5,7 @@
 #include "checks.hpp"
 #include "files.hpp"
 #include "gl_host.hpp"
+#include "migration.hpp"
 #include "pinned.hpp"
 #include "preset.hpp"
 #include "random_frames.hpp"
@@ -107,6 +108,7 @@ Rgba composited(Rgba under, Rgba over, const std::string& mode, double mix) {
 
 TEST_F(Layers, EveryBlendFollowsTheW3csFormulas) {
     for (const std::string& mode : layer_params()[1].choices) {
+        if (mode == "replace") continue;
         for (int round = 0; round < 24; ++round) {
             const FrameFormat format = random_format(dice, {6, 4});
             Rgba under = dice.color();
@@ -278,6 +280,24 @@ TEST_F(Layers, AShadersOwnNameWinsAndItTakesASecondInput) {
     apply_edit(read, parse_edit(read[0], "layer.blend", "screen"));
     EXPECT_THAT(update_preset("# Mine\n" + saved, read, folder / "a.toml").value(),
                 testing::HasSubstr("layer.blend = \"screen\""));
+}
+
+TEST_F(Layers, AGeneratorLiesOverTheVideoButStillHidesItInAVersion1Preset) {
+    const TempDir folder;
+    write_file(folder / "veil.fs", "/*{}*/ void main() { gl_FragColor = vec4(0.0, 0.0, 1.0, 0.2); }");
+    const Frame input = flat({.size = {4, 4}}, {100, 0, 0});
+    const auto drawn = [&](const ChainSpec& chain, bool has_video = true) {
+        return color_at(Renderer(chain, {.has_video = has_video}, host).start(input, {})(), 1, 1);
+    };
+    const auto preset = [&](int version) {
+        return parse_preset(fmt::format("version = {}\n[[effect]]\nname = 'veil.fs'", version),
+                            folder / "a.toml");
+    };
+    constexpr Rgba veil{0, 0, 255, 51};
+    EXPECT_EQ(drawn(preset(2)), (Rgba{80, 0, 51}));
+    EXPECT_EQ(drawn(preset(2), false), veil);
+    EXPECT_EQ(drawn(preset(1)), veil);
+    EXPECT_EQ(drawn(chain_from_json(upgrade_version_1(chain_to_json(preset(2))))), veil);
 }
 
 TEST_F(Layers, BadNamesAreRefusedWithTheNearest) {

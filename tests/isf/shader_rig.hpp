@@ -40,8 +40,10 @@ protected:
 
     static constexpr const char* filter = R"("INPUTS": [{"NAME": "inputImage", "TYPE": "image"}])";
 
-    void load_text(const std::string& text, const Params& params = {}) {
+    void load_text(const std::string& text, Params params = {}) {
         write_file(path, text);
+        // So that a generator's own alpha can be read.
+        params.emplace_back("layer.blend", "replace");
         renderer.emplace(make_chain({{path, params}}), RendererOptions{}, host);
     }
 

@@ -184,7 +184,7 @@ Json answer(State& state, const Json& request) {
     } else if (call == "takeModel") {
         // Effects keep pointers into it, so it is given once.
         Bytes model = BasicHost().asset(text_in(request, "name"));
-        const vision::Network check(model, {vision::Network::multiple, vision::Network::multiple});
+        const vision::Network check(model);
         state.kept.person_model = std::move(model);
     } else if (call == "forget") {
         state.kept.pictures.forget(text_in(request, "name"));

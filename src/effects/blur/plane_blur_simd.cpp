@@ -37,13 +37,18 @@ void sum_rows(PlaneView from, const PlaneView* weights, int top, int rows, float
 /// Sums each block's columns, in place, and repeats the ends into the margins.
 void sum_columns(float* row, int width, int channels, const Axis& axis) {
     const int blocks = ceil_div(width, axis.block);
-    for (int block = 0; axis.block > 1 && block < blocks; ++block) {
-        const int left = block * axis.block;
-        const int inside = std::min(axis.block, width - left);
+    if (axis.block > 1) {
+        const int end = blocks * axis.block * channels;
+        for (int x = width * channels; x < end; ++x) row[x] = row[x - channels];
+        // Whole vectors sum a block at every place, which is quicker than summing only those that are kept.
+        for (int x = 0; x < end; x += float_lanes) {
+            Floats sum = load_floats(row + x);
+            for (int i = 1; i < axis.block; ++i) sum += load_floats(row + x + i * channels);
+            hn::StoreU(sum, floats, row + x);
+        }
         for (int c = 0; c < channels; ++c) {
-            float sum = static_cast<float>(axis.block - inside) * row[(width - 1) * channels + c];
-            for (int x = left; x < left + inside; ++x) sum += row[x * channels + c];
-            row[block * channels + c] = sum;
+            for (int block = 1; block < blocks; ++block)
+                row[block * channels + c] = row[block * axis.block * channels + c];
         }
     }
     for (int i = 0; i < axis.reach * channels; ++i) {
@@ -67,7 +72,8 @@ void blur_blocks(PlaneView from, PlaneView to, const Axis& across, const Axis& d
                  const PlaneBlur::Weights* weights, Rows<float>& rows) {
     const int planes = weights != nullptr ? 2 : 1;
     const int count = to.row_bytes();
-    rows.resize(from.row_bytes(), planes * (ring_rows + 1));
+    // With room for two of the widest blocks past the end.
+    rows.resize(from.row_bytes() + 2 * 4 * std::max(across.block, 96), planes * (ring_rows + 1));
     const auto ring = [&](int plane, int y) { return rows[plane * (ring_rows + 1) + 1 + y % ring_rows]; };
     const auto spare = [&](int plane) { return rows[plane * (ring_rows + 1)]; };
     std::array<const float*, ring_rows> taps{};

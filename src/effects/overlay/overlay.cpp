@@ -60,7 +60,6 @@ public:
     }
 
     bool takes(Layout layout) const override { return layout != Layout::yuv422; }
-    bool lies_over_input() const override { return true; }
 
     FrameFormat output_format(const FrameFormat& input) const override {
         FrameFormat output = input;
@@ -144,7 +143,8 @@ EffectType overlay_effect() {
             .description = "Lays a picture, an animation or a second input over the video",
             .group = "Layers",
             .params = overlay_params().specs(),
-            .make_cpu = [](const Services& services) { return std::make_unique<Overlay>(services.host); }};
+            .make_cpu = [](const Services& services) { return std::make_unique<Overlay>(services.host); },
+            .lies_over_input = true};
 }
 
 }  // namespace gobo
