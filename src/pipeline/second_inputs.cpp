@@ -1,10 +1,45 @@
 #include "second_inputs.hpp"
 
-#include <set>
-
 #include "fail.hpp"
+#include "worker.hpp"
 
 namespace gobo {
+namespace {
+
+class LiveInput {
+public:
+    LiveInput(const Input& input, Host& host, const Warn& warn)
+        : opening_(std::async(std::launch::async, [this, input, &host, warn] {
+              return std::make_unique<SourceReader>(input, host, closing_, warn);
+          })) {}
+    ~LiveInput() { closing_ = true; }
+
+    /// Throws if it cannot be opened.
+    bool is_opening() {
+        if (opening_.valid() && is_ready(opening_)) reader_ = opening_.get();
+        return opening_.valid();
+    }
+
+    /// Throws once, if it fails.
+    void update() try {
+        if (is_opening() || !reader_ || has_failed_) return;
+        reader_->set_wanted(true);
+        if (const auto arrival = reader_->take(Clock::now()).picture) newest = arrival->frame;
+    } catch (const Error&) {
+        has_failed_ = true;
+        throw;
+    }
+
+    std::optional<Frame> newest;
+
+private:
+    StopFlag closing_ = false;
+    bool has_failed_ = false;
+    std::unique_ptr<SourceReader> reader_;
+    std::future<std::unique_ptr<SourceReader>> opening_;
+};
+
+}  // namespace
 
 SecondInputs offline_inputs(const NamedInputs& inputs, const StopFlag& stop) {
     if (inputs.empty()) return {};
@@ -22,20 +57,25 @@ SecondInputs offline_inputs(const NamedInputs& inputs, const StopFlag& stop) {
 
 SecondInputs live_inputs(const NamedInputs& inputs, Host& host, const StopFlag& stop, const Warn& warn) {
     if (inputs.empty()) return {};
-    const auto readers = std::make_shared<std::map<std::string, SourceReader>>();
-    for (const auto& [name, input] : inputs) readers->try_emplace(name, input, host, stop, warn);
-    return [readers, warn, newest = InputFrames(), failed = std::set<std::string>()](Ticks /*time*/) mutable {
-        for (auto& [name, reader] : *readers) {
-            if (failed.contains(name)) continue;
+    const auto opened = std::make_shared<std::map<std::string, LiveInput>>();
+    for (const auto& [name, input] : inputs) opened->try_emplace(name, input, host, warn);
+    const Clock::time_point deadline = Clock::now() + std::chrono::seconds(2);
+    for (auto& [name, input] : *opened) {
+        while (input.is_opening() && !stop && Clock::now() < deadline)
+            std::this_thread::sleep_for(poll_interval / 5);
+        if (input.is_opening()) warn(fmt::format("input {} has no picture yet; going on without it", name));
+    }
+    return [opened, warn](Ticks /*time*/) {
+        const auto frames = std::make_shared<InputFrames>();
+        for (auto& [name, input] : *opened) {
             try {
-                reader.set_wanted(true);
-                if (const auto arrival = reader.take(Clock::now()).picture) newest[name] = arrival->frame;
+                input.update();
             } catch (const Error& error) {
-                failed.insert(name);
-                warn(fmt::format("input {}: {}; it keeps its last picture", name, error.what()));
+                warn(fmt::format("input {}: {}; going on without it", name, error.what()));
             }
+            if (input.newest) frames->emplace(name, *input.newest);
         }
-        return std::make_shared<const InputFrames>(newest);
+        return frames;
     };
 }
 

@@ -17,7 +17,7 @@ using NamedInputs = std::map<std::string, Input>;
 SecondInputs offline_inputs(const NamedInputs& inputs, const StopFlag& stop);
 
 /// Each is read on a thread of its own, and gives its newest picture at once. One that fails keeps its last.
-/// This waits until all are open, and throws if one cannot be. `host` must outlive the result.
+/// This waits up to 2 s for them, and throws if one cannot be. `host` must outlive the result.
 SecondInputs live_inputs(const NamedInputs& inputs, Host& host, const StopFlag& stop, const Warn& warn);
 
 }  // namespace gobo

@@ -74,9 +74,7 @@ void EdgeRefiner::classify(PlaneView probability) {
         const std::uint8_t* upper = probability.row(2 * y);
         const std::uint8_t* lower = probability.row(2 * y + 1);
         std::uint8_t* __restrict out = &contents_[0][y * width];
-        const auto content = [](std::uint8_t value) {
-            return (value < 191 ? has_background : 0) | (value > 63 ? has_person : 0);
-        };
+        const auto content = [](std::uint8_t value) { return value < 128 ? has_background : has_person; };
         for (int x = 0; x < width; ++x) {
             out[x] = static_cast<std::uint8_t>(content(upper[2 * x]) | content(upper[2 * x + 1]) |
                                                content(lower[2 * x]) | content(lower[2 * x + 1]));

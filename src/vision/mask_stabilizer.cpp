@@ -109,11 +109,12 @@ void MaskStabilizer::operator()(const SmallPicture& picture, PlaneView fresh, Pl
         for (int x = 0; x < mask_width; ++x) {
             const Word gain = if_person[x];
             const Word loss = if_background[x];
-            const Word slowest = probability[x] < surely_background ? loss
-                                 : probability[x] > surely_person   ? gain
-                                                                    : when_still;
-            rates[x] =
-                std::max(static_cast<Word>(std::clamp(changes[x] - least, 0, 2 * least) * slope), slowest);
+            const bool is_background = probability[x] < surely_background;
+            const bool is_sure = is_background || probability[x] > surely_person;
+            const Word slowest = is_sure ? (is_background ? loss : gain) : when_still;
+            // What the model is sure of needs less movement.
+            const int own = std::clamp((changes[x] - least) * (is_sure ? 3 : 1), 0, 2 * least) * slope;
+            rates[x] = std::max(static_cast<Word>(own), slowest);
         }
         if (is_cut) rates.fill(at_once);
         for (int plane = 0; plane < 4; ++plane)

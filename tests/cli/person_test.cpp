@@ -50,7 +50,8 @@ protected:
                {"mesh=" + head + "/LeePerrySmith.glb", "albedo=" + head + "/Map-COL.jpg", "-o", "head.png"});
         }
         const std::string graph = fmt::format(
-            "[0]scale=1280:720,loop=-1:1,split[a][b];[b]geq=0[black];[1]split[c][d];[d]lutrgb=255:255:255["
+            "[0]scale=1280:720,setsar=1,loop=-1:1,split[a][b];[b]geq=0[black];[1]split[c][d];[d]lutrgb=255:"
+            "255:255["
             "white];"
             "[a][c]overlay={0},{1},format=yuv420p[scene];[black][white]overlay={0},format=yuv420p[truth]",
             path, light);

@@ -46,17 +46,17 @@ TEST_F(SecondInput, AnAnimationLoopsByItsOwnTimes) {
 }
 
 TEST_F(SecondInput, OneThatStallsHoldsUpNothingLive) {
-    make_counter("b.nut", 10, 2);
-    ok("run b.nut -o b.y4m");
-    const Outcome outcome =
-        run({"bash", "-c",
-             fmt::format(
-                 "exec {} run --size 16x16 --fps 10 --frames 15 --osc {} --input b=- -e overlay source=@b "
-                 "-o a%02d.png < <(cat b.y4m; exec 2>/dev/null; tail --pid=$$ -s 0.1 -f /dev/null)",
-                 GOBO_PROGRAM, free_port(SOCK_DGRAM))},
-            here);
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_EQ(counts_in("a*.png").back(), 1);
+    ok("run --size 320x180 --frames 3 -e overlay background=140000 -o b.y4m");
+    for (const auto& [first, count] : {std::pair("cat b.y4m", 1), {"true", 2}}) {
+        const std::string script = fmt::format(
+            "exec timeout 60 {} run --size 16x16 --fps 10 --frames 10 --osc {} --input b=- -e overlay "
+            "source=@b background=280000 "
+            "-y -o a%02d.png < <({}; exec 2>/dev/null; tail --pid=$$ -s 0.1 -f /dev/null)",
+            GOBO_PROGRAM, free_port(SOCK_DGRAM), first);
+        const Outcome outcome = run({"bash", "-c", script}, here);
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_EQ(counts_in("a*.png").back(), count);
+    }
 }
 
 TEST_F(SecondInput, MistakesAreRefusedBeforeAnythingIsWritten) {

@@ -57,7 +57,8 @@ TEST(Continuous, SettingOneAllocatesNothingAndAddsNothingToAKernelsNextFrame) {
             renderer.apply(change);
             const long in_change = allocations() - before;
             EXPECT_EQ(in_change, 0);
-            if (!type.make_cpu) continue;
+            // A still overlay is drawn only after a change.
+            if (!type.make_cpu || type.lies_over_input) continue;
             const long changed = allocations_in_frame();
             EXPECT_LE(changed, allocations_in_frame());
         }

@@ -174,7 +174,7 @@ TEST_F(Shader, TheClockDoesNotJumpWhenItsSpeedChanges) {
     EXPECT_EQ(probe({.pts = 10s}).r, 20);
     set(*renderer, 0, "speed", "0");
     EXPECT_EQ(probe({.pts = 11s}).r, 20);
-    renderer->load(make_chain({{path, {{"speed", "5"}}}}));
+    renderer->load(make_chain({{path, {{"speed", "5"}, {"blend", "replace"}}}}));
     EXPECT_EQ(probe({.pts = 13s}).r, 30);
 }
 

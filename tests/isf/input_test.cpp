@@ -83,7 +83,7 @@ TEST_F(Input, AnEventLastsOneFrameAndIsNotSaved) {
     set(*renderer, 0, Params{{"go", "1"}, {"go", "0"}});
     EXPECT_EQ(probe().r, 1);
     EXPECT_EQ(probe().r, 0);
-    EXPECT_THAT(params_of(renderer->chain()[0]), testing::IsEmpty());
+    EXPECT_FALSE(params_of(renderer->chain()[0]).contains("go"));
 }
 
 TEST_F(Input, SoundIsARowAChannelAndSilenceWhereThereIsNone) {

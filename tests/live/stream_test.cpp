@@ -167,7 +167,8 @@ TEST_F(StreamEncoder, OneThatCannotStartIsNotTriedAgain) {
     // x265 takes no frame that is this small.
     const Outcome outcome = gobo("run --size 2x2 --codec hevc -o udp://127.0.0.1:" + free_port(SOCK_DGRAM));
     EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("encoder cannot start"), Not(HasSubstr("trying again"))));
+    EXPECT_THAT(outcome.err,
+                testing::AllOf(HasSubstr("encoder cannot start"), Not(HasSubstr("trying again"))));
 }
 
 using MuteServer = OnAir;
