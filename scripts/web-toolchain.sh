@@ -38,7 +38,7 @@ write_notices() {
         cat "/usr/share/doc/$package/copyright"
     done
     printf '\n==== gobo-person.bin\n\n'
-    cat "$root/src/vision/model-notice.txt" /usr/share/common-licenses/Apache-2.0
+    cat "${root:?}/src/vision/model-notice.txt" /usr/share/common-licenses/Apache-2.0
     printf '\n==== Emscripten, with musl and libc++\n\n'
     cat "$GOBO_EMSCRIPTEN"/{LICENSE,system/lib/libc/musl/COPYRIGHT,system/lib/libcxx/LICENSE.TXT}
 }

@@ -61,6 +61,7 @@ void check_inputs(const ChainSpec& chain, std::span<const std::string> names) {
             const auto* text = effect.values[i] ? std::get_if<std::string>(&*effect.values[i]) : nullptr;
             const auto name =
                 text != nullptr && effect.param(i).takes_input ? input_name(*text) : std::nullopt;
+            if (name == "") fail<UsageError>("{}: write an input's name after @", effect.type->name);
             if (!name || std::ranges::count(names, *name) > 0) continue;
             fail<UsageError>(
                 "{}: there is no input '{}'; {}", effect.type->name, *name,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation.hpp"
 #include "conformer.hpp"
 #include "fail.hpp"
 #include "mask_shapes.hpp"
@@ -55,12 +56,9 @@ bool Layer::configure(std::span<const std::optional<Value>> values) {
         // So that a build with no model says so now.
         if (mask.is_of_person()) host_.person_model();
         if (next.mask != settings_.mask) {
-            const auto read = [&] {
-                const Bytes bytes = host_.asset(next.mask);
-                return at_origin("mask '" + next.mask + "'",
-                                 [&] { return host_.decode_picture(bytes, PictureUse::data); });
-            };
-            picture_ = mask.kind == MaskKind::file ? read() : Frame();
+            pictures_ = mask.kind == MaskKind::file
+                            ? at_origin("mask", [&] { return host_.read_animation(next.mask); })
+                            : std::vector<Frame>();
         }
         settings_ = std::move(next);
         mask_ = mask;
@@ -97,7 +95,7 @@ std::string Layer::describe() const {
 Frame Layer::read_source(const Frame& source, const Frame& frame) {
     if (mask_.kind != MaskKind::key) return frame;
     key_.select(source, mask_.key, settings_.tolerance, selected_.resize(source.format.size));
-    return key_.remove_spill(frame, mask_.key, settings_.spill, selected_.view());
+    return key_.remove_spill(frame, mask_.key, settings_.spill * settings_.mix, selected_.view());
 }
 
 PlaneView Layer::from_picture(const Frame& picture, Size size) {
@@ -128,7 +126,7 @@ std::optional<PlaneView> Layer::selection(const Frame& input, const FrameContext
             stretch_levels(luma_of(input, room_), selected_.resize(size), low, low + ramp);
             break;
         }
-        case MaskKind::file: return from_picture(picture_, size);
+        case MaskKind::file: return from_picture(*frame_at(pictures_, frame_context.pts), size);
         case MaskKind::input: {
             const Frame* picture = frame_context.input(std::string_view(settings_.mask).substr(1));
             return picture != nullptr ? std::optional(from_picture(*picture, size)) : std::nullopt;
@@ -163,7 +161,7 @@ const Plane* Layer::begin(const Frame& input, const FrameContext& frame_context,
         snap_to_tiles(*applied_, adjusted_.resize(size), tile, needs_person(), tiles_);
         applied_ = adjusted_.view();
     }
-    if (mask_.kind == MaskKind::ellipse || mask_.kind == MaskKind::rect || mask_.kind == MaskKind::file)
+    if (mask_.kind == MaskKind::ellipse || mask_.kind == MaskKind::rect || pictures_.size() == 1)
         kept_for_.emplace(size, tile);
     return &applied_->plane;
 }

@@ -56,7 +56,7 @@ private:
     LayerSettings settings_;
     MaskChoice mask_;
     /// Of a mask that is a file.
-    Frame picture_;
+    std::vector<Frame> pictures_;
 
     Frame input_;
     /// The mask as it is applied. A shape's or a file's is kept until a setting or the frame's size changes.

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "edge_refiner.hpp"
+#include "byte_plane.hpp"
 #include "host.hpp"
-#include "person_finder.hpp"
 
 namespace gobo {
 
 /// The person in a chain's source, before any look. Every layer shares it.
 class PersonMask {
 public:
-    explicit PersonMask(Host& host) : host_(host) {}
+    explicit PersonMask(Host& host);
+    ~PersonMask();
 
     /// For each frame. The work is not done again for the same pixels.
     void update(const Frame& source);
@@ -19,9 +19,10 @@ public:
     const std::optional<PlaneView>& mask() const { return found_; }
 
 private:
+    struct Vision;
+
     Host& host_;
-    std::optional<vision::PersonFinder> finder_;
-    vision::EdgeRefiner refine_;
+    std::unique_ptr<Vision> vision_;
     FrameIdentity last_;
     BytePlane mask_;
     std::optional<PlaneView> found_;

@@ -39,6 +39,14 @@ const std::array<std::uint8_t, 256>& probabilities() {
     return table;
 }
 
+int area_of_both(PlaneView first, PlaneView second) {
+    int area = 0;
+    for (int y = 0; y < small_size.height; ++y) {
+        for (int x = 0; x < small_size.width; ++x) area += (first.row(y)[x] & second.row(y)[x]) >> 7;
+    }
+    return area;
+}
+
 }  // namespace
 
 void PersonFinder::shrink(const Frame& frame) {
@@ -106,14 +114,32 @@ void PersonFinder::infer(const FrameFormat& format, bool mirrored) {
     }
 }
 
+/// In an empty room the model may be sure of a patch, and the stabiliser would then hold that. It is seldom
+/// sure of the same patch in a mirror. That is tried twice a second, and whenever the mask's area has changed
+/// by a quarter.
+bool PersonFinder::confirm(const FrameFormat& format) {
+    const int area = area_of_both(kept_.view(), kept_.view());
+    if (++unchecked_frames_ < (is_confirmed_ ? 15 : 4) && 4 * std::abs(area - checked_area_) < checked_area_)
+        return is_confirmed_;
+    unchecked_frames_ = 0;
+    checked_area_ = area;
+    infer(format, true);
+    const int agreed = area_of_both(kept_.view(), raw_.view());
+    return is_confirmed_ = 3 * agreed > area && 100 * agreed >= small_size.width * small_size.height;
+}
+
 bool PersonFinder::find(const Frame& frame) {
     shrink(frame);
     infer(frame.format, false);
     // What the first frame gets wrong would be held, so that is looked at twice.
-    if (std::exchange(is_first_, false)) infer(frame.format, true);
+    const bool is_first = std::exchange(is_first_, false);
+    if (is_first) infer(frame.format, true);
     const PlaneView kept = kept_.resize(small_size);
     stabilizer_(picture_, raw_.view(), kept);
-    return islands_(kept);
+    if (!islands_(kept)) return is_confirmed_ = false;
+    if (!is_first) return confirm(frame.format);
+    checked_area_ = area_of_both(kept, kept);
+    return is_confirmed_ = true;
 }
 
 }  // namespace gobo::vision

@@ -23,6 +23,7 @@ private:
     void shrink(const Frame& frame);
     void fill_input(const FrameFormat& format, bool mirrored);
     void infer(const FrameFormat& format, bool mirrored);
+    bool confirm(const FrameFormat& format);
 
     Network network_;
     std::array<PlaneResampler, 2> shrinkers_;
@@ -30,6 +31,10 @@ private:
     SmallPicture picture_;
     BytePlane raw_;
     bool is_first_ = true;
+    /// Of the last check by a mirrored run: its answer, the mask's area then, and the frames since.
+    bool is_confirmed_ = false;
+    int checked_area_ = 0;
+    int unchecked_frames_ = 0;
     BytePlane kept_;
     MaskStabilizer stabilizer_;
     IslandFilter islands_;

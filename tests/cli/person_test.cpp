@@ -140,6 +140,21 @@ TEST_F(Person, WithNobodyTheEffectCoversEverything) {
     }
 }
 
+TEST_F(Person, OnceTheyHaveLeftTheEffectCoversEverythingAgain) {
+    GOBO_DATA_OR_SKIP(photo, "exif/Landscape_1.jpg");
+    GOBO_DATA_OR_SKIP(portrait, "real/portrait_astronaut.png");
+    tool("ffmpeg -v error -i " + photo + " -i " + portrait +
+         " -filter_complex [0]scale=384:256,setsar=1,loop=-1:1[room];[1]scale=256:256[her];"
+         "[room][her]overlay=x=64:enable='between(n\\,3\\,9)',noise=alls=3:allf=t -frames:v 50 -pix_fmt "
+         "yuv420p visit.y4m");
+    const std::string masks = masks_of("visit.y4m");
+    constexpr std::size_t pixels = 384 * 256;
+    for (std::size_t frame = 0; frame < 50; ++frame) {
+        const bool is_whole = std::ranges::all_of(masks.substr(frame * pixels, pixels), is_set);
+        EXPECT_EQ(is_whole, frame < 3 || frame > 9) << frame;
+    }
+}
+
 TEST_F(Person, FollowKeepsTheHeadInAnUprightPictureAndRestsWhenItDoes) {
     GOBO_DATA_OR_SKIP(portrait, "real/portrait_astronaut.png");
     // She stands at the left, walks to the right in the second second, and stands there.

@@ -43,6 +43,9 @@ TEST_F(SecondInput, AnAnimationLoopsByItsOwnTimes) {
         "loop=0)\nprint()");
     ok("run --size 16x16 --fps 10 --frames 7 -e overlay source=two.gif -o a%02d.png");
     EXPECT_THAT(counts_in("a*.png"), ElementsAre(1, 2, 2, 1, 2, 2, 1));
+    ok("run --size 16x16 --fps 10 --frames 4 -e erase mask=two.gif mask_show=on -o m%02d.png");
+    EXPECT_THAT(numbers("print(*[frames(f'm{n:02}.png')[0].getpixel((8, 8))[0] for n in (1, 2, 4)])"),
+                ElementsAre(4, 8, 4));
 }
 
 TEST_F(SecondInput, OneThatStallsHoldsUpNothingLive) {

@@ -208,6 +208,8 @@ TEST_F(Layers, AKeyTakesARealScreenWithItsShadowsAndLeavesNoSpill) {
         for (int i = 0; i < 6; ++i) EXPECT_EQ(color_at(cut, 8 * i + 4, 2).a, i < 2 ? 0 : 255) << i;
         for (int i = 2; i < 5; ++i)
             EXPECT_LE(color_distance(color_at(cut, 8 * i + 4, 2), stripes.at(i)), 2) << i;
+        EXPECT_EQ(max_difference(through({{"sobel", {{"mask", "key:00ff00"}, {"mix", "0"}}}}, input), input),
+                  0);
         const Rgba spilt = color_at(cut, 44, 2);
         EXPECT_LE(spilt.g, std::max(spilt.r, spilt.b) + 4);
     }

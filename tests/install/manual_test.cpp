@@ -27,6 +27,7 @@ constexpr const char* without_devices = R"sh(
             case $last:$word in
                 -o:*://* | -o:vcam* | -o:window | -o:pipewire* | -o:spout*) word=sent-${#words[@]}.mp4 ;;
                 --osc:*) word=$port ;;
+                *:--matrix | --matrix:*) last=$word && continue ;;
                 *:camera* | *:spout* | *:pipewire* | *://*) word=demo ;;
             esac
             words+=("$word") last=$word

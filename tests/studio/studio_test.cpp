@@ -331,6 +331,23 @@ TEST_F(Session, TheBrowserFindsUsersShadersAndDrawsTheCurrentPicture) {
     EXPECT_THAT(rig.command(), testing::EndsWith("-e ascii -e Crimson"));
 }
 
+TEST_F(Session, APinnedLayerAndTheFramingOutlastLooksAndTheStudio) {
+    const std::string kept = "demo --zoom 1.5 -e toon -e overlay size=0.2 pinned=true";
+    {
+        StudioRig rig(folder, {.effects = {{"invert"}, {"overlay", {{"size", "0.2"}, {"pinned", "on"}}}},
+                               .framing = {.zoom = 1.5}});
+        rig.recall(0);
+        rig.store(8);
+        rig.try_look(*rig.catalog.search("toon").at(0));
+        ASSERT_TRUE(rig.settles());
+        EXPECT_THAT(rig.command(), testing::EndsWith(kept));
+        EXPECT_EQ(rig.keys()[8].label, "ascii");
+    }
+    StudioRig rig(folder, {});
+    ASSERT_TRUE(rig.settles());
+    EXPECT_THAT(rig.command(), testing::EndsWith(kept));
+}
+
 TEST_F(Session, ALookIsTriedAloneOrAddedAndUndoBringsTheChainBack) {
     StudioRig rig(folder, {.effects = {{"invert"}, {"blur"}}});
     rig.try_look(*rig.catalog.search("toon").at(0));

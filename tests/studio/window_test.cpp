@@ -75,7 +75,7 @@ TEST_F(StudioWindow, ASavedPresetRendersTheSamePixelsAsTheSnapshot) {
     press("ctrl+f");
     enter("dither");
     ASSERT_EVENTUALLY(chain().size() == 2);
-    drag(850, 231, 890, 231);
+    drag(850, 259, 890, 259);
     ASSERT_EVENTUALLY(chain()[1]["params"].contains("levels")) << chain();
     press("ctrl+s");
     enter("mine");
@@ -92,6 +92,14 @@ TEST_F(StudioWindow, ASavedPresetRendersTheSamePixelsAsTheSnapshot) {
     EXPECT_FALSE(snapshot.bytes == shot("-i scene.png").bytes);
     press("ctrl+q");
     EXPECT_EQ(studio->wait().status, 0);
+}
+
+TEST_F(StudioWindow, OneClickAppliesALayerToThePersonOrTheBackground) {
+    open("f.ppm -e invert");
+    click(935, 133);
+    ASSERT_EVENTUALLY(chain().size() == 1 && chain()[0]["params"]["mask"] == "background") << chain();
+    click(865, 133);
+    ASSERT_EVENTUALLY(chain()[0]["params"]["mask"] == "person") << chain();
 }
 
 TEST_F(StudioWindow, AClickTriesALookAloneAndItsPlusAddsIt) {
@@ -146,9 +154,9 @@ TEST_F(StudioWindow, ATypedValueReplacesTheLastEachTime) {
     constexpr Rgba selection{0x76, 0x5e, 0x42};
     open("f.ppm");
     for (const int cell : {4, 6}) {
-        point(900, 133);
+        point(900, 161);
         tool("xdotool keydown ctrl click 1 keyup ctrl");
-        ASSERT_EVENTUALLY(sees(841, 127, selection));
+        ASSERT_EVENTUALLY(sees(841, 155, selection));
         enter(std::to_string(cell));
         ASSERT_EVENTUALLY(!chain().empty() && chain()[0]["params"]["cell"] == cell) << chain();
     }
@@ -204,7 +212,7 @@ TEST_F(StudioWindow, AnEffectThatNeverFinishesFreezesNoControlAndCanBeSwitchedOf
     open("f.ppm --size 1280x640 -e slow.fs");
     ASSERT_EVENTUALLY(sees(middle_x, middle_y, {0, 255, 0}));
     ASSERT_TRUE(sees(982, 103, accent));
-    drag(850, 133, 1000, 133);
+    drag(850, 161, 1000, 161);
     click(990, 103);
     ASSERT_EVENTUALLY(!sees(982, 103, accent));
     press("d");

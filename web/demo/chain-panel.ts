@@ -97,7 +97,12 @@ export class ChainPanel {
       for (const choice of choices) choice.ariaPressed = String(choice.value === (values[ours("mask")] ?? "none"));
     };
     showMask();
-    const applyTo = make("div", { className: "apply-to", role: "group", ariaLabel: "Apply to" }, "Apply to", ...choices);
-    return make("li", {}, title, make("p", { className: "hint" }, description), ...params.map(row), applyTo, layer);
+    const applyTo = make(
+      "div",
+      { className: "apply-to", role: "group", ariaLabel: "Apply to" },
+      "Apply to",
+      ...choices,
+    );
+    return make("li", {}, title, make("p", { className: "hint" }, description), applyTo, ...params.map(row), layer);
   }
 }

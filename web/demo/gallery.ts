@@ -15,7 +15,9 @@ export class Gallery {
   ) {
     for (const { name, description } of gobo.effects) {
       // Over the whole picture, these two would show nothing.
-      const effect = (name === "erase" || name === "overlay" ? { name, params: { mask: "background" } } : { name }) as Effect;
+      const effect = (
+        name === "erase" || name === "overlay" ? { name, params: { mask: "background" } } : { name }
+      ) as Effect;
       // A tile is too small to need the whole lightmap.
       const pictured: Effect = name === "skin" ? { name, params: { lightmap: 192 } } : effect;
       const pick = this.#tile(name, description, (painter) => {

@@ -81,7 +81,7 @@ export function asRequests(chain: readonly Effect[]): Request[] {
     const [stray] = Object.keys(others);
     if (stray !== undefined) throw new UsageError(`${name}: unknown key '${stray}'; parameters go under params`);
     check(isFlag(enabled), `${name}: enabled is true or false`);
-    return { name, enabled: enabled !== false, params: asJson(params) };
+    return { name, enabled: enabled !== false, params: asJson(params as Params | undefined) };
   });
 }
 

@@ -6,7 +6,17 @@ import { follow, mayHaveAlpha, open, type Picture, sizeOf, type Source, timeOf }
 import { framed, type Framing } from "./framing.js";
 import { loadPersonModel } from "./person-model.js";
 import { GlCanvas } from "./gl-canvas.js";
-import type { Effect, EffectInfo, EffectName, ParamInfo, Params, Pointer, PresetInfo, ShaderName, Size } from "./types.js";
+import type {
+  Effect,
+  EffectInfo,
+  EffectName,
+  ParamInfo,
+  Params,
+  Pointer,
+  PresetInfo,
+  ShaderName,
+  Size,
+} from "./types.js";
 
 export interface CreateOptions {
   /** Where gobo-engine.wasm is, if not beside the package's script. */

@@ -55,6 +55,9 @@ void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index, float whol
         ImGui::EndDragDropSource();
     }
     draw_text(cut_left(area, px(18)), folded ? icon::right : icon::down, color::dim, Face::small);
+    if (std::get<bool>(effect.value("layer.pinned")))
+        draw_text(cut_right(area, text_width("pinned", Face::small) + px(4)), "pinned", color::accent,
+                  Face::small);
     draw_text(area, effect.type->name, effect.enabled ? color::text : color::faint, Face::bold);
 
     ImGui::SameLine(0, 0);
@@ -115,8 +118,8 @@ void draw_layer(Ui& ui, const EffectSpec& effect, float width) {
 void draw_controls(Ui& ui, const EffectSpec& effect, float width) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(4)});
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, effect.enabled ? 1 : 0.5F);
-    for (std::size_t i = 0; i < effect.type->params.size(); ++i) draw_param(ui, effect, i, width);
     draw_layer(ui, effect, width);
+    for (std::size_t i = 0; i < effect.type->params.size(); ++i) draw_param(ui, effect, i, width);
     ImGui::PopStyleVar(2);
 }
 

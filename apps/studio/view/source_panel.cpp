@@ -91,7 +91,11 @@ void draw_shape(Ui& ui) {
         return size->height == 0 ? fmt::format("{} wide", size->width) : size_text(*size);
     };
     const float mirror = text_width("Mirror") + px(20);
-    if (begin_dropdown("size", label(choice.size), ImGui::GetContentRegionAvail().x - mirror - px(6))) {
+    if (begin_dropdown("size",
+                       label(choice.size) + (choice.framing.follows    ? ", follows"
+                                             : choice.framing.zoom > 1 ? ", zoomed"
+                                                                       : ""),
+                       ImGui::GetContentRegionAvail().x - mirror - px(6))) {
         for (const int width : {0, 3840, 1920, 1280, 960, 640, 320}) {
             const std::optional<Size> size = width > 0 ? std::optional(Size{width, 0}) : std::nullopt;
             if (!list_row(width, nullptr, label(size), size == choice.size)) continue;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation.hpp"
 #include "conformer.hpp"
 #include "effect.hpp"
 #include "fail.hpp"
@@ -81,10 +82,7 @@ public:
 private:
     const Frame* picture_at(const FrameContext& frame_context) const {
         if (const auto name = input_name(settings_.source)) return frame_context.input(*name);
-        if (frames_.size() <= 1) return frames_.empty() ? nullptr : frames_.data();
-        const Ticks length = std::max(frames_.back().pts + frames_.back().duration, Ticks(1));
-        const Ticks time = (frame_context.pts % length + length) % length;
-        return &*(std::ranges::upper_bound(frames_.begin() + 1, frames_.end(), time, {}, &Frame::pts) - 1);
+        return frame_at(frames_, frame_context.pts);
     }
 
     void place(const Frame* picture, const FrameFormat& format) {

@@ -28,11 +28,16 @@ Frame NativeHost::decode_picture(const Bytes& bytes, PictureUse use) {
 }
 
 std::vector<Frame> NativeHost::read_animation(const std::string& name) {
+    const Bytes bytes = asset(name);
     // A video could be of any length, and a playlist could name anything.
     constexpr std::array may_move{".apng", ".avif", ".gif", ".png", ".webp"};
-    if (std::ranges::count(may_move, lower_case(std::filesystem::path(name).extension().string())) == 0)
-        return GlHost::read_animation(name);
-    asset(name);
+    if (std::ranges::count(may_move, lower_case(std::filesystem::path(name).extension().string())) == 0) {
+        try {
+            return {decode_picture(bytes, PictureUse::color)};
+        } catch (const Error& error) {
+            fail("'{}': {}. For a video, add --input b={} and write @b", name, error.what(), name);
+        }
+    }
     const StopFlag never = false;
     const std::unique_ptr<Source> source =
         open_media(std::filesystem::absolute(name).string(), {.mute = true}, never,
