@@ -1,4 +1,4 @@
-import { type Effect, Gobo } from "gobo";
+import { type Effect, Gobo, type LayerParams } from "gobo";
 import type { ChainPanel } from "./chain-panel.js";
 import { attempt, byId, make } from "./page.js";
 
@@ -15,11 +15,12 @@ export class Gallery {
   ) {
     for (const { name, description } of gobo.effects) {
       // Over the whole picture, these two would show nothing.
-      const effect = (
-        name === "erase" || name === "overlay" ? { name, params: { mask: "background" } } : { name }
-      ) as Effect;
+      const masked = (params: LayerParams) =>
+        (name === "erase" || name === "overlay" ? { name, params } : { name }) as Effect;
+      const effect = masked({ mask: "background" });
       // A tile is too small to need the whole lightmap.
-      const pictured: Effect = name === "skin" ? { name, params: { lightmap: 192 } } : effect;
+      const pictured: Effect =
+        name === "skin" ? { name, params: { lightmap: 192 } } : masked({ mask: "ellipse", mask_invert: true });
       const pick = this.#tile(name, description, (painter) => {
         painter.setChain([pictured]);
       });
@@ -59,8 +60,7 @@ export class Gallery {
   /** One tile at a time, so that the video goes on meanwhile. */
   async paint(): Promise<void> {
     // The demo scene has nobody in it, so the tiles go without the model.
-    const painter = await Gobo.create(make("canvas"), { personModel: "data:," });
-    painter.onwarning = () => undefined;
+    const painter = await Gobo.create(make("canvas"), { personModel: null });
     try {
       for (const { canvas, load } of this.#pictures) {
         await new Promise(requestAnimationFrame);

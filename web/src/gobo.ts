@@ -21,8 +21,8 @@ import type {
 export interface CreateOptions {
   /** Where gobo-engine.wasm is, if not beside the package's script. */
   wasm?: string | URL;
-  /** The same for gobo-person.bin, which is fetched when a mask or `follow` first needs it. */
-  personModel?: string | URL;
+  /** The same for gobo-person.bin, which is fetched when a mask or `follow` first needs it. Null goes without. */
+  personModel?: string | URL | null;
 }
 
 export interface StartOptions extends Framing {
@@ -110,7 +110,7 @@ export class Gobo {
   private constructor(
     engine: Engine,
     glCanvas: GlCanvas,
-    private readonly modelUrl?: string | URL,
+    private readonly modelUrl?: string | URL | null,
   ) {
     this.#parts = { engine, glCanvas, files: new Files(engine, glCanvas) };
     ({ effects: this.effects, presets: this.presets, layerParams: this.layerParams } = engine.call("builtins"));
@@ -395,7 +395,7 @@ export class Gobo {
   }
 
   #needModel(): void {
-    if (this.#model) return;
+    if (this.#model || this.modelUrl === null) return;
     this.#model = loadPersonModel(this.#use().engine, this.modelUrl);
     this.#model.then(
       () => this.#run?.refresh(),

@@ -18,6 +18,7 @@ test("every effect renders the webcam", async () => {
     const shots = [];
     // At its own speed, shatter is whole for a moment every few seconds.
     const chosen = { adjust: { saturation: 0 }, shatter: { speed: 0 }, skin: { lightmap: 256 } };
+    chosen.erase = chosen.overlay = { mask: "rect" };
     await gobo.start(await kit.camera());
     for (const name of [undefined, ...gobo.effects.map((effect) => effect.name)]) {
       gobo.setChain(name ? [{ name, params: chosen[name] }] : []);
@@ -113,8 +114,8 @@ test("shaders read no pixels back but for autolight, and a run of kernel effects
     await gobo.start(await kit.camera());
     const reads = [];
     for (const names of [
-      ["crt", "blur", "flag"],
-      ["gameboy", "blur"],
+      ["crt", "lens", "flag"],
+      ["gameboy", "lens"],
       ["sobel", "ascii", "invert"],
       ["mirror", "dither"],
     ]) {
