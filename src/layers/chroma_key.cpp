@@ -30,6 +30,7 @@ struct Hue {
 };
 
 std::uint8_t to_byte(float value) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): lround is not vectorised.
     return static_cast<std::uint8_t>(std::clamp(static_cast<int>(value + 0.5F), 0, 255));
 }
 

@@ -9,7 +9,7 @@ namespace gobo {
 namespace {
 
 std::uint8_t coverage(double inside) {
-    return static_cast<std::uint8_t>(255 * std::clamp(inside + 0.5, 0.0, 1.0) + 0.5);
+    return static_cast<std::uint8_t>(std::lround(255 * std::clamp(inside + 0.5, 0.0, 1.0)));
 }
 
 /// Gives each pixel the largest or least of itself and its two neighbours this far away. The edges repeat.

@@ -71,8 +71,7 @@ void weigh_by_alpha(PlaneView from, PlaneView to, PlaneView weights, PlaneView a
             const float share = static_cast<float>(weight[x]) * (static_cast<float>(second[x]) + 1e-6F);
             const float rest = static_cast<float>(255 - weight[x]) * (static_cast<float>(first[x]) + 1e-6F);
             out[x] = mix_bytes(first[x], second[x], weight[x]);
-            // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is not
-            // vectorised.
+            // NOLINTNEXTLINE(bugprone-incorrect-roundings): lround is not vectorised.
             weight[x] = static_cast<Byte>(255 * share / (share + rest) + 0.5F);
         }
     }

@@ -135,7 +135,8 @@ TEST_F(Person, WithNobodyTheEffectCoversEverything) {
     GOBO_DATA_OR_SKIP(photo, "exif/Landscape_1.jpg");
     ok("run " + photo + " --crop 1800x500+0+0 --size 320x -e sobel -o whole.png");
     for (const std::string mask : {"person", "background"}) {
-        ok("run " + photo + " --crop 1800x500+0+0 --size 320x -e sobel mask=" + mask + " -y -o masked.png");
+        ok(fmt::format("run {} --crop 1800x500+0+0 --size 320x -e sobel mask={} -y -o masked.png", photo,
+                       mask));
         EXPECT_EQ(python("print(same('whole.png', 'masked.png'))"), "True") << mask;
     }
 }

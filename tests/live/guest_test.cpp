@@ -133,7 +133,8 @@ TEST_F(Camera, OneThatFreezesOrIsUnpluggedResumesAndNoOtherTakesItsPlace) {
     // vivid would plug itself in again as soon as nobody had it open.
     run(split("v4l2-ctl -d 0 -c disconnect=1", ' '));
     ASSERT_EVENTUALLY(has_said(show, "unplugged")) << show->errors();
-    ASSERT_EVENTUALLY(unload("vivid"));
+    // Gobo opens the other camera each time that it looks for its own, so this must try often.
+    ASSERT_EQ(run({"timeout", "120", "busybox", "sh", "-c", "until rmmod vivid; do :; done"}).status, 0);
     ASSERT_TRUE(tap_goes_on());
     EXPECT_TRUE(tapped().shows(0.5, 0.5, pure_green));
 
