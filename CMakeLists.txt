@@ -30,7 +30,7 @@ find_package(fmt REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # In layer order: each may link only those before it.
-set(folders src/core src/convert src/vision src/gl src/isf src/mesh src/effects src/layers src/engine)
+set(folders src/core src/convert src/audio src/vision src/gl src/isf src/mesh src/effects src/layers src/engine)
 if(NOT EMSCRIPTEN)
     list(APPEND folders src/io/${GOBO_SYSTEM_FOLDER} src/io/common src/io/context src/io/metadata src/api)
 endif()
@@ -38,8 +38,8 @@ list(APPEND folders src/io/demo web/engine)
 if(GOBO_MEDIA)
     list(TRANSFORM GOBO_DEVICE_FOLDERS PREPEND src/io/)
     list(APPEND folders
-        src/io/text src/io/pictures src/io/media ${GOBO_DEVICE_FOLDERS} src/io/window src/io/scatter src/io/native
-        src/control src/pipeline apps/studio apps/cli)
+        src/io/text src/io/pictures src/io/media ${GOBO_DEVICE_FOLDERS} src/io/audio src/io/window
+        src/io/scatter src/io/native src/control src/pipeline apps/studio apps/cli)
     if(WIN32)
         list(APPEND folders apps/windows)
     endif()

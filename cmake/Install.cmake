@@ -46,7 +46,8 @@ install(DIRECTORY docs DESTINATION ${data}/doc/gobo)
 install(FILES src/vision/model-notice.txt DESTINATION ${data}/doc/gobo/licences RENAME mediapipe.txt)
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${data}/doc/gobo/licences RENAME Apache-2.0.txt OPTIONAL)
 # The terms of what is built into the program, where Debian's packages have supplied it.
-foreach(package IN ITEMS fonts-fork-awesome fonts-inter libcli11-dev libglm-dev libimgui-dev nlohmann-json3-dev python3-glad)
+foreach(package IN ITEMS fonts-fork-awesome fonts-inter libcli11-dev libglm-dev libimgui-dev libkissfft-dev
+        nlohmann-json3-dev python3-glad)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${data}/doc/gobo/licences RENAME ${package}.txt OPTIONAL)
 endforeach()
 # Under /usr, Debian's zsh looks in a folder of its own. Elsewhere, zsh's own name holds.

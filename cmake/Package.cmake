@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "fonts-dejavu-core, fonts-unifont, zenity | kdialog")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "v4l2loopback-dkms, pipewire, ffmpeg, parallel, rsync")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "v4l2loopback-dkms, pipewire, pipewire-pulse, ffmpeg, parallel, rsync")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libgobo-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

@@ -15,9 +15,10 @@ file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/pkgconfig-config.cmake
 
 # /usr/include itself would bring this machine's C library along.
 file(MAKE_DIRECTORY ${made}/include)
-foreach(header fmt glm hwy nlohmann tiny_gltf.h tiny_obj_loader.h toml++)
+foreach(header fmt glm hwy kissfft nlohmann tiny_gltf.h tiny_obj_loader.h toml++)
     file(CREATE_LINK /usr/include/${header} ${made}/include/${header} SYMBOLIC)
 endforeach()
+set(GOBO_KISSFFT_FOLDER ${made}/include/kissfft)
 
 # web_library(NAME [SOURCES ...] [TEXT C++] [INCLUDE FOLDER...] [DEFINE ...] [OWN_DEFINE ...])
 function(web_library name)

@@ -13,7 +13,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         g++ cmake ninja-build ccache pkg-config python3-glad python3-flatbuffers
         libfmt-dev libhwy-dev libutf8proc-dev libfreetype-dev libtomlplusplus-dev libmuparser-dev nlohmann-json3-dev
         libglm-dev libtinygltf-dev libtinyobjloader-dev libexif-dev libjpeg-dev liblcms2-dev libpng-dev libturbojpeg0-dev
-        libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
+        libkissfft-dev libegl-dev libegl1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
     )
     # It fetches the model that finds people. Any npm will do.
     command -v npm >/dev/null || engine_packages+=(npm)
@@ -22,10 +22,11 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
         libavif-dev libheif-dev libtiff-dev libwebp-dev
         libpipewire-0.3-dev libglib2.0-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
-        libimgui-dev fonts-inter fonts-fork-awesome
+        libpulse-dev librtmidi-dev libimgui-dev fonts-inter fonts-fork-awesome
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
-    pipewire_packages=(pipewire wireplumber dbus gstreamer1.0-{tools,pipewire,plugins-base,plugins-good} liblo-tools)
+    pipewire_packages=(pipewire wireplumber dbus gstreamer1.0-{tools,pipewire,plugins-base,plugins-good} liblo-tools
+        pipewire-{pulse,jack} pulseaudio-utils)
     quick_test_packages=(
         "${program_packages[@]}" "${test_library_packages[@]}"
         ffmpeg libvterm-dev liblo-tools libgstrtspserver-1.0-dev glslang-tools
@@ -42,7 +43,8 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     web_packages=("${engine_packages[@]}" dpkg-dev)
     static_packages=("${program_packages[@]}" dpkg-dev make meson nasm autoconf automake libtool zip)
     windows_packages=("${static_packages[@]}" g++-mingw-w64-x86-64-posix g++-mingw-w64-i686-win32 libz-mingw-w64-dev)
-    portable_packages=("${static_packages[@]}" patchelf xz-utils lib{wayland,xkbcommon,xcursor,xi,xinerama,xrandr}-dev)
+    portable_packages=("${static_packages[@]}" patchelf xz-utils
+        lib{asound2,wayland,xkbcommon,xcursor,xi,xinerama,xrandr}-dev)
     wine_packages=("${windows_packages[@]}" "${test_packages[@]}" wine wine64 unzip)
     sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
     format_packages=(git clang-format-19 shellcheck flake8 mypy python3-numpy)

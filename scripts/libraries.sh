@@ -3,7 +3,7 @@
 # source it, each after saying what they are for.
 
 : "${root:?}" "${system:?}" "${triplet:?}" "${cc:?}" "${cxx:?}" "${cflags:?}" "${toolchain:?}"
-: "${vpx_target:?}" "${socket_libraries?}" "${ffmpeg_system:?}"
+: "${vpx_target:?}" "${socket_libraries?}" "${ffmpeg_system:?}" "${midi_api:?}" "${midi_libraries:?}"
 library_cache=$GOBO_CACHE/$system
 library_sources=$library_cache/sources
 library_prefix=$library_cache/prefix
@@ -115,6 +115,14 @@ recipe_muparser() {
         archive muparser '-DMUPARSER_STATIC -U_UNICODE'
 }
 
+recipe_rtmidi() {
+    cp "$source/RtMidi.h" "$prefix/include/"
+    echo "#include \"$source/RtMidi.cpp\"" | archive rtmidi "-D$midi_api"
+    describe rtmidi '' "-lrtmidi $midi_libraries"
+}
+
+recipe_kissfft() { cp /usr/include/kissfft/kissfft.hh "$prefix/include/"; }
+
 recipe_imgui() {
     mkdir -p "$prefix/include/imgui/backends"
     cp -L "$source"/*.h "$source"/misc/{cpp,freetype}/*.h "$prefix/include/imgui/"
@@ -219,18 +227,18 @@ build_library() {
     rm -rf -- "$work" "$work.log" "$root/build/$system/CMakeCache.txt"
 }
 
-# Gobo uses Debian 13's dav1d, picture libraries and liblo, 14's libavif, and the libpng of 12's last point release.
+# Gobo uses Debian 13's dav1d, picture libraries, liblo and RtMidi, 14's libavif, and the libpng of 12's last point release.
 # shellcheck disable=SC2034  # For those who source this.
 shared_sources=(
     ffmpeg fmtlib freetype highway imgui libexif libjpeg-turbo libvpx muparser opus utf8proc x264 zimg
-    libpng1.6/bookworm libavif/forky {dav1d,lcms2,libde265,libheif,liblo,libwebp,tiff}/trixie
+    libpng1.6/bookworm libavif/forky {dav1d,lcms2,libde265,libheif,liblo,libwebp,rtmidi,tiff}/trixie
 )
 
 build_shared_sources() {
     # Side by side, since a configure script keeps only one core busy.
     local name others
     for name in fmtlib freetype glfw3 highway libpng1.6 libjpeg-turbo libexif utf8proc liblo muparser imgui headers \
-        lcms2 libwebp tiff libde265 libheif; do
+        lcms2 libwebp tiff libde265 libheif rtmidi kissfft; do
         build_library $name
     done &
     others=$!
@@ -262,7 +270,7 @@ stage_licences() (
             cp "$library_sources/$source/debian/copyright" "$stage/licences/$source.txt"
             echo "$source $version"
         done
-        for package in lib{cli11,glm,tinygltf,tinyobjloader,tomlplusplus}-dev nlohmann-json3-dev python3-glad \
+        for package in lib{cli11,glm,kissfft,tinygltf,tinyobjloader,tomlplusplus}-dev nlohmann-json3-dev python3-glad \
             fonts-{inter,fork-awesome} "${@:3}"; do
             source=$(dpkg-query -W -f '${source:Package}' "$package")
             cp "/usr/share/doc/$package/copyright" "$stage/licences/$source.txt"

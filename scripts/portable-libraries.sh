@@ -9,6 +9,8 @@ cflags='-O2 -fPIE'
 toolchain=${root:?}/cmake/portable.cmake
 vpx_target=x86_64-linux-gcc
 socket_libraries=-lm
+midi_api=__LINUX_ALSA__
+midi_libraries=-lasound
 # shellcheck disable=SC2054  # Braces hold those commas.
 ffmpeg_system=(
     --target-os=linux --enable-{pic,pthreads,version3,mbedtls} --disable-programs --extra-libs=-lm
@@ -20,22 +22,24 @@ export GOBO_PORTABLE_PREFIX=$library_prefix GOBO_PORTABLE_COMPILER=$library_cach
 PATH=$PATH:$GOBO_PORTABLE_COMPILER/bin
 
 # The program loads these from its host, when it first needs them: see host_library.hpp.
-host_libraries=(pipewire-0.3 {gio,gobject,glib}-2.0 fontconfig X11 xcb{,-randr,-shm,-xfixes})
+host_libraries=(pipewire-0.3 pulse asound {gio,gobject,glib}-2.0 fontconfig X11 xcb{,-randr,-shm,-xfixes})
 
 recipe_host() {
     local name folder
     folder=/usr/lib/$(gcc -print-multiarch)
-    cp -rL /usr/include/{EGL,GL,KHR,X11,xcb,xkbcommon,wayland-*.h,fontconfig} /usr/include/{pipewire-0.3,spa-0.2}/* \
+    cp -rL /usr/include/{EGL,GL,KHR,X11,xcb,xkbcommon,wayland-*.h,fontconfig,pulse,alsa} /usr/include/{pipewire-0.3,spa-0.2}/* \
         /usr/include/{glib,gio-unix}-2.0/* "$folder/glib-2.0/include/glibconfig.h" "$prefix/include/"
     # Libraries ask for these by name, and would get the shared ones.
     for name in stdc++ atomic; do cp "$("$CXX" -print-file-name="lib$name.a")" "$prefix/lib/"; done
     # To link against: their functions' names, and nothing that they need themselves.
     for name in "${host_libraries[@]}"; do
         rm -f "$prefix/lib/lib$name.so"
-        nm -D --defined-only "$folder/lib$name.so" | awk '$2 == "T" && $3 !~ /^_/ { print "void " $3 "(void) {}" }' |
+        nm -D --defined-only "$folder/lib$name.so" |
+            awk '{ sub(/@.*/, "", $3) } $2 == "T" && $3 !~ /^_/ && !seen[$3]++ { print "void " $3 "(void) {}" }' |
             "$CC" -shared -fPIC -w -x c - -Wl,-soname,"lib$name.so" -o "$prefix/lib/lib$name.so"
     done
     for name in fontconfig xcb{,-randr,-shm,-xfixes}; do describe "$name" '' "-l$name"; done
+    describe libpulse '' -lpulse
     describe libpipewire-0.3 '' -lpipewire-0.3
     describe gio-unix-2.0 '' '-lgio-2.0 -lgobject-2.0 -lglib-2.0'
     # GLFW loads these itself.

@@ -33,7 +33,7 @@ use_node() {
 write_notices() {
     local package
     echo "gobo-engine.wasm holds the libraries below. It is based in part on the work of the FreeType Team."
-    for package in lib{fmt,freetype,glm,hwy,muparser,tinygltf,tinyobjloader,tomlplusplus,utf8proc}-dev nlohmann-json3-dev; do
+    for package in lib{fmt,freetype,glm,hwy,kissfft,muparser,tinygltf,tinyobjloader,tomlplusplus,utf8proc}-dev nlohmann-json3-dev; do
         printf '\n==== %s\n\n' "${package%-dev}"
         cat "/usr/share/doc/$package/copyright"
     done

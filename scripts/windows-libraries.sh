@@ -9,6 +9,8 @@ cflags='-O2 -Wa,-muse-unaligned-vector-move'
 toolchain=${root:?}/cmake/mingw.cmake
 vpx_target=x86_64-win64-gcc
 socket_libraries='-lws2_32 -liphlpapi'
+midi_api=__WINDOWS_MM__
+midi_libraries=-lwinmm
 # The program `ffmpeg`, and its DirectShow input, are for the tests.
 ffmpeg_system=(--target-os=mingw32 --extra-ldflags=-static --enable-{w32threads,schannel,indev=dshow})
 # shellcheck source=scripts/libraries.sh

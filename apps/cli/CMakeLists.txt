@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 add_executable(gobo
     arguments.cpp batch.cpp completion.cpp console.cpp devices_command.cpp doctor_command.cpp effects_command.cpp
     main.cpp man_page.cpp max_size.cpp mistakes.cpp option_values.cpp preset_saver.cpp
-    run.cpp run_arguments.cpp run_command.cpp run_report.cpp
+    run.cpp run_arguments.cpp run_audio.cpp run_command.cpp run_report.cpp
     scatter_arguments.cpp scatter_command.cpp size_search.cpp studio_command.cpp vcam_command.cpp
     system_${GOBO_SYSTEM}.cpp)
 target_link_libraries(gobo PRIVATE

@@ -20,6 +20,7 @@ constexpr std::array examples{"gobo studio",
                               "gobo run photo.jpg -e ascii cell=12 color=mono -o art.png -o art.txt",
                               "gobo run camera -e ascii -o vcam",
                               "gobo run demo --preset matrix",
+                              "gobo run camera --audio mic -e glow mix=0.2..1:bass -o window",
                               "gobo run clip.mov -e dither kernel=atkinson palette=pico-8 -o out.gif",
                               "gobo run photos -e dither -o 'out/{name}.png'",
                               "gobo scatter forest.png --count 5000 -o trees.csv",
@@ -63,6 +64,11 @@ void add_options(CLI::App& app, const std::vector<OptionRow>& rows, std::set<std
         };
         if (row.kind.empty()) {
             app.add_flag_callback(row.name, [take] { take(""); }, row.help);
+        } else if (row.kind == optional_value) {
+            // CLI11 gives this word for a bare flag.
+            app.add_flag(row.name, row.help)->each([take](const std::string& text) {
+                take(text == "true" ? "" : text);
+            });
         } else {
             app.add_option_function<std::string>(row.name, take, row.help)
                 ->type_name(row.kind)
@@ -97,6 +103,8 @@ void refuse_extras(const CLI::App& app, RunCommand& run) {
             std::ranges::copy(option->get_lnames(), std::back_inserter(names));
         refuse_option(extra, names, run.effects);
     }
+    if (run.performance.midi == "" && !is_assignment(extra) && extra.find_first_of("./") == std::string::npos)
+        fail<UsageError>("'{0}' is one argument too many; for a MIDI port, write --midi={0}", extra);
     if (app.get_name() == "run") refuse_second_input(extra);
     fail<UsageError>("'{}' is one argument too many", extra);
 }
@@ -154,8 +162,8 @@ Command parse_arguments(const std::vector<std::string>& arguments) {
 
     DevicesCommand devices;
     CLI::App& devices_app = *app.add_subcommand(
-        "devices",
-        fmt::format("List cameras, virtual cameras, {} {} and monitors", sharing().title, sharing().members));
+        "devices", fmt::format("List cameras, virtual cameras, {} {}, monitors, microphones and MIDI ports",
+                               sharing().title, sharing().members));
     devices_app.add_flag("--json", devices.json, "As JSON, with every mode");
     CLI::App& doctor_app =
         *app.add_subcommand("doctor", "Check this machine, and say how to fix what it lacks");

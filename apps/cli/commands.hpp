@@ -38,10 +38,14 @@ inline bool has_name_field(const std::string& output) {
 struct RunCommand {
     bool is_live() const;
     bool has_live_second_input() const;
+    /// Whether OSC, MIDI or a live sound steers it.
+    bool is_performed() const;
     /// Whether a file that it writes is named after the input.
     bool names_outputs() const;
 
     Endpoint input{Endpoint::Kind::blank};
+    /// Whether blank frames are a black picture for effects to lie over, as under a sound file.
+    bool has_blank_backdrop = false;
     std::vector<Endpoint> more_inputs;
     /// Those of --input, by name.
     std::map<std::string, Endpoint> second_inputs;
@@ -60,6 +64,7 @@ struct RunCommand {
     std::optional<std::string> save_preset;
     std::optional<std::int64_t> max_bytes;
     std::optional<Address> osc;
+    studio::Performance performance;
     std::optional<std::string> stats;
     bool overwrite = false;
     bool explain = false;

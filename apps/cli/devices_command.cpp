@@ -4,8 +4,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "audio_devices.hpp"
 #include "cameras.hpp"
 #include "commands.hpp"
+#include "midi_input.hpp"
 #include "screen.hpp"
 #include "sharing.hpp"
 #include "text.hpp"
@@ -40,6 +42,8 @@ struct Devices {
     std::vector<VideoDevice> vcams;
     Found<SharedVideo> nodes{list_shared_videos};
     Found<Monitor> monitors{list_monitors};
+    Found<Microphone> microphones{list_microphones};
+    Found<std::string> midi_ports{list_midi_ports};
 };
 
 Json json_of(const CameraMode& mode) {
@@ -54,6 +58,10 @@ Json json_of(const SharedVideo& node);
 
 Json json_of(const Monitor& monitor) {
     return {{"name", monitor.name}, {"width", monitor.size.width}, {"height", monitor.size.height}};
+}
+
+Json json_of(const Microphone& microphone) {
+    return {{"name", microphone.name}, {"id", microphone.id}, {"default", microphone.is_default}};
 }
 
 template <class Item>
@@ -82,7 +90,9 @@ std::string as_json(const Devices& devices) {
     const Json json{{"cameras", json_of(devices.cameras)},
                     {"virtual_cameras", json_of(devices.vcams)},
                     {sharing().word, json_of(devices.nodes.items)},
-                    {"monitors", json_of(devices.monitors.items)}};
+                    {"monitors", json_of(devices.monitors.items)},
+                    {"microphones", json_of(devices.microphones.items)},
+                    {"midi", devices.midi_ports.items}};
     // A driver cuts a long name short, even in the middle of a character.
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -128,6 +138,14 @@ std::string text_of(const Monitor& monitor) {
     return fmt::format("  {}  {}x{}\n", printable(monitor.name), monitor.size.width, monitor.size.height);
 }
 
+std::string text_of(const Microphone& microphone) {
+    return fmt::format("  {}{}\n", printable(microphone.name), microphone.is_default ? "  default" : "");
+}
+
+std::string text_of(const std::string& port) {
+    return fmt::format("  {}\n", printable(port));
+}
+
 template <class Item>
 std::string section(std::string_view title, const std::vector<Item>& items, const std::string& lack = "") {
     std::string text = fmt::format("{}\n", title);
@@ -140,7 +158,9 @@ std::string as_text(const Devices& devices) {
            section("Virtual cameras (-o vcam:NAME)", devices.vcams, "make one with: " + vcam_commands()) +
            section(fmt::format("{} {} ({}:NAME)", sharing().title, sharing().members, sharing().word),
                    devices.nodes.items, devices.nodes.problem) +
-           section("Monitors (screen:NAME)", devices.monitors.items, devices.monitors.problem);
+           section("Monitors (screen:NAME)", devices.monitors.items, devices.monitors.problem) +
+           section("Microphones (--audio mic:NAME)", devices.microphones.items, devices.microphones.problem) +
+           section("MIDI ports (--midi=NAME)", devices.midi_ports.items, devices.midi_ports.problem);
 }
 
 }  // namespace

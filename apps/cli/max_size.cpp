@@ -95,7 +95,8 @@ bool run_until_it_fits(const RunCommand& command, RunContext context) {
 
 }  // namespace
 
-bool run_within_sizes(const RunCommand& command, const RunContext& context) {
+bool run_within_sizes(const RunCommand& given, const RunContext& context) {
+    const RunCommand command = with_audio_settled(given, context.stop);
     if (!command.max_bytes) return run_once(command, context);
     if (command.is_live() || !(command.input.is_generated() || can_seek(command.input)))
         fail<UsageError>(
@@ -111,6 +112,7 @@ bool run_within_sizes(const RunCommand& command, const RunContext& context) {
         if (path && path != "-") written.push_back(Endpoint::of_file(*path));
     }
     check_no_clash(command.input, written);
+    if (command.performance.audio) check_no_clash(*command.performance.audio, written);
     for (const auto& [name, second] : command.second_inputs) {
         check_no_clash(second, written);
         if (!can_seek(second))

@@ -15,6 +15,9 @@ struct OptionRow {
     std::function<void(const std::string&)> take;
 };
 
+/// The `kind` of a flag that may be given a value after =. Without one, its text is empty.
+inline constexpr const char* optional_value = "[=VALUE]";
+
 // The options of each command, which write into it in the order typed.
 
 std::vector<OptionRow> run_options(RunCommand& command);

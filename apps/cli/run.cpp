@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "audio_inputs.hpp"
 #include "chain_inputs.hpp"
 #include "fail.hpp"
 #include "inputs.hpp"
 #include "live_run.hpp"
+#include "midi_input.hpp"
 #include "native_host.hpp"
 #include "offline_render.hpp"
 #include "output_file.hpp"
@@ -63,22 +65,35 @@ public:
         SourceOptions source = source_options(sinks);
         if (!source.size) source.size = natural_size(control.chain());
         source.warns_of_damage = live_;
-        source.needs_audio = watched || needs_audio(control.chain());
-        const Input input =
-            make_input(command_.input, source, command_.loop, context_.warn, command_.spout_interop);
+        const auto& [audio, midi, bpm, fade] = command_.performance;
+        source.needs_audio = !audio && (watched || needs_audio(control.chain()));
+        source.mute |= audio.has_value();
+        const Input input = warning_of_silence(
+            make_input(command_.input, source, command_.loop, context_.warn, command_.spout_interop),
+            control.chain());
+        warn_of_idle_controls(control.chain());
 
         RunOptions options = run_options();
+        if (audio) options.audio = open_audio(*audio, command_.loop, context_.warn);
+        options.controllers = control.controllers;
+        if (bpm) control.controllers->set_bpm(*bpm);
+        control.fade = fade.value_or(0);
         const NamedInputs second =
             make_second_inputs(command_.second_inputs, source, live_ || command_.loop, context_.warn);
         options.inputs =
             live_ ? live_inputs(second, host, stop, context_.warn) : offline_inputs(second, stop);
-        const LiveOptions live_options = make_live_options(source, console);
+        LiveOptions live_options = make_live_options(source, console);
+        live_options.pressed = [&](SinkStatus::KeyPress press) { control.press(press.key, press.time); };
+        std::optional<MidiInput> midi_input;
+        if (midi)
+            midi_input.emplace(*midi, std::bind_front(&ChainControl::receive_midi, &control), context_.warn,
+                               live_options.inform);
         if (command_.osc) control.listen(command_.osc->host, command_.osc->port, context_.warn);
         const std::unique_ptr<Source> preroll = open_preroll(source, stop);
         const auto follow_files = [&] {
             if (watched)
-                control.poll(std::bind_front(&Renderer::load, &*renderer), live_options.warn,
-                             live_options.inform);
+                control.poll([&](const ChainSpec& chain, double /*fade*/) { renderer->load(chain); },
+                             live_options.warn, live_options.inform);
         };
         const PresetSaver saver([&] {
             if (command_.save_preset) control.save(*command_.save_preset, command_.overwrite);
@@ -102,6 +117,29 @@ public:
 
 private:
     std::ptrdiff_t count(Kind kind) const { return std::ranges::count(outputs_, kind, &Endpoint::kind); }
+
+    Input warning_of_silence(Input input, const ChainSpec& chain) const {
+        if (command_.performance.audio || command_.source.mute ||
+            !has_modulator(chain, &Modulator::follows_audio))
+            return input;
+        input.open = [open = input.open, warn = context_.warn, said = false](const StopFlag& stop) mutable {
+            std::unique_ptr<Source> source = open(stop);
+            if (!std::exchange(said, true) && source->info().audio.empty())
+                warn(
+                    "a parameter follows the sound, and the input has none; give --audio mic, system or a "
+                    "file");
+            return source;
+        };
+        return input;
+    }
+
+    void warn_of_idle_controls(const ChainSpec& chain) const {
+        if (!command_.performance.midi && has_modulator(chain, &Modulator::follows_midi))
+            context_.warn("a parameter follows MIDI, and stays where it begins without --midi");
+        if (!command_.osc &&
+            has_modulator(chain, [](const Modulator& modulator) { return !modulator.address.empty(); }))
+            context_.warn("a parameter follows OSC, and stays where it begins without --osc PORT");
+    }
 
     /// Dots that hold still never come back to where they began.
     void check_loop(const Renderer& renderer) const {
@@ -151,7 +189,7 @@ private:
         const auto is_recorded = [&](const auto& sink) {
             return outputs_[&sink - sinks.data()].kind == Kind::file && !sink->frame_limit();
         };
-        if (command_.osc || command_.loop || command_.has_live_second_input() ||
+        if (command_.is_performed() || command_.loop || command_.has_live_second_input() ||
             std::ranges::count_if(outputs_, &Endpoint::is_live) != count(Kind::window) ||
             std::ranges::none_of(sinks, is_recorded))
             return false;
@@ -197,6 +235,16 @@ private:
                 "--preroll is for rendering part of a file, not a pipe or a live run; leave it out");
         std::vector<Endpoint> all = written();
         check_no_clash(command_.input, all);
+        if (const auto& audio = command_.performance.audio) {
+            check_no_clash(*audio, all);
+            if (command_.on_demand && audio->is_live())
+                fail<UsageError>("--on-demand would leave --audio {} open; leave one of them out",
+                                 audio->name);
+        }
+        if (command_.performance.fade && !live_)
+            fail<UsageError>(
+                "--fade is for looks that change in a live run; to fade an effect in, give it "
+                "mix=0..1:ramp:2s");
         for (const auto& [name, second] : command_.second_inputs) {
             check_no_clash(second, all);
             if (second.kind == Kind::standard &&
@@ -220,7 +268,7 @@ private:
                 .gpu_ends = {.input = command_.spout_interop && command_.input.kind == Kind::shared,
                              .output = std::ranges::any_of(sinks, takes_textures)},
                 .inputs = input_names(command_.second_inputs),
-                .has_video = command_.input.kind != Kind::blank};
+                .has_video = command_.input.kind != Kind::blank || command_.has_blank_backdrop};
     }
 
     /// An input that has no end must not fill the disk.
@@ -229,7 +277,8 @@ private:
         const bool has_viewer =
             count(Kind::term) == std::ssize(outputs_) || std::ranges::any_of(outputs_, &Endpoint::is_live);
         if (options.duration || options.frames || has_viewer) return options;
-        if (command_.input.is_generated()) {
+        if (command_.input.is_generated() &&
+            !(command_.performance.audio && command_.performance.audio->is_live())) {
             options.duration = generated_duration;
         } else if (command_.loop && !live_ && count(Kind::file) > 0 &&
                    !std::ranges::all_of(sinks,
@@ -253,7 +302,8 @@ private:
     RunOptions run_options() const {
         RunOptions options{.seed = command_.source.seed,
                            .fit_to_sink = !command_.source.size,
-                           .progress = context_.progress};
+                           .progress = context_.progress,
+                           .mute = command_.source.mute};
         if (command_.explain) {
             options.explain = [this](const std::string& plan) {
                 std::ranges::any_of(outputs_, &Endpoint::uses_standard_output)

@@ -20,11 +20,15 @@ struct RunContext {
 /// Is given the size of a render's one finished file, and says whether to keep it.
 using Acceptor = std::function<bool(std::int64_t bytes)>;
 
+/// Makes a sound file that is the input the run's sound, over blank frames. Where a sound file comes with an
+/// input that has no length of its own, the run gets the sound's.
+RunCommand with_audio_settled(RunCommand command, const StopFlag& stop);
+
 /// One input, once, to every output.
 bool run_once(const RunCommand& command, const RunContext& context, const Acceptor& accepts = {});
 
 /// The same, but an output that has a --max-size is rendered alone, again and again until it fits.
-bool run_within_sizes(const RunCommand& command, const RunContext& context);
+bool run_within_sizes(const RunCommand& given, const RunContext& context);
 
 /// Each input in turn, to outputs of its own. A bad one is named, and the rest go on.
 bool run_batch(const RunCommand& command, const RunContext& context);

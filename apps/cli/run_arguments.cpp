@@ -2,9 +2,11 @@
 #include <limits>
 #include <thread>
 
+#include "crossfade.hpp"
 #include "fail.hpp"
 #include "options.hpp"
 #include "sharing.hpp"
+#include "tempo.hpp"
 #include "text.hpp"
 
 namespace gobo::cli {
@@ -30,6 +32,36 @@ OptionRow flag(const std::string& name, bool& value, const std::string& help) {
 OptionRow osc_option(std::optional<Address>& address) {
     return {"--osc", "[HOST:]PORT", "Take OSC messages that change the chain",
             [&](Text text) { address = parse_address("--osc", text); }};
+}
+
+OptionRow audio_option(studio::Performance& performance) {
+    return {"--audio", "FILE|mic[:NAME]|system",
+            "The sound for modulators, shaders and outputs, in the place of the input's own", [&](Text name) {
+                if (performance.audio) fail<UsageError>("give one --audio; Gobo does not mix sound");
+                performance.audio = parse_audio(name);
+            }};
+}
+
+OptionRow midi_option(studio::Performance& performance) {
+    return {"--midi", optional_value, "Listen to every MIDI port or, as --midi=NAME, to those of that name",
+            [&](Text name) { performance.midi = name; }};
+}
+
+double number_for(ParamSpec spec, Text text) {
+    spec.name.insert(0, "--");
+    return std::get<double>(spec.parse(text));
+}
+
+OptionRow bpm_option(studio::Performance& performance) {
+    return {"--bpm", "N", "The tempo, for modulators that count beats; 120 by default",
+            [&](Text text) { performance.bpm = number_for(Tempo::spec(), text); }};
+}
+
+OptionRow fade_option(studio::Performance& performance) {
+    return {"--fade", "SECONDS", "Dissolve from one look to the next", [&](Text text) {
+                performance.fade = number_for(Crossfade::spec(),
+                                              text.ends_with('s') ? text.substr(0, text.size() - 1) : text);
+            }};
 }
 
 OptionRow size_option(std::optional<Size>& size) {
@@ -86,6 +118,10 @@ std::vector<OptionRow> studio_options(StudioCommand& command) {
         effect_option("Begin with this effect; may be repeated"),
         {"--preset", "FILE|NAME", "Begin with a preset's effects", [&](Text name) { command.preset = name; }},
         osc_option(command.osc),
+        audio_option(command.performance),
+        midi_option(command.performance),
+        bpm_option(command.performance),
+        fade_option(command.performance),
         input_option(command.second_inputs),
         size_option(command.size),
         fit_option(command.framing),
@@ -101,7 +137,7 @@ std::vector<OptionRow> run_options(RunCommand& command) {
     source.threads = default_threads();
     // clang-format off
     return {
-        {"INPUT", " ", fmt::format("A video, a picture, a sequence such as f%04d.png, a URL, - for standard input, "
+        {"INPUT", " ", fmt::format("A video, a picture, a sound file, a sequence such as f%04d.png, a URL, - for standard input, "
                                    "camera[:NAME], screen[:NAME], {}[:NAME] or demo; with {{name}} in -o, many files or a folder", sharing().word),
             [&](Text name) { command.input = parse_input(name); }},
         effect_option("Add an effect, or an ISF or Shadertoy file, to the chain"),
@@ -115,6 +151,10 @@ std::vector<OptionRow> run_options(RunCommand& command) {
         {"--save-preset", "FILE", "Write the chain, as it is when the run ends",
             [&](Text path) { command.save_preset = path; }},
         osc_option(command.osc),
+        audio_option(command.performance),
+        midi_option(command.performance),
+        bpm_option(command.performance),
+        fade_option(command.performance),
         flag("--loop", command.loop, "Repeat a file"),
         flag("--on-demand", command.on_demand, "Keep the input closed while nobody reads the outputs"),
         flag("--spout-interop", command.spout_interop, "Keep Spout's frames on the GPU (Windows; experimental)"),

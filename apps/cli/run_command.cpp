@@ -49,8 +49,12 @@ bool RunCommand::has_live_second_input() const {
     return std::ranges::any_of(second_inputs, [](const auto& named) { return named.second.is_live(); });
 }
 
+bool RunCommand::is_performed() const {
+    return osc || performance.midi || (performance.audio && performance.audio->is_live());
+}
+
 bool RunCommand::is_live() const {
-    return input.is_live() || osc || has_live_second_input() ||
+    return input.is_live() || is_performed() || has_live_second_input() ||
            std::ranges::any_of(outputs, &Endpoint::is_live, &OutputRequest::endpoint);
 }
 
@@ -72,7 +76,7 @@ void check_chain(const RunCommand& command, std::vector<Endpoint> written) {
 
 void execute(const RunCommand& command) {
     if (command.input.kind == Endpoint::Kind::blank && command.outputs.empty()) {
-        if (command.save_preset && !command.osc) {
+        if (command.save_preset && !command.is_performed()) {
             check_chain(command, {Endpoint::of_file(*command.save_preset)});
             check_output_path(*command.save_preset, command.overwrite);
             return ChainControl(command.preset, make_chain(command.effects))

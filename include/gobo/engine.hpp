@@ -73,8 +73,15 @@ public:
     /// Makes a preset the chain: a built-in one by its name, or a file.
     void load_preset(const std::string& name);
 
-    /// Changes one parameter of the effect at `index`, counted from 0, for the next frame on.
+    /// Changes one parameter of the effect at `index`, counted from 0, for the next frame on. Here and in a
+    /// chain, a number, point or colour may be a modulator, such as "0..1:sine:2s".
     void set(std::size_t index, const std::string& parameter, const std::string& value);
+
+    /// For modulators that count beats: from 20 to 400, and 120 at first.
+    void set_tempo(double bpm);
+    /// Gives modulators and shaders the sound that leads up to the next frame: `frames` samples for each
+    /// channel, interleaved, from -1 to 1. After 0.1 s of frames with none, they hear silence.
+    void add_audio(const float* samples, std::size_t frames, int channels, int sample_rate);
 
     /// Renders the frame that belongs at `seconds`. The result has the input's size, and is valid until
     /// the next process(). With an empty chain it is the input itself.

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "audio_analyzer.hpp"
 #include "fail.hpp"
 #include "frame_clock.hpp"
 #include "gl_host.hpp"
 #include "picture_decoder.hpp"
 #include "preset.hpp"
 #include "renderer.hpp"
+#include "tempo.hpp"
 #include "worker.hpp"
 
 namespace gobo {
@@ -67,6 +69,8 @@ struct Engine::State {
     std::optional<PictureHost> host{std::in_place};
     std::unique_ptr<Renderer> renderer;
     std::shared_ptr<InputFrames> inputs = std::make_shared<InputFrames>();
+    std::shared_ptr<const ControlValues> controls;
+    LiveAudioAnalyzer audio;
     FrameClock clock;
     Frame output;
     /// OpenGL has a thread to itself, so the caller's own context is never disturbed, and any thread may
@@ -121,12 +125,24 @@ void Engine::set(std::size_t index, const std::string& parameter, const std::str
     state_->run([&] { renderer.apply(parse_edit(effect_at(renderer.chain(), index), parameter, value)); });
 }
 
+void Engine::set_tempo(double bpm) {
+    Tempo::spec().check(bpm);
+    state_->controls = std::make_shared<ControlValues>(ControlValues{.bpm = bpm});
+}
+
+void Engine::add_audio(const float* samples, std::size_t frames, int channels, int sample_rate) {
+    if (samples == nullptr && frames > 0) fail<UsageError>("add_audio needs samples");
+    state_->audio.push({samples, frames * std::max(channels, 0)}, channels, sample_rate);
+}
+
 ImageView Engine::process(const ImageView& input, double seconds) {
     Frame frame = frame_of(input);
     frame.pts = from_seconds(seconds);
     FrameClock clock = state_->clock;
     FrameContext context = clock.next(frame.pts);
     context.inputs = state_->inputs;
+    context.controls = state_->controls;
+    frame.audio = state_->audio.analyze(context.dt);
     state_->run([&] { state_->output = state_->renderer->start(frame, context)(); });
     state_->clock = clock;
     const Plane& result = state_->output.planes[0];

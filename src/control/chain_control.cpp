@@ -1,6 +1,7 @@
 #include "chain_control.hpp"
 
 #include "output_file.hpp"
+#include "pinned.hpp"
 #include "preset.hpp"
 #include "preset_merge.hpp"
 
@@ -29,26 +30,60 @@ ChainControl::ChainControl(const std::optional<std::string>& preset, const Chain
 }
 
 void ChainControl::listen(const std::string& host, int port, const Warn& warn) {
-    osc_.emplace(host, port, warn, [this] { wakeup.notify(); });
+    osc_.emplace(host, port, *controllers, warn, [this] { wakeup.notify(); });
+}
+
+void ChainControl::receive_midi(std::span<const std::uint8_t> bytes) {
+    const std::optional<MidiMessage> message = MidiMessage::parse(bytes);
+    if (!message) return;
+    controllers->receive(*message);
+    if (message->kind != MidiMessage::Kind::program) return;
+    wanted_look_ = message->number + 1;
+    wakeup.notify();
+}
+
+void ChainControl::press(char key, Clock::time_point time) {
+    if (key == 'T') return controllers->tap(to_seconds(from_clock(Clock::now() - time)));
+    wanted_look_ = key - '0';
+    wakeup.notify();
+}
+
+void ChainControl::keep(ChainSpec chain) {
+    const std::scoped_lock lock(mutex_);
+    clear_events(chain);
+    chain_ = std::move(chain);
+}
+
+void ChainControl::switch_look(const std::string& name, const Load& load) {
+    const bool is_own = name == "0";
+    if (is_own && !own_chain_) return;
+    const ChainSpec next = is_own ? *own_chain_ : with_pinned(chain_, load_builtin_preset(name));
+    if (!has_same_settings(next, chain_)) load(next, fade);
+    own_chain_ = is_own ? std::nullopt : std::optional(own_chain_.value_or(chain_));
+    keep(next);
 }
 
 void ChainControl::poll(const Load& load, const Warn& warn, const Warn& inform) {
-    const auto keep = [this](ChainSpec& chain) {
-        const std::scoped_lock lock(mutex_);
-        clear_events(chain);
-        chain_.swap(chain);
-    };
     const auto apply = [&](std::span<const ChainEdit> edits) {
-        ChainSpec next = edited(chain_, edits);
-        load(next);
+        const ChainSpec next = edited(chain_, edits);
+        load(next, 0);
         keep(next);
     };
     keep(chain_);
-    if (osc_) osc_->apply(chain_, apply);
+    if (const int look = wanted_look_.exchange(-1); look >= 0) {
+        if (const std::exception_ptr error = error_from([&] { switch_look(std::to_string(look), load); }))
+            warn(message_of(error));
+    }
+    if (osc_)
+        osc_->apply(std::bind_front(&ChainControl::chain, this), apply,
+                    [&](const std::string& name) { switch_look(name, load); });
     if (Clock::now() < next_watch_) return;
     next_watch_ = Clock::now() + watch_interval;
 
     const auto use_preset = [&](const std::string& text) {
+        // Whoever saves a good file wants to see it.
+        if (own_chain_) parse_preset(text, preset_path_);
+        switch_look("0", load);
         apply_preset(text, apply);
         inform("applied " + preset_path_);
     };
@@ -78,7 +113,8 @@ void ChainControl::apply_preset(const std::string& text, const ApplyEdits& apply
 }
 
 bool ChainControl::has_urgent_change() {
-    return (preset_ && preset_->has_save()) || shaders_.has_save() || (osc_ && osc_->has_switch());
+    return (preset_ && preset_->has_save()) || shaders_.has_save() || wanted_look_ >= 0 ||
+           (osc_ && osc_->has_switch());
 }
 
 void ChainControl::save(const std::string& path, bool overwrite) const {

@@ -1,6 +1,7 @@
 #include "osc_commands.hpp"
 
 #include <fmt/format.h>
+#include <lo/lo_lowlevel.h>
 
 #include <algorithm>
 #include <cmath>
@@ -55,7 +56,7 @@ Value value_for(const ParamSpec& spec, std::span<const Argument> arguments) {
     if (spec.type == ParamType::point && text == nullptr) return point_of(arguments);
     if (arguments.size() > 1) fail("send one value");
     const std::optional<double> number = number_of(arguments.front());
-    if (text != nullptr && !(number && spec.is_number())) return spec.parse(*text);
+    if (text != nullptr && !(number && spec.is_number())) return spec.parse_setting(*text);
     if (!number) fail("its value is not a number");
     const auto whole = [&](double least, double most) {
         return static_cast<int>(std::lround(std::clamp(*number, least, most)));
@@ -74,31 +75,91 @@ Value value_for(const ParamSpec& spec, std::span<const Argument> arguments) {
     }
 }
 
+bool has_wildcard(std::string_view text) {
+    return text.find_first_of("*?[{") != std::string_view::npos;
+}
+
+/// For one part of an address.
+bool part_matches(const std::string& pattern, const std::string& name) {
+    if (!has_wildcard(pattern)) return pattern == name;
+    // Each one multiplies the time that a match can take.
+    constexpr int most_open = 4;
+    if (std::ranges::count(pattern, '*') + std::ranges::count(pattern, '{') > most_open)
+        fail("a part of an address may have {} of * and {{ at most", most_open);
+    const auto is_closed = [&](char opening, char closing) {
+        const std::size_t last = pattern.rfind(opening);
+        return last == std::string::npos || pattern.find(closing, last + 2) != std::string::npos;
+    };
+    if (!is_closed('[', ']') || !is_closed('{', '}')) fail("a bracket is empty, or is not closed");
+    return lo_pattern_match(name.c_str(), pattern.c_str()) != 0;
+}
+
+std::vector<std::string> parts_of(const std::string& address) {
+    std::vector<std::string> parts(1);
+    for (const char letter : address)
+        letter == '/' ? void(parts.emplace_back()) : parts.back().push_back(letter);
+    return parts;
+}
+
+ChainEdit edit_for(const EffectSpec& effect, const std::string& name, const OscMessage& message) {
+    if (name == "enabled") {
+        const Value enabled = value_for({.name = name, .type = ParamType::boolean}, message.arguments);
+        return edit::Enable{effect.id, std::get<bool>(enabled)};
+    }
+    const std::size_t param = find_param(*effect.type, name);
+    return edit::Set{effect.id, param, value_for(effect.param(param), message.arguments)};
+}
+
+std::vector<std::string> names_matching(const EffectSpec& effect, const std::string& pattern) {
+    if (!has_wildcard(pattern)) return {pattern};
+    std::vector<std::string> names{"enabled"};
+    for (std::size_t i = 0; i < effect.values.size(); ++i) names.push_back(effect.param(i).name);
+    std::erase_if(names, [&](const std::string& name) { return !part_matches(pattern, name); });
+    return names;
+}
+
 }  // namespace
 
+bool osc_matches(const std::string& pattern, const std::string& address) {
+    return std::ranges::equal(parts_of(pattern), parts_of(address), part_matches);
+}
+
+double osc_number(const OscMessage& message) {
+    const auto number = message.arguments.size() == 1 ? number_of(message.arguments[0]) : std::nullopt;
+    if (!number) fail("send one number");
+    return *number;
+}
+
+std::string osc_word(const OscMessage& message) {
+    if (message.arguments.size() != 1) fail("send a name or a number");
+    const auto* word = std::get_if<std::string>(&message.arguments.front());
+    return word != nullptr ? *word : fmt::format("{:g}", osc_number(message));
+}
+
 std::vector<ChainEdit> osc_edits(const OscMessage& message, const ChainSpec& chain) {
-    constexpr std::string_view root = "/gobo/";
-    const std::size_t slash = message.address.find('/', root.size());
-    if (!message.address.starts_with(root) || slash == std::string::npos)
-        fail("an address is /gobo/<position or name>/<parameter>");
-    const std::string target = message.address.substr(root.size(), slash - root.size());
-    const std::string name = message.address.substr(slash + 1);
+    const std::vector<std::string> parts = parts_of(message.address);
+    if (parts.size() != 4 || !parts[0].empty() || !part_matches(parts[1], "gobo"))
+        fail(
+            "an address is /gobo/<position or name>/<parameter>, /gobo/preset, /gobo/bpm, /gobo/tap, or one "
+            "that a modulator follows");
+    const std::string& target = parts[2];
 
     std::vector<ChainEdit> edits;
     std::vector<std::string> names;
+    // A wildcard reaches those that can take the value, and passes the rest by.
+    FirstError unsuited;
+    bool has_target = false;
     for (const EffectSpec& effect : chain) {
         names.push_back(effect.type->name);
-        if (lower_case(target) != lower_case(names.back()) && target != std::to_string(names.size()))
+        if (!part_matches(lower_case(target), lower_case(names.back())) &&
+            !part_matches(target, std::to_string(names.size())))
             continue;
-        if (name == "enabled") {
-            const Value enabled = value_for({.name = name, .type = ParamType::boolean}, message.arguments);
-            edits.emplace_back(edit::Enable{effect.id, std::get<bool>(enabled)});
-        } else {
-            const std::size_t param = find_param(*effect.type, name);
-            edits.emplace_back(
-                edit::Set{effect.id, param, value_for(effect.param(param), message.arguments)});
-        }
+        has_target = true;
+        for (const std::string& name : names_matching(effect, parts[3]))
+            unsuited.attempt([&] { edits.push_back(edit_for(effect, name, message)); });
     }
+    if (edits.empty()) unsuited.rethrow();
+    if (edits.empty() && has_target) fail("no parameter fits '{}'", parts[3]);
     if (!edits.empty()) return edits;
     if (chain.empty()) fail("the chain has no effects");
     if (parse_number(target)) fail("positions in this chain go from 1 to {}", chain.size());

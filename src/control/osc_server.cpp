@@ -28,8 +28,10 @@ bool is_zero(const OscMessage& message) {
 
 }  // namespace
 
-OscServer::OscServer(const std::string& host, int port, Warn warn, std::function<void()> notify)
+OscServer::OscServer(const std::string& host, int port, Controllers& controllers, Warn warn,
+                     std::function<void()> notify)
     : socket_(host, port),
+      controllers_(controllers),
       warn_(std::move(warn)),
       notify_(std::move(notify)),
       thread_([this](const std::stop_token& stop) { listen(stop); }) {}
@@ -41,8 +43,9 @@ OscServer::Counts OscServer::counts() {
 
 bool OscServer::has_switch() {
     const std::scoped_lock lock(mutex_);
-    return std::ranges::any_of(
-        pending_, [](const OscMessage& message) { return message.address.ends_with("/enabled"); });
+    return std::ranges::any_of(pending_, [](const OscMessage& message) {
+        return message.address.ends_with("/enabled") || message.address == "/gobo/preset";
+    });
 }
 
 void OscServer::listen(const std::stop_token& stop) {
@@ -67,9 +70,42 @@ void OscServer::listen(const std::stop_token& stop) {
     }
 }
 
+bool OscServer::set_controllers(const OscMessage& message) try {
+    if (message.address == "/gobo/tap") {
+        if (!is_zero(message)) controllers_.tap();
+        return true;
+    }
+    if (message.address == "/gobo/bpm") {
+        controllers_.set_bpm(std::clamp(osc_number(message), Tempo::spec().min, Tempo::spec().max));
+        return true;
+    }
+    // So that a look that comes later finds the fader where it is.
+    if (!message.address.starts_with("/gobo/"))
+        error_from([&] { controllers_.receive_osc(message.address, osc_number(message)); });
+    return false;
+} catch (const Error& error) {
+    drop(message.address + ": " + error.what());
+    return true;
+}
+
+bool OscServer::is_followed(const OscMessage& message, const ChainSpec& chain) {
+    bool followed = false;
+    has_modulator(chain, [&](const Modulator& modulator) {
+        if (modulator.address.empty() || !osc_matches(message.address, modulator.address)) return false;
+        // An exact address has been set already, and may have moved on since.
+        if (const double value = osc_number(message); modulator.address != message.address)
+            controllers_.receive_osc(modulator.address, value);
+        followed = true;
+        return false;
+    });
+    return followed;
+}
+
 void OscServer::keep(std::vector<OscMessage> messages) {
+    const std::int64_t received = std::ssize(messages);
+    std::erase_if(messages, std::bind_front(&OscServer::set_controllers, this));
     const std::scoped_lock lock(mutex_);
-    counts_.received += std::ssize(messages);
+    counts_.received += received;
     for (OscMessage& message : messages) {
         // A button's release does not replace its press, which may fire an event.
         std::erase_if(pending_, [&](const OscMessage& old) {
@@ -92,10 +128,29 @@ void OscServer::drop(const std::string& cause) {
     warn_("OSC: " + cause + (last ? "; further faults are only counted" : ""));
 }
 
-void OscServer::apply(const ChainSpec& chain, const ApplyEdits& apply_edits) {
+void OscServer::apply(const std::function<const ChainSpec&()>& chain, const ApplyEdits& apply_edits,
+                      const SwitchLook& switch_look) {
     std::unique_lock lock(mutex_);
-    std::vector<OscMessage> messages = std::exchange(pending_, {});
+    const std::vector<OscMessage> messages = std::exchange(pending_, {});
     lock.unlock();
+    // What comes after a change of look is meant for the new one.
+    std::vector<OscMessage> edits;
+    for (const OscMessage& message : messages) {
+        const std::exception_ptr error = error_from([&] {
+            if (osc_matches(message.address, "/gobo/preset")) {
+                edit_chain(std::exchange(edits, {}), ChainSpec(chain()), apply_edits);
+                switch_look(osc_word(message));
+            } else if (!is_followed(message, chain())) {
+                edits.push_back(message);
+            }
+        });
+        if (error) drop(message.address + ": " + message_of(error));
+    }
+    if (!edits.empty()) edit_chain(std::move(edits), ChainSpec(chain()), apply_edits);
+}
+
+void OscServer::edit_chain(std::vector<OscMessage> messages, const ChainSpec& chain,
+                           const ApplyEdits& apply_edits) {
     const auto fails = [&](const OscMessage& message, const ApplyEdits& use) {
         const std::exception_ptr error = error_from([&] { use(osc_edits(message, chain)); });
         if (error) drop(message.address + ": " + message_of(error));

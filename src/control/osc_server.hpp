@@ -6,6 +6,7 @@
 
 #include "chain_edit.hpp"
 #include "clock.hpp"
+#include "controllers.hpp"
 #include "osc_packet.hpp"
 #include "udp_socket.hpp"
 
@@ -21,24 +22,37 @@ public:
         std::int64_t dropped = 0;
     };
 
-    /// `notify` is called, on the server's thread, when apply() has something to do.
-    OscServer(const std::string& host, int port, Warn warn, std::function<void()> notify);
+    /// Takes a built-in preset's name or a key's number. It may throw.
+    using SwitchLook = std::function<void(const std::string&)>;
+
+    /// `notify` is called, on the server's thread, when apply() has something to do. The tempo, and the
+    /// addresses that are not Gobo's, go to `controllers` at once.
+    OscServer(const std::string& host, int port, Controllers& controllers, Warn warn,
+              std::function<void()> notify);
 
     int port() const { return socket_.port(); }
     Counts counts();
 
-    /// Whether a message is waiting that would switch an effect on or off.
+    /// Whether a message is waiting that would switch an effect on or off, or the look.
     bool has_switch();
 
     /// Turns the messages that have come into edits of this chain. A bundle's are applied together.
-    void apply(const ChainSpec& chain, const ApplyEdits& apply_edits);
+    /// `chain` gives it as it is by then.
+    void apply(const std::function<const ChainSpec&()>& chain, const ApplyEdits& apply_edits,
+               const SwitchLook& switch_look);
 
 private:
+    /// Says whether that was all that it asked for.
+    bool set_controllers(const OscMessage& message);
+    /// Says whether a modulator of the chain follows it.
+    bool is_followed(const OscMessage& message, const ChainSpec& chain);
+    void edit_chain(std::vector<OscMessage> messages, const ChainSpec& chain, const ApplyEdits& apply_edits);
     void listen(const std::stop_token& stop);
     void keep(std::vector<OscMessage> messages);
     void drop(const std::string& cause);
 
     UdpSocket socket_;
+    Controllers& controllers_;
     Warn warn_;
     std::function<void()> notify_;
 

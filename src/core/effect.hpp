@@ -18,6 +18,8 @@ namespace gobo {
 /// Where a frame's pixels are, and so where an effect runs.
 enum class Device { cpu, gl };
 
+struct ControlValues;
+
 /// The mouse over a picture, from 0 to 1 from its top left.
 struct Pointer {
     double x = 0;
@@ -46,6 +48,8 @@ struct FrameContext {
     /// In a live run: the year, month, day and seconds since midnight, by the local clock.
     std::optional<std::array<double, 4>> date;
     std::shared_ptr<const InputFrames> inputs;
+    /// For modulators, and not for effects. Null is the default tempo, with no controller.
+    std::shared_ptr<const ControlValues> controls;
     /// How much of the result will be used, for each pixel; null for all of it. The engine applies it. It is
     /// only for an effect that spreads colours, to take none from elsewhere.
     const Plane* mask = nullptr;

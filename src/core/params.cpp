@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "fail.hpp"
+#include "modulator.hpp"
 #include "text.hpp"
 
 namespace gobo {
@@ -100,7 +101,16 @@ Value ParamSpec::parse(std::string_view text) const {
     return std::string(text);
 }
 
+Value ParamSpec::parse_setting(std::string_view text) const {
+    if (!Modulator::is_meant(*this, text)) return parse(text);
+    return Modulated{std::make_shared<Modulator>(Modulator::parse(*this, text))};
+}
+
 void ParamSpec::check(const Value& value) const {
+    if (const auto* moving = std::get_if<Modulated>(&value)) {
+        for (const Modulator::Key& key : moving->modulator->keys) check(key.value);
+        return;
+    }
     // For each ParamType, the alternative of Value that holds it.
     constexpr std::array<std::size_t, 9> held_as{0, 1, 2, 1, 3, 4, 4, 5, 0};
     if (value.index() != held_as.at(static_cast<int>(type)))
@@ -118,6 +128,7 @@ void ParamSpec::check(const Value& value) const {
 }
 
 std::string ParamSpec::format(const Value& value) const {
+    if (const auto* moving = std::get_if<Modulated>(&value)) return moving->modulator->text;
     if (const auto* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
     if (const auto* real = std::get_if<double>(&value)) return fmt::format("{}", *real);
     if (const auto* point = std::get_if<Point>(&value)) return fmt::format("{},{}", point->x, point->y);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,8 +28,17 @@ struct Point {
     bool operator==(const Point&) const = default;
 };
 
+struct Modulator;
+
+/// A modulator in the place of a value. Only a ChainSpec holds one: effects are given what it comes to.
+struct Modulated {
+    std::shared_ptr<const Modulator> modulator;
+
+    bool operator==(const Modulated& other) const;
+};
+
 /// A choice is held as its index, and a file as its name. An event is true for one frame.
-using Value = std::variant<bool, int, double, Rgba, std::string, Point>;
+using Value = std::variant<bool, int, double, Rgba, std::string, Point, Modulated>;
 
 /// Whether this may name an input or a mask. With a dot or a slash, it is a file.
 inline bool is_plain_name(std::string_view text) {
@@ -79,12 +89,15 @@ struct ParamSpec {
     }
 
     bool is_number() const { return type == ParamType::integer || type == ParamType::real; }
+    bool can_modulate() const { return is_number() || type == ParamType::color || type == ParamType::point; }
 
     /// Throws a UsageError that says what would be accepted.
     Value parse(std::string_view text) const;
+    /// The same for a chain, where it may be a modulator.
+    Value parse_setting(std::string_view text) const;
     /// The same for a value that was never text. It allocates only to throw.
     void check(const Value& value) const;
-    /// What parse() turns into this value.
+    /// What parse_setting() turns into this value.
     std::string format(const Value& value) const;
 };
 

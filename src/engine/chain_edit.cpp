@@ -77,7 +77,8 @@ ChainSpec edited(ChainSpec chain, std::span<const ChainEdit> edits) {
 
 edit::Set parse_edit(const EffectSpec& effect, std::string_view param, std::string_view text) {
     const std::size_t index = find_param(*effect.type, param);
-    return {effect.id, index, at_origin(effect.type->name, [&] { return effect.param(index).parse(text); })};
+    return {effect.id, index,
+            at_origin(effect.type->name, [&] { return effect.param(index).parse_setting(text); })};
 }
 
 void carry_value(const EffectSpec& from, std::size_t param, EffectSpec& to) {
@@ -96,7 +97,7 @@ void carry_value(const EffectSpec& from, std::size_t param, EffectSpec& to) {
         const std::optional<double> number =
             old.is_number() && spec.is_number() ? parse_number(text) : std::nullopt;
         if (!number) {
-            to.values[index] = spec.parse(text);
+            to.values[index] = spec.parse_setting(text);
         } else if (const double held = std::clamp(*number, spec.min, spec.max);
                    spec.type == ParamType::real) {
             to.values[index] = held;

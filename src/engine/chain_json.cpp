@@ -6,6 +6,7 @@ namespace gobo {
 namespace {
 
 Json value_to_json(const ParamSpec& spec, const Value& value) {
+    if (std::holds_alternative<Modulated>(value)) return spec.format(value);
     if (const auto* truth = std::get_if<bool>(&value)) return *truth;
     if (const auto* real = std::get_if<double>(&value)) return *real;
     if (const auto* point = std::get_if<Point>(&value)) return Json::array({point->x, point->y});

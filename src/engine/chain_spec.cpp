@@ -24,6 +24,11 @@ EffectSpec::EffectSpec(const EffectRequest& request) : EffectSpec(find_effect(re
 }
 
 Value EffectSpec::value(std::size_t index) const {
+    const Modulator* modulator = modulator_in(values.at(index));
+    return modulator != nullptr ? modulator->resting_value() : setting(index);
+}
+
+Value EffectSpec::setting(std::size_t index) const {
     return values.at(index) ? *values[index] : param(index).parse(param(index).initial);
 }
 
@@ -70,8 +75,18 @@ void check_inputs(const ChainSpec& chain, std::span<const std::string> names) {
     }
 }
 
+bool has_modulator(const ChainSpec& chain, const std::function<bool(const Modulator&)>& fits) {
+    return std::ranges::any_of(chain, [&](const EffectSpec& effect) {
+        return std::ranges::any_of(effect.values, [&](const std::optional<Value>& setting) {
+            const Modulator* modulator = modulator_in(setting);
+            return modulator != nullptr && fits(*modulator);
+        });
+    });
+}
+
 bool needs_audio(const ChainSpec& chain) {
-    return std::ranges::any_of(chain, [](const EffectSpec& effect) { return effect.type->needs_audio; });
+    return has_modulator(chain, &Modulator::follows_audio) ||
+           std::ranges::any_of(chain, [](const EffectSpec& effect) { return effect.type->needs_audio; });
 }
 
 std::optional<Size> natural_size(const ChainSpec& chain) {

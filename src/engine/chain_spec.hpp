@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gobo/engine.hpp"
+#include "modulator.hpp"
 #include "registry.hpp"
 
 namespace gobo {
@@ -21,14 +22,13 @@ struct EffectSpec {
 
     const ParamSpec& param(std::size_t index) const { return param_at(*type, index); }
 
-    /// What was set, or else the default.
+    /// What was set, which may be a modulator, or else the default.
+    Value setting(std::size_t index) const;
+    /// The same, with a modulator at rest.
     Value value(std::size_t index) const;
     Value value(std::string_view called) const { return value(find_param(*type, called)); }
 
     MaskChoice mask() const { return MaskChoice::parse(std::get<std::string>(value("layer.mask"))); }
-    std::span<const std::optional<Value>> layer_values() const {
-        return std::span(values).subspan(type->params.size());
-    }
 
     /// The files that its parameters name.
     std::vector<std::string> files() const;
@@ -66,6 +66,8 @@ bool has_same_effects(const ChainSpec& a, const ChainSpec& b);
 /// Throws a UsageError, with the nearest name, if the chain takes a second input that is not among these.
 void check_inputs(const ChainSpec& chain, std::span<const std::string> names);
 
+/// Whether any parameter has a modulator for which this holds.
+bool has_modulator(const ChainSpec& chain, const std::function<bool(const Modulator&)>& fits);
 bool needs_audio(const ChainSpec& chain);
 
 /// The size to render at where none is asked for, if an effect has one of its own.

@@ -40,6 +40,8 @@ struct Stage {
     Values values;
     Values defaults;
     Values next;
+    /// Room for the spec's values, with what each modulator has come to in its place.
+    std::vector<std::optional<Value>> resolved;
 
     std::chrono::nanoseconds clocked{};
     std::int64_t frames = 0;

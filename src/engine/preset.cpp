@@ -143,7 +143,8 @@ private:
                 if (name == "enabled" && std::ranges::count(effect.type->params, name, &ParamSpec::name) == 0)
                     fail("enabled is no parameter; put it above [effect.params]");
                 const std::size_t param = find_param(*effect.type, name);
-                effect.values[param] = effect.param(param).parse(text_of(entry.second, effect.param(param)));
+                effect.values[param] =
+                    effect.param(param).parse_setting(text_of(entry.second, effect.param(param)));
             });
         }
     }
@@ -194,6 +195,17 @@ const BuiltinPreset* find_builtin_preset(const std::string& name) {
 ChainSpec load_preset(const std::string& name) {
     const BuiltinPreset* builtin = find_builtin_preset(name);
     return parse_preset(builtin != nullptr ? std::string(builtin->text) : read_preset_file(name), name);
+}
+
+ChainSpec load_builtin_preset(const std::string& name) {
+    std::vector<std::string> names;
+    for (const BuiltinPreset& preset : builtin_presets()) {
+        names.push_back(preset.name);
+        if (preset.name == lower_case(name) || name == std::to_string(names.size()))
+            return parse_preset(preset.text, preset.name);
+    }
+    if (parse_number(name)) fail<UsageError>("the built-in presets go from 1 to {}", names.size());
+    fail<UsageError>("there is no built-in preset '{}'; {}", name, suggest(name, names));
 }
 
 std::string read_preset_file(const std::string& path) {

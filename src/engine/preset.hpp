@@ -41,6 +41,9 @@ std::span<const BuiltinPreset> builtin_presets();
 /// The built-in preset of this name, or null if the name is a file's. Throws if it is neither.
 const BuiltinPreset* find_builtin_preset(const std::string& name);
 
+/// A built-in preset by its name, or by its number from 1, whatever files there are. Throws a UsageError.
+ChainSpec load_builtin_preset(const std::string& name);
+
 std::string read_preset_file(const std::string& path);
 
 /// A built-in name, or a file.

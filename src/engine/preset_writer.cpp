@@ -29,6 +29,7 @@ std::string path_from(const fs::path& folder, const std::string& file) {
 
 std::string toml_of(const ParamSpec& spec, const Value& value, const fs::path& folder) {
     std::string text = spec.format(value);
+    if (std::holds_alternative<Modulated>(value)) return in_quotes(text);
     if (spec.is_number() || std::holds_alternative<bool>(value)) return text;
     if (const auto* point = std::get_if<Point>(&value)) return fmt::format("[{}, {}]", point->x, point->y);
     if (!spec.names_file(text)) return in_quotes(text);
@@ -150,9 +151,9 @@ bool compare(const ChainSpec& listed, const ChainSpec& chain, const fs::path& fo
         for (std::size_t param = 0; param < chain[i].values.size(); ++param) {
             const ParamSpec& spec = chain[i].param(param);
             if (spec.type == ParamType::event) continue;
-            const std::string value = toml_of(spec, chain[i].value(spec.name), folder);
-            if (value != toml_of(listed[i].param(find_param(*listed[i].type, spec.name)),
-                                 listed[i].value(spec.name), folder))
+            const std::string value = toml_of(spec, chain[i].setting(param), folder);
+            const std::size_t old = find_param(*listed[i].type, spec.name);
+            if (value != toml_of(listed[i].param(old), listed[i].setting(old), folder))
                 differs(i, spec.name, value);
         }
     }

@@ -124,10 +124,11 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
     std::vector<Stage> stages;
     for (std::size_t i = 0; i < chain.size(); ++i) {
         Stage& stage = stages.emplace_back(Stage{chain[i].type, devices[i]});
+        const auto layer_values = resolve(stage, chain[i]);
         for (const ParamSpec& spec : stage.type->params) {
             stage.defaults.push_back(
                 spec.parse(options_.text_only ? spec.initial_for_text.value_or(spec.initial) : spec.initial));
-            stage.values.push_back(chain[i].values[stage.values.size()].value_or(stage.defaults.back()));
+            stage.values.push_back(stage.resolved[stage.values.size()].value_or(stage.defaults.back()));
         }
         stage.next = stage.values;
         if (i >= stages_.size() || !is_same_type(*stages_[i].type, *stage.type) ||
@@ -135,7 +136,7 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
             for_effect(chain[i], [&] {
                 stage.layer = std::make_unique<Layer>(
                     host_, stage.type->lies_over_input && (i > 0 || options_.has_video));
-                stage.layer->configure(chain[i].layer_values());
+                stage.layer->configure(layer_values);
                 make_effect(stage);
             });
         }
@@ -164,15 +165,36 @@ void Renderer::make_effect(Stage& stage) {
         stage.prefilter = std::make_unique<Prefilter>(Services{host_, threads_});
 }
 
+std::span<const std::optional<Value>> Renderer::resolve(Stage& stage, const EffectSpec& effect) const {
+    stage.resolved.resize(effect.values.size());
+    for (std::size_t i = 0; i < effect.values.size(); ++i) {
+        if (const Modulator* modulator = modulator_in(effect.values[i])) {
+            stage.resolved[i] =
+                modulator_inputs_ ? modulator->value(*modulator_inputs_) : modulator->resting_value();
+        } else {
+            stage.resolved[i] = effect.values[i];
+        }
+    }
+    return std::span(stage.resolved).subspan(stage.type->params.size());
+}
+
+void Renderer::modulate(const Frame& frame, const FrameContext& frame_context) {
+    modulator_inputs_ = {frame_context.pts, frame_context.seed, frame.audio, frame_context.controls};
+    for (std::size_t i = 0; i < chain_.size(); ++i) {
+        if (chain_[i].enabled && std::ranges::any_of(chain_[i].values, modulator_in))
+            for_effect(chain_[i], [&] { configure(i, chain_[i]); });
+    }
+}
+
 void Renderer::configure(std::size_t index, const EffectSpec& effect) {
     Stage& stage = stages_[index];
-    if (stage.layer->configure(effect.layer_values())) planned_for_.reset();
+    if (stage.layer->configure(resolve(stage, effect))) planned_for_.reset();
     bool structural = false;
     for (std::size_t i = 0; i < stage.values.size(); ++i) {
         const ParamSpec& spec = stage.type->params[i];
         // Only a frame ends an event.
         const bool fired = spec.type == ParamType::event && std::get<bool>(stage.values[i]);
-        stage.next[i] = fired ? stage.values[i] : effect.values[i] ? *effect.values[i] : stage.defaults[i];
+        stage.next[i] = fired ? stage.values[i] : stage.resolved[i] ? *stage.resolved[i] : stage.defaults[i];
         structural |= !spec.is_continuous() && stage.next[i] != stage.values[i];
     }
     if (stage.next == stage.values) return;
@@ -238,7 +260,10 @@ bool Renderer::starts_in_memory() const {
     bool is_first = true;
     return std::ranges::any_of(stages_, [&](const Stage& stage) {
         if (!stage.enabled) return false;
-        const bool is_on_cpu = stage.device == Device::cpu || !stage.layer->is_plain();
+        const auto layer_values =
+            std::span(chain_[&stage - stages_.data()].values).subspan(stage.values.size());
+        const bool is_on_cpu = stage.device == Device::cpu || !stage.layer->is_plain() ||
+                               std::ranges::any_of(layer_values, modulator_in);
         return (std::exchange(is_first, false) && is_on_cpu) || stage.layer->needs_source();
     });
 }
@@ -315,6 +340,7 @@ Frame Renderer::render(const Step& step, const Frame& frame, const FrameContext&
 }
 
 Renderer::Pending Renderer::start(const Frame& frame, const FrameContext& frame_context, Needs needs) {
+    modulate(frame, frame_context);
     // Compute shaders are compiled as they are first used.
     try {
         return run_steps(frame, frame_context, needs);

@@ -81,7 +81,8 @@ public:
     FrameFormat output_format(const FrameFormat& input) const;
     std::string explain(const FrameFormat& input) const;
 
-    /// The frame's format may differ from the last one's.
+    /// The frame's format may differ from the last one's. Modulators may change the result's layout and
+    /// alpha, and the size of its cells.
     Pending start(const Frame& frame, const FrameContext& frame_context, Needs needs = {});
 
     std::vector<EffectTime> times();
@@ -100,6 +101,9 @@ private:
     void give_up_compute(const std::string& cause);
     void make_effect(Stage& stage);
     void configure(std::size_t index, const EffectSpec& effect);
+    /// Fills the stage's `resolved`, and gives the layer's part of that.
+    std::span<const std::optional<Value>> resolve(Stage& stage, const EffectSpec& effect) const;
+    void modulate(const Frame& frame, const FrameContext& frame_context);
     bool plan_holds(std::size_t index) const;
     /// The last that is enabled, or null.
     const Stage* last_stage() const;
@@ -115,6 +119,8 @@ private:
     std::vector<Stage> stages_;
     PersonMask person_{host_};
 
+    /// Those of the last frame.
+    std::optional<ModulatorInputs> modulator_inputs_;
     std::optional<Size> last_size_;
     std::optional<FrameFormat> planned_for_;
     std::vector<Step> steps_;

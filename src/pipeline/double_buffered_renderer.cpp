@@ -27,10 +27,12 @@ DoubleBufferedRenderer::~DoubleBufferedRenderer() {
     if (active_) active_->abandon();
 }
 
-void DoubleBufferedRenderer::load(std::int64_t number, ChainSpec chain, bool rebuild, Loaded loaded) {
+void DoubleBufferedRenderer::load(std::int64_t number, ChainSpec chain, bool rebuild, double fade,
+                                  Loaded loaded) {
     if (rebuild) rebuild_ = true;
+    if (fade > 0) fade_ = fade;
     const std::scoped_lock lock(mutex_);
-    if (!is_adjustment(requested_, chain)) newest_effects_ = number;
+    if (fade > 0 || !is_adjustment(requested_, chain)) newest_effects_ = number;
     requested_ = chain;
     newest_ = number;
     loader_.post([this, chain = std::move(chain), loaded = std::move(loaded), number] {
@@ -66,9 +68,11 @@ void DoubleBufferedRenderer::apply(std::int64_t number, const ChainSpec& chain, 
                                    const Loaded& loaded) {
     std::optional<Frame> first;
     const std::exception_ptr error = error_from([&] {
-        if (!rebuild_.exchange(false) && loaded_ && is_adjustment(*loaded_, chain) && adjust(number, chain))
+        const double fade = fade_.exchange(0);
+        if (!rebuild_.exchange(false) && fade == 0 && loaded_ && is_adjustment(*loaded_, chain) &&
+            adjust(number, chain))
             return;
-        first = build(number, chain, check);
+        first = build(number, chain, check, fade);
     });
     loaded(error, std::move(first));
 }
@@ -95,8 +99,9 @@ bool DoubleBufferedRenderer::adjust(std::int64_t number, const ChainSpec& chain)
 }
 
 std::optional<Frame> DoubleBufferedRenderer::build(std::int64_t number, const ChainSpec& chain,
-                                                   const Check& check) {
+                                                   const Check& check, double fade) {
     check();
+    release_outgoing();
     if (!idle_) idle_ = std::make_unique<Buffer>(make_host_());
     const Clock::time_point began = Clock::now();
     auto first = idle_->worker.post([this, buffer = idle_.get(), chain, number] {
@@ -124,7 +129,18 @@ std::optional<Frame> DoubleBufferedRenderer::build(std::int64_t number, const Ch
     std::optional<Frame> frame = first.get();
     const std::scoped_lock lock(mutex_);
     active_.swap(idle_);
-    return frame;
+    if (fade == 0 || !frame || !idle_ || idle_->abandoned) return frame;
+    active_->is_fading = true;
+    active_->worker.post([buffer = active_.get(), fade] { buffer->fade.emplace(*buffer->host, fade); });
+    outgoing_ = idle_.get();
+    return std::nullopt;
+}
+
+void DoubleBufferedRenderer::release_outgoing() {
+    std::unique_lock lock(mutex_);
+    if (std::exchange(outgoing_, nullptr) == nullptr) return;
+    lock.unlock();
+    tidy_up();
 }
 
 /// On the buffer's thread.
@@ -141,6 +157,8 @@ std::optional<Frame> DoubleBufferedRenderer::prepare(Buffer& buffer, const Chain
         return buffer.render(*job).output;
     };
     buffer.last_took = Clock::duration();
+    buffer.fade.reset();
+    buffer.is_fading = false;
     if (!buffer.scale) buffer.scale.emplace(*buffer.host, Conformer::Fit::stretch);
     // Bypassed effects draw once too, so that switching them on is as smooth. But one may be off because it
     // hangs.
@@ -155,7 +173,10 @@ std::optional<Frame> DoubleBufferedRenderer::prepare(Buffer& buffer, const Chain
 
 /// Empties the idle buffer, or gives it up if its last render goes on.
 void DoubleBufferedRenderer::tidy_up() {
-    if (idle_) {
+    std::unique_lock lock(mutex_);
+    const bool is_in_use = outgoing_ != nullptr;
+    lock.unlock();
+    if (idle_ && !is_in_use) {
         idle_->cleared = idle_->worker.post([buffer = idle_.get()] { buffer->renderer.reset(); });
         while (!idle_->abandoned && !becomes_ready(idle_->cleared, poll_interval)) {
             if (idle_->busy_for() > 5 * poll_interval) idle_->abandon();
@@ -169,8 +190,18 @@ std::future<DoubleBufferedRenderer::Result> DoubleBufferedRenderer::render(Job j
     const std::scoped_lock lock(mutex_);
     last_job_ = job;
     if (active_ == nullptr) return {};
+    if (outgoing_ != nullptr && !active_->is_fading) {
+        outgoing_ = nullptr;
+        loader_.post([this] { tidy_up(); });
+    }
+    std::shared_future<Result> outgoing;
+    if (outgoing_ != nullptr && outgoing_->busy_for() == Clock::duration()) {
+        Job old = job;
+        old.is_outgoing = true;
+        outgoing = outgoing_->worker.post([buffer = outgoing_, old] { return buffer->render(old); });
+    }
     return active_->worker.post(
-        [buffer = active_.get(), job = std::move(job)] { return buffer->render(job); });
+        [buffer = active_.get(), job = std::move(job), outgoing] { return buffer->render(job, outgoing); });
 }
 
 void DoubleBufferedRenderer::inspect(const std::function<void(const Renderer&)>& work) {
@@ -179,6 +210,7 @@ void DoubleBufferedRenderer::inspect(const std::function<void(const Renderer&)>&
 
 DoubleBufferedRenderer::Buffer::~Buffer() {
     worker.post([this] {
+        fade.reset();
         renderer.reset();
         scale.reset();
         host.reset();
@@ -199,7 +231,18 @@ void DoubleBufferedRenderer::Buffer::abandon() {
     host->cancel_drawing();
 }
 
-DoubleBufferedRenderer::Result DoubleBufferedRenderer::Buffer::render(const Job& job) {
+Frame DoubleBufferedRenderer::Buffer::faded(const Frame& output, const std::shared_future<Result>& outgoing) {
+    // An old chain that has hung or failed does not hold up the new one.
+    if (outgoing.valid() && outgoing.wait_for(10 * poll_interval) == std::future_status::ready)
+        error_from([&] { fade->set_outgoing(outgoing.get().output); });
+    Frame mixed = (*fade)(output, std::chrono::duration<double>(Clock::now().time_since_epoch()).count());
+    if (fade->is_over()) fade.reset();
+    is_fading = fade.has_value();
+    return mixed;
+}
+
+DoubleBufferedRenderer::Result DoubleBufferedRenderer::Buffer::render(
+    const Job& job, const std::shared_future<Result>& outgoing) {
     // A sink is not held during the render, so that an effect that hangs keeps no device open.
     const auto for_each_sink = [&](const auto& work) {
         for (const std::weak_ptr<Sink>& sink : job.sinks) {
@@ -212,6 +255,7 @@ DoubleBufferedRenderer::Result DoubleBufferedRenderer::Buffer::render(const Job&
         add_needs(needs, sink, *renderer);
         if (job.fit_to_sink) format = fitted_format(format, &sink, renderer->cell_size());
     });
+    if (fade || job.is_outgoing) needs = {.cells = needs.cells};
     if (job.reset_memory) renderer->reset_memory();
     renderer->threads().share(job.share_threads);
 
@@ -227,12 +271,13 @@ DoubleBufferedRenderer::Result DoubleBufferedRenderer::Buffer::render(const Job&
     if (error) std::rethrow_exception(error);
     const Clock::duration took = Clock::now() - began;
     if (job.pts != Ticks::min()) last_took = took;
+    if (fade) output = faded(output, outgoing);
     output.pts = job.pts;
     // A warm-up has no time, and goes to no sink from here.
     if (output.texture && job.pts != Ticks::min())
         for_each_sink([&](Sink& sink) { sink.write_texture(output, host->gl()); });
     output.texture.reset();
-    return {std::move(output), renderer->times(), took, load};
+    return {std::move(output), renderer->times(), took, load, fade.has_value()};
 }
 
 }  // namespace gobo

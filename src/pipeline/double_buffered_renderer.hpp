@@ -4,6 +4,7 @@
 
 #include "clock.hpp"
 #include "conformer.hpp"
+#include "crossfade.hpp"
 #include "fail.hpp"
 #include "renderer.hpp"
 #include "sink.hpp"
@@ -16,7 +17,7 @@ using HostMaker = std::function<std::unique_ptr<Host>()>;
 /// Two renderers, each with a thread and a GL context of its own, of which one is active. New values go
 /// straight to that one. New effects are built on the other, and draw a frame there, before the two change
 /// places: so no file, compile or first draw holds up the picture. Any thread may call these, and only
-/// inspect() waits.
+/// inspect() waits. During a fade both render, and the new one mixes the two results.
 ///
 /// A renderer whose effect hangs is abandoned when the next change needs it: its drawing is cancelled,
 /// nothing that it has drawn is used, and a new one takes its place.
@@ -39,6 +40,8 @@ public:
         bool for_preview = false;
         bool share_threads = false;
         bool reset_memory = false;
+        /// Whether its result goes into a fade, and to no sink.
+        bool is_outgoing = false;
     };
 
     struct Result {
@@ -47,6 +50,7 @@ public:
         Clock::duration took{};
         /// The number of the load that it shows.
         std::int64_t load = 0;
+        bool is_fading = false;
     };
 
     /// Is told why a chain was refused. Or it is active, and has its first picture if it was built anew.
@@ -58,8 +62,8 @@ public:
 
     /// One that is overtaken by a later call before its turn gets no answer, unless it fires an event.
     /// So does one that is slow to build, when other effects are asked for. `number` must rise from 1.
-    /// `rebuild` makes the effects again even if only values differ.
-    void load(std::int64_t number, ChainSpec chain, bool rebuild, Loaded loaded);
+    /// `rebuild` makes the effects again even if only values differ, and so does a `fade`, in seconds.
+    void load(std::int64_t number, ChainSpec chain, bool rebuild, double fade, Loaded loaded);
 
     /// Has the latest load refused as Superseded, if it is still being built.
     void cancel_load() { cancelled_ = newest_.load(); }
@@ -75,7 +79,10 @@ private:
         explicit Buffer(std::unique_ptr<Host> made) : host(std::move(made)) {}
         ~Buffer();
 
-        Result render(const Job& job);
+        /// `outgoing` is the same job's result from the chain that this one fades from, if that has been
+        /// given it.
+        Result render(const Job& job, const std::shared_future<Result>& outgoing = {});
+        Frame faded(const Frame& output, const std::shared_future<Result>& outgoing);
         /// Zero unless it is rendering.
         Clock::duration busy_for() const;
         bool is_hung() const;
@@ -84,6 +91,7 @@ private:
         std::atomic<Clock::time_point> busy_since = Clock::time_point::max();
         std::atomic<Clock::duration> last_took{};
         std::atomic<bool> abandoned = false;
+        std::atomic<bool> is_fading = false;
         /// Ready once the worker has done with the last chain.
         std::future<void> cleared;
 
@@ -91,6 +99,7 @@ private:
         std::unique_ptr<Host> host;
         std::optional<Conformer> scale;
         std::optional<Renderer> renderer;
+        std::optional<Crossfade> fade;
         std::int64_t load = 0;
         Worker worker;
     };
@@ -100,8 +109,11 @@ private:
 
     void apply(std::int64_t number, const ChainSpec& chain, const Check& check, const Loaded& loaded);
     bool adjust(std::int64_t number, const ChainSpec& chain);
-    std::optional<Frame> build(std::int64_t number, const ChainSpec& chain, const Check& check);
+    std::optional<Frame> build(std::int64_t number, const ChainSpec& chain, const Check& check,
+                               double fade = 0);
     std::optional<Frame> prepare(Buffer& buffer, const ChainSpec& chain);
+    /// The picture that it last gave stays for the rest of the fade.
+    void release_outgoing();
     void tidy_up();
 
     HostMaker make_host_;
@@ -110,6 +122,8 @@ private:
     std::mutex mutex_;
     /// Only the loader changes it.
     std::unique_ptr<Buffer> active_;
+    /// The idle one, while the active one fades from it.
+    Buffer* outgoing_ = nullptr;
     std::optional<Job> last_job_;
     ChainSpec requested_;
 
@@ -119,6 +133,7 @@ private:
     std::atomic<std::int64_t> newest_effects_ = 0;
     std::atomic<std::int64_t> cancelled_ = 0;
     std::atomic<bool> rebuild_ = false;
+    std::atomic<double> fade_ = 0;
     std::atomic<bool> has_hung_ = false;
     std::atomic<bool> closing_ = false;
 

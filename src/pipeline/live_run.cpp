@@ -6,15 +6,17 @@ namespace gobo {
 
 LiveRun::LiveRun(ChainControl& control, const HostMaker& make_host, const RendererOptions& options)
     : control_(control), session_(make_host, options, [] {}) {
-    load(control.chain());
+    load(control.chain(), 0);
 }
 
-void LiveRun::load(const ChainSpec& chain) {
+void LiveRun::load(const ChainSpec& chain, double fade) {
     const auto loaded = std::make_shared<std::promise<void>>();
     std::future<void> answer = loaded->get_future();
-    session_.load(chain, [loaded](const std::exception_ptr& error) {
-        error ? loaded->set_exception(error) : loaded->set_value();
-    });
+    session_.load(chain,
+                  [loaded](const std::exception_ptr& error) {
+                      error ? loaded->set_exception(error) : loaded->set_value();
+                  },
+                  {.fade = fade});
     while (answer.wait_for(2 * watch_interval) != std::future_status::ready) {
         if (on_air_ && (ended_ || control_.has_urgent_change())) session_.cancel_load();
     }
@@ -30,7 +32,8 @@ RunStats LiveRun::run(const Input& input, Sinks sinks, Host& host, StopFlag& sto
     info.rate = live.rate.value_or(info.rate);
     info.live = true;
     info.still = false;
-    info.audio_is_spliced |= input.comes_back;
+    info.audio_is_spliced |= input.comes_back || options.audio;
+    if (options.audio && !options.mute) info.audio = {options.audio->track()};
     for (const auto& sink : sinks) sink->open(info);
     session_.inspect([&](const Renderer& renderer) {
         explain_run(reader->describe() + ", live", format, renderer, sinks, options);

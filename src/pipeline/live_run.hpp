@@ -18,7 +18,7 @@ public:
                  const LiveOptions& live = {});
 
 private:
-    void load(const ChainSpec& chain);
+    void load(const ChainSpec& chain, double fade);
 
     ChainControl& control_;
     bool on_air_ = false;

@@ -37,9 +37,12 @@ void LiveSession::load(ChainSpec chain, Done done, LoadOptions options) {
     }
     const bool is_switch = std::exchange(enabled_ids_, ids) != ids;
     const std::int64_t number = ++loads_;
-    commands_.post([this, number, is_switch, now = Clock::now()] { changes_.add(number, is_switch, now); });
+    commands_.post(
+        [this, number, is_switch, now = Clock::now(), fade = to_clock(from_seconds(options.fade))] {
+            changes_.add(number, is_switch, now, fade);
+        });
     renderer_.load(
-        number, std::move(chain), options.rebuild,
+        number, std::move(chain), options.rebuild, options.fade,
         [this, number, done = std::move(done), options](const std::exception_ptr& error,
                                                         std::optional<Frame> first) {
             commands_.post([this, number, refused = error != nullptr, first = std::move(first), options] {
@@ -55,6 +58,8 @@ void LiveSession::start(FixedRun run) {
     commands_.post([this, run = std::move(run)] {
         run_ = run;
         second_inputs_ = run.options.inputs;
+        if (run.options.audio) audio_.emplace(run.options.audio);
+        controllers_ = run.options.controllers;
         rate_ = run.info.rate;
         time_ = run.info.offset;
         clock_ = FrameClock(run.options.seed, rate_.frame_at(time_));
@@ -74,6 +79,17 @@ void LiveSession::set_second_inputs(SecondInputs inputs) {
         second_inputs_ = inputs;
         stale_ = true;
     });
+}
+
+void LiveSession::set_audio(std::shared_ptr<AudioInput> audio) {
+    commands_.post([this, audio = std::move(audio)] {
+        audio ? void(audio_.emplace(audio)) : audio_.reset();
+        input_.audio.reset();
+    });
+}
+
+void LiveSession::set_controllers(std::shared_ptr<const Controllers> controllers) {
+    commands_.post([this, controllers = std::move(controllers)] { controllers_ = controllers; });
 }
 
 void LiveSession::pause(bool paused) {
@@ -177,7 +193,7 @@ void LiveSession::step() {
     if (!pacer_ && run_ && delivery.end) end();
     if (!pacer_ || ended_) return;
 
-    unsent_audio_.insert(unsent_audio_.end(), delivery.audio.begin(), delivery.audio.end());
+    if (!audio_) unsent_audio_.insert(unsent_audio_.end(), delivery.audio.begin(), delivery.audio.end());
     if (const Clock::time_point now = Clock::now();
         !slot && now >= next_slot_time().value_or(Clock::time_point::max()))
         slot = pacer_->repeat(now);
@@ -185,6 +201,7 @@ void LiveSession::step() {
         end();
     } else if (slot && !sleeps) {
         fill(*slot);
+        send_audio(*slot);
     }
     if (!picture_ && run_) return;
     for (const auto& [chunk, origin] : std::exchange(unsent_audio_, {}))
@@ -197,7 +214,7 @@ void LiveSession::update_outputs() {
         info = {.format = picture_->format,
                 .rate = rate_,
                 .live = true,
-                .audio = sources_.info().audio,
+                .audio = audio_ ? std::vector{audio_->track()} : sources_.info().audio,
                 .audio_is_spliced = true};
     }
     stale_ |= outputs_.update(info);
@@ -208,6 +225,9 @@ void LiveSession::update_outputs() {
         const std::scoped_lock lock(mutex_);
         pointer_ = reported->pointer;
     }
+    if (reported && reported->last_key &&
+        std::exchange(last_key_, reported->last_key) != reported->last_key && run_ && run_->live.pressed)
+        run_->live.pressed(*last_key_);
     // A length that has only grown comes with the next picture, or else once a second.
     auto states = outputs_.states();
     for (auto& [name, state] : states) state.length = std::chrono::floor<std::chrono::seconds>(state.length);
@@ -271,6 +291,7 @@ void LiveSession::fill(std::int64_t slot) {
         time_ += rate_.time_of(slot) - rate_.time_of(before);
         stale_ |= !idle_;
     }
+    if (audio_) input_.audio = audio_->analyze(time_, rate_.time_of(1));
     if (rendering_ && is_ready(rendering_->result)) collect();
     const bool holds = picture_ && changes_.holds(Clock::now());
     if (stale_ && !rendering_ && !holds) begin_render(slot);
@@ -286,6 +307,15 @@ void LiveSession::fill(std::int64_t slot) {
         publish();
     }
     if (picture_) send(slot);
+}
+
+void LiveSession::send_audio(std::int64_t slot) {
+    if (!audio_) return;
+    // The first picture has taken slot 0, however long it was waited for.
+    const Ticks time = rate_.time_of(std::min(slot, last_slot_.value_or(slot)));
+    for (const AudioChunk& chunk : audio_->take(time, pacer_->epoch())) {
+        if (!run_ || !run_->options.mute) outputs_.send(chunk);
+    }
 }
 
 /// The outputs' time begins with their first picture, however long that takes, and a recording waits for it.
@@ -315,6 +345,7 @@ void LiveSession::begin_render(std::int64_t slot) {
     const std::scoped_lock lock(mutex_);
     FrameContext context = clock_.next_live(time_, pointer_);
     context.inputs = inputs;
+    if (controllers_) context.controls = controllers_->values();
     auto result = renderer_.render({.input = input_,
                                     .context = context,
                                     .sinks = outputs_.begin_render(),
@@ -323,7 +354,11 @@ void LiveSession::begin_render(std::int64_t slot) {
                                     .for_preview = !run_,
                                     .share_threads = threading_->is_shared(),
                                     .reset_memory = std::exchange(reset_memory_, false)});
-    rendering_ = {std::move(result), input_, time_, scene_, std::exchange(unrendered_since_, std::nullopt)};
+    rendering_ = {std::move(result),
+                  input_,
+                  {time_, context.seed, input_.audio, context.controls},
+                  scene_,
+                  std::exchange(unrendered_since_, std::nullopt)};
     stale_ = false;
 }
 
@@ -335,6 +370,7 @@ void LiveSession::collect() {
         picture_is_of_chain_ = true;
         is_black_ = false;
         changes_.show(result.load);
+        stale_ |= result.is_fading;
         threading_->rendered_in(result.took);
         if (paused_) meter_.rest();
         meter_.rendered(done.due.value_or(Clock::now() - result.took), Clock::now(), result.times);
@@ -350,7 +386,8 @@ void LiveSession::collect() {
     ++status_.serial;
     status_.input = done.input;
     status_.output = *picture_;
-    status_.time = done.time;
+    status_.time = done.modulation.time;
+    status_.modulation = done.modulation;
     status_.scene = done.scene;
     status_.rate = sources_.info().rate;
     status_.still = sources_.info().still;

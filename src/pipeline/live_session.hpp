@@ -2,6 +2,7 @@
 
 #include "double_buffered_renderer.hpp"
 #include "frame_clock.hpp"
+#include "live_audio.hpp"
 #include "output_manager.hpp"
 #include "pending_changes.hpp"
 #include "run_options.hpp"
@@ -19,6 +20,8 @@ struct SessionStatus {
     Frame output;
     /// The input's place in its source.
     Ticks time{};
+    /// What the picture's modulators were given.
+    ModulatorInputs modulation;
     /// Counts the sources, and the seeks, that have reached the picture.
     std::int64_t scene = 0;
     Rate rate;
@@ -41,6 +44,8 @@ struct LiveOptions {
     bool on_demand = false;
     Warn warn = [](const std::string&) {};
     Warn inform = [](const std::string&) {};
+    /// Is told of the keys that are pressed in a window.
+    std::function<void(SinkStatus::KeyPress)> pressed;
 };
 
 /// A source and sinks that are open already, and begin together. It ends when `stop` is set, a recording or a
@@ -72,6 +77,8 @@ public:
         bool rebuild;
         /// A still or paused picture is drawn as an export would draw it, whatever values were tried before.
         bool reset_still;
+        /// Seconds for which the old chain's result dissolves into the new one's.
+        double fade;
     };
 
     /// `changed` is called when status() has news.
@@ -87,6 +94,9 @@ public:
     void start(FixedRun run);
     void switch_source(SourceRequest request);
     void set_second_inputs(SecondInputs inputs);
+    /// Null goes back to the source's own sound.
+    void set_audio(std::shared_ptr<AudioInput> audio);
+    void set_controllers(std::shared_ptr<const Controllers> controllers);
     void pause(bool paused);
     void point(std::optional<Pointer> pointer);
     void start_output(const std::string& name, SinkMaker make, OutputManager::Ended ended);
@@ -101,7 +111,7 @@ private:
     struct Rendering {
         std::future<DoubleBufferedRenderer::Result> result;
         Frame input;
-        Ticks time;
+        ModulatorInputs modulation;
         std::int64_t scene;
         /// When its input was due, unless that has been rendered before.
         std::optional<Clock::time_point> due;
@@ -118,6 +128,7 @@ private:
     std::optional<std::int64_t> accept(SourceSwitcher::Delivery& delivery);
     bool is_past_end(std::int64_t slot, std::optional<Clock::time_point> source_end) const;
     void fill(std::int64_t slot);
+    void send_audio(std::int64_t slot);
     bool await_first_picture();
     void begin_render(std::int64_t slot);
     void collect();
@@ -139,6 +150,9 @@ private:
 
     std::optional<FixedRun> run_;
     SecondInputs second_inputs_;
+    std::optional<LiveAudio> audio_;
+    std::shared_ptr<const Controllers> controllers_;
+    std::optional<SinkStatus::KeyPress> last_key_;
     bool ended_ = false;
     bool paused_ = false;
     /// Whether the source is closed for want of a reader, and when it is next to be.

@@ -15,11 +15,15 @@ namespace gobo {
 namespace {
 
 struct SinkQueue {
-    explicit SinkQueue(Sink& to)
-        : sink(to), limit(to.frame_limit().value_or(std::numeric_limits<std::int64_t>::max())) {}
+    SinkQueue(Sink& to, Host& host)
+        : sink(to),
+          limit(to.frame_limit().value_or(std::numeric_limits<std::int64_t>::max())),
+          conform(host, Conformer::Fit::stretch) {}
 
     Sink& sink;
     std::int64_t limit;
+    /// A modulator may change the layout from frame to frame.
+    Conformer conform;
     ItemQueue queue;
     Histogram latency;
     std::exception_ptr stall;
@@ -46,7 +50,7 @@ public:
           sinks_(sinks),
           scale_(host, Conformer::Fit::stretch),
           cell_(renderer.cell_size().value_or(Size{})) {
-        for (const auto& sink : sinks) outputs_.emplace_back(*sink);
+        for (const auto& sink : sinks) outputs_.emplace_back(*sink, host);
     }
 
     RunStats execute() {
@@ -78,7 +82,11 @@ public:
 private:
     void open() {
         StreamInfo info = source_.info();
-        info.format = renderer_.output_format(info.format);
+        format_ = info.format = renderer_.output_format(info.format);
+        if (options_.audio && !options_.mute) {
+            info.audio = {options_.audio->track()};
+            info.audio_is_spliced = options_.audio->is_spliced();
+        }
         for (SinkQueue& output : outputs_) output.sink.open(info);
         explain_run(source_.describe(), source_.info().format, renderer_, sinks_, options_);
     }
@@ -114,6 +122,7 @@ private:
     void read() {
         std::int64_t wanted = 0;
         for (const SinkQueue& output : outputs_) wanted = std::max(wanted, output.limit);
+        std::optional<Ticks> end;
         while (!stop_ && stats_.frames_in < wanted) {
             std::optional<Item> item = source_.read();
             if (offline_.cancel != nullptr && *offline_.cancel) fail("cancelled");
@@ -121,21 +130,34 @@ private:
             const Clock::time_point arrived = Clock::now();
             if (Frame* frame = std::get_if<Frame>(&*item)) {
                 ++stats_.frames_in;
-                *frame = fit(*frame);
+                *frame = prepare(source_.info(), *frame);
+                end = source_.info().offset + frame->pts + frame->duration;
             }
             if (!inbox_.send({std::move(*item), arrived})) break;
+            send_audio(std::nullopt);
         }
+        if (end) send_audio(end);
         inbox_.close();
+    }
+
+    void send_audio(std::optional<Ticks> cut) {
+        if (!options_.audio) return;
+        const Ticks offset = source_.info().offset;
+        for (const AudioChunk& chunk : options_.audio->take(offset, cut)) {
+            if (!options_.mute) inbox_.send({AudioChunk{chunk.packet, -offset}});
+        }
     }
 
     FrameContext advance(const StreamInfo& info, const Frame& frame) {
         if (!clock_) clock_.emplace(options_.seed, info.rate.frame_at(info.offset));
         FrameContext context = clock_->next(info.offset + frame.pts);
         if (options_.inputs) context.inputs = options_.inputs(context.pts);
+        if (options_.controllers) context.controls = options_.controllers->values();
         return context;
     }
 
-    Frame fit(const Frame& frame) {
+    Frame prepare(const StreamInfo& info, Frame frame) {
+        if (options_.audio) frame.audio = options_.audio->analyze(info.offset + frame.pts, frame.duration);
         const Size cell = cell_;
         return scale_(frame, fitted_format(frame.format, fitted_sink(sinks_, options_),
                                            cell == Size{} ? std::nullopt : std::optional(cell)));
@@ -157,7 +179,7 @@ private:
             const std::optional<Item> item = preroll.read();
             const Frame* frame = item ? std::get_if<Frame>(&*item) : nullptr;
             if (frame == nullptr || frame->pts >= span) return;
-            renderer_.start(fit(*frame), advance(preroll.info(), *frame), needs(0))();
+            renderer_.start(prepare(preroll.info(), *frame), advance(preroll.info(), *frame), needs(0))();
         }
     }
 
@@ -198,10 +220,15 @@ private:
             options_.progress({stats_.frames_out, frame.pts + frame.duration, source_.info().duration});
     }
 
-    static void write(SinkQueue& output) {
+    void write(SinkQueue& output) const {
         while (const std::optional<QueuedItem> queued = output.queue.pop()) {
             if (const Frame* frame = std::get_if<Frame>(&queued->item)) {
-                output.sink.write(*frame);
+                FrameFormat format = format_;
+                format.size = frame->format.size;
+                const bool has_pixels = frame->planes[0].data != nullptr && !output.sink.is_text();
+                Frame conformed = has_pixels ? output.conform(*frame, format) : *frame;
+                conformed.cells = frame->cells;
+                output.sink.write(conformed);
                 output.latency.add(Clock::now() - *queued->arrived);
             } else {
                 output.sink.write_audio(std::get<AudioChunk>(queued->item));
@@ -216,6 +243,8 @@ private:
     const OfflineOptions& offline_;
     Sinks sinks_;
     Conformer scale_;
+    /// What the sinks were opened for.
+    FrameFormat format_;
     /// The chain's, for the source's thread; empty if it has no cells.
     std::atomic<Size> cell_;
     std::optional<FrameClock> clock_;

@@ -53,6 +53,7 @@ std::optional<SinkStatus> OutputManager::reported() const {
         if (!all) all = {.reading = false};
         if (output.state.reported.reading.value_or(true)) all->reading = true;
         if (output.state.reported.pointer) all->pointer = output.state.reported.pointer;
+        if (output.state.reported.last_key) all->last_key = output.state.reported.last_key;
     }
     return all;
 }

@@ -27,7 +27,7 @@ public:
     bool update(const std::optional<StreamInfo>& info);
 
     bool empty() const { return outputs_.empty(); }
-    /// Of those that are on: whether anyone reads one or may, and the pointer over a window. Nothing if none
+    /// Of those that are on: whether anyone reads one or may, and a window's pointer and key. Nothing if none
     /// is on.
     std::optional<SinkStatus> reported() const;
     std::map<std::string, OutputState> states() const;

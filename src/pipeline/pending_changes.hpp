@@ -18,8 +18,9 @@ public:
     /// For new values and saved shaders, which come so often that a slow chain would flash.
     static constexpr std::chrono::seconds black_after_edit{2};
 
-    /// The numbers of loads rise.
-    void add(std::int64_t load, bool is_switch, Clock::time_point now) {
+    /// The numbers of loads rise. With a `fade`, the user has let the old chain stay for that much longer.
+    void add(std::int64_t load, bool is_switch, Clock::time_point now, Clock::duration fade = {}) {
+        now += fade;
         changes_.push_back(
             {load, now + hold_after, now + (is_switch ? black_after_switch : black_after_edit)});
     }

@@ -26,6 +26,7 @@ void explain_run(const std::string& source, const FrameFormat& format, const Ren
     if (!options.explain) return;
     const FrameFormat input = fitted_format(format, fitted_sink(sinks, options), renderer.cell_size());
     std::string plan = "input     " + printable(source) + "\n";
+    if (options.audio) plan += "sound     " + printable(options.audio->describe()) + "\n";
     if (input != format) plan += "scale     " + describe(input) + "\n";
     plan += renderer.explain(input);
     for (const auto& sink : sinks) plan += "output    " + printable(sink->describe()) + "\n";

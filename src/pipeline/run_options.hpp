@@ -1,5 +1,7 @@
 #pragma once
 
+#include "audio_input.hpp"
+#include "controllers.hpp"
 #include "run_stats.hpp"
 #include "second_inputs.hpp"
 #include "sink.hpp"
@@ -20,6 +22,12 @@ struct RunOptions {
     std::function<void(const Progress&)> progress;
     /// Empty if there are none.
     SecondInputs inputs;
+    /// If the sound is not the input's own. That must then be mute.
+    std::shared_ptr<AudioInput> audio;
+    /// Whether that is left out of the outputs.
+    bool mute = false;
+    /// Null is the default tempo, with no controller.
+    std::shared_ptr<const Controllers> controllers;
 };
 
 // What the sinks of a run ask of its renderer.

@@ -11,11 +11,20 @@ namespace gobo {
 
 /// What a live sink knows of the people at its other end.
 struct SinkStatus {
+    struct KeyPress {
+        /// A digit, or T.
+        char key;
+        std::chrono::steady_clock::time_point time;
+
+        bool operator==(const KeyPress&) const = default;
+    };
+
     /// Whether anyone takes the frames, if it can tell.
     std::optional<bool> reading;
     /// They have closed it for good.
     bool left = false;
     std::optional<Pointer> pointer;
+    std::optional<KeyPress> last_key;
 
     bool operator==(const SinkStatus&) const = default;
 };

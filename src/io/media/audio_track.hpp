@@ -29,6 +29,9 @@ struct AudioPacket {
 
 namespace media {
 
+std::shared_ptr<AudioTrack> read_track(const AVStream& stream);
+std::shared_ptr<AudioTrack> pcm_track(AVCodecID codec, int rate, int channels);
+
 /// For packets whose times are Ticks. Null if this FFmpeg cannot decode the track.
 AvCodec open_decoder(const AVCodecParameters& parameters);
 

@@ -241,28 +241,10 @@ private:
 
 }  // namespace
 
-AvCodec open_decoder(const AVCodecParameters& parameters) {
-    const AVCodec* codec = avcodec_find_decoder(parameters.codec_id);
-    if (codec == nullptr) return nullptr;
-    AvCodec decoder(allocated(avcodec_alloc_context3(codec)));
-    decoder->pkt_timebase = tick_base;
-    if (avcodec_parameters_to_context(decoder.get(), &parameters) < 0 ||
-        avcodec_open2(decoder.get(), codec, nullptr) < 0) {
-        return nullptr;
-    }
-    return decoder;
-}
-
 std::unique_ptr<AudioWriter> add_silent_audio(Muxer& muxer, const Warn& warn) {
-    AudioTrack track;
-    track.parameters.reset(allocated(avcodec_parameters_alloc()));
-    AVCodecParameters& plain = *track.parameters;
-    plain.codec_type = AVMEDIA_TYPE_AUDIO;
-    plain.codec_id = AV_CODEC_ID_PCM_S16LE;
-    plain.sample_rate = 48'000;
-    av_channel_layout_default(&plain.ch_layout, 2);
-    auto writer = std::make_unique<Transcoder>(track, AvCodec(allocated(open_decoder(plain).release())),
-                                               false, muxer, warn);
+    const auto track = pcm_track(AV_CODEC_ID_PCM_S16LE, 48'000, 2);
+    auto writer = std::make_unique<Transcoder>(
+        *track, AvCodec(allocated(open_decoder(*track->parameters).release())), false, muxer, warn);
     writer->stay_silent();
     return writer;
 }

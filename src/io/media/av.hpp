@@ -77,6 +77,12 @@ private:
     AVDictionary* entries_ = nullptr;
 };
 
+/// Empty if there is none.
+inline std::string tag(const AVDictionary* tags, const char* name) {
+    const AVDictionaryEntry* entry = av_dict_get(tags, name, nullptr, 0);
+    return entry != nullptr ? entry->value : "";
+}
+
 /// The time base of every packet between the demuxer and the muxer.
 inline constexpr AVRational tick_base{1, Ticks::period::den};
 

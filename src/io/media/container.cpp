@@ -68,8 +68,8 @@ void check_stated_size(const AVStream* video) {
 
 }  // namespace
 
-Container::Container(const std::string& name, const StopFlag& stop)
-    : name_(name), stop_(stop), timeout_(stop) {
+Container::Container(const std::string& name, const StopFlag& stop, Wanted wanted)
+    : name_(name), stop_(stop), wanted_(wanted), timeout_(stop) {
     std::error_code error;
     const fs::file_status status = fs::status(name, error);
     if (name == "-" || fs::is_other(status)) {
@@ -153,7 +153,7 @@ void Container::open() {
     context_->interrupt_callback = timeout_.callback();
     // Many of these hold a JPEG preview, which FFmpeg would take for the picture.
     if (!may_be_read(extension_in(name_, remote_))) refuse_unread_format();
-    if (open_with_library()) return;
+    if (wanted_ == Wanted::video && open_with_library()) return;
     if (pipe_) attach_pipe(*context_);
 
     // A local playlist may name other local files, and nothing else.
@@ -189,7 +189,8 @@ void Container::explain(int code) const {
     if (logged_reason(code) == "moov atom not found") fail("it has no MP4 index: it was cut short");
     if (live_) fail("{}", timeout_.explain(code));
     if (code == AVERROR_INVALIDDATA || code == AVERROR_EOF || (code == AVERROR(EINVAL) && !remote_)) {
-        fail("it is not video or a picture that FFmpeg can open, or it is damaged");
+        fail("it is not {} that FFmpeg can open, or it is damaged",
+             wanted_ == Wanted::audio ? "sound" : "video or a picture");
     }
     fail("{}", code == AVERROR(EIO) ? logged_reason(code) : error_text(code));
 }
@@ -219,6 +220,16 @@ void Container::find_streams() {
     }
 
     video_ = best_video(*context_);
+    if (wanted_ == Wanted::audio) {
+        const std::span streams(context_->streams, context_->nb_streams);
+        const auto first = std::ranges::find_if(streams, [](const AVStream* stream) {
+            return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && stream->codecpar->sample_rate > 0 &&
+                   stream->codecpar->ch_layout.nb_channels > 0;
+        });
+        if (first == streams.end()) fail("it has no sound");
+        audio_ = *first;
+        return;
+    }
     if (video_ == nullptr) {
         const bool cover = std::ranges::any_of(std::span(context_->streams, context_->nb_streams),
                                                [](const AVStream* stream) { return is_cover(*stream); });

@@ -13,15 +13,21 @@ namespace gobo::media {
 /// For decoders, which count the padding of each row against their limit.
 inline constexpr std::int64_t decoder_pixel_limit = max_pixels + std::int64_t{128} * max_side;
 
-/// One open file, URL or pipe that has video. Its errors give the cause and leave naming it to the caller.
+/// One open file, URL or pipe. Its errors give the cause and leave naming it to the caller.
 class Container {
 public:
-    Container(const std::string& name, const StopFlag& stop);
+    /// What it must have.
+    enum class Wanted { video, audio };
+
+    Container(const std::string& name, const StopFlag& stop, Wanted wanted = Wanted::video);
     Container(const Container&) = delete;
     Container& operator=(const Container&) = delete;
 
     AVFormatContext& context() const { return *context_; }
+    bool has_video() const { return video_ != nullptr; }
     AVStream& video() const { return *video_; }
+    /// If audio was wanted.
+    AVStream& first_audio() const { return *audio_; }
 
     /// By the first of FFmpeg's names for the format.
     bool is(std::string_view format) const;
@@ -60,6 +66,7 @@ private:
 
     std::string name_;
     const StopFlag& stop_;
+    Wanted wanted_;
     IoTimeout timeout_;
     bool remote_ = false;
     bool live_ = false;
@@ -67,6 +74,7 @@ private:
     CustomIo io_;
     Owner<AVFormatContext, avformat_close_input> context_;
     AVStream* video_ = nullptr;
+    AVStream* audio_ = nullptr;
     std::optional<PictureTrack> track_;
     /// Null leaves it to FFmpeg to tell.
     const AVInputFormat* format_ = nullptr;

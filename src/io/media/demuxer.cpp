@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 
+#include "audio_analysis.hpp"
 #include "fail.hpp"
 #include "media.hpp"
 #include "text.hpp"
@@ -23,11 +24,6 @@ bool is_sane(std::int64_t ticks) {
 Ticks stated(std::int64_t time, AVRational base) {
     const Ticks ticks = time == AV_NOPTS_VALUE ? Ticks{} : to_ticks(time, base);
     return is_sane(ticks.count()) ? ticks : Ticks{};
-}
-
-std::string tag(const AVDictionary* tags, const char* name) {
-    const AVDictionaryEntry* entry = av_dict_get(tags, name, nullptr, 0);
-    return entry != nullptr ? entry->value : "";
 }
 
 Rate nominal_rate(AVFormatContext& context, AVStream& video) {
@@ -65,7 +61,8 @@ Demuxer::Demuxer(const std::string& input, const SourceOptions& options, const S
         pictures_ = std::clamp<std::int64_t>(rate_.frame_at(options.start) - 1, 0, std::ssize(numbers_) - 1);
     } else if (!container_->holds_pictures() && !container_->has_flag(AVFMT_NOTIMESTAMPS)) {
         const Ticks from = options.start - rate_.time_of(lead_in_pictures);
-        if (seek(from)) {
+        if (options.needs_audio && !audio_.empty()) kept_audio_ = AudioAnalysis::memory;
+        if (seek(from - (kept_audio_ - audio_lead))) {
             if (gather(from)) return;
             // The seek went too far, or found no key frame: read from the beginning instead.
             container_->reopen();
@@ -111,14 +108,8 @@ void Demuxer::choose_streams(const Warn& warn) {
             warn(fmt::format("the sound in stream {} cannot be read, and is left out", stream->index));
             continue;
         }
-        auto track = std::make_shared<AudioTrack>();
-        track->parameters.reset(allocated(avcodec_parameters_alloc()));
-        check(avcodec_parameters_copy(track->parameters.get(), &parameters), "read the sound");
-        track->language = tag(stream->metadata, "language");
-        track->title = tag(stream->metadata, "title");
-        track->disposition = stream->disposition;
         clocks_[stream->index] = {.index = static_cast<int>(audio_.size())};
-        audio_.push_back(std::move(track));
+        audio_.push_back(read_track(*stream));
     }
     discard_other_streams();
 }
@@ -208,7 +199,7 @@ bool Demuxer::gather(Ticks start) {
     bool found = false;
     while (AvPacket packet = next_packet()) {
         const bool video = packet->stream_index == video_index;
-        if (!video && Ticks(packet->pts + packet->duration) < start - audio_lead) continue;
+        if (!video && Ticks(packet->pts + packet->duration) < start - kept_audio_) continue;
         const bool past = video && packet->dts != AV_NOPTS_VALUE && Ticks(packet->dts) > start;
         // AVI has decoding times alone, and the picture may be shown a few frames later.
         const bool timed = packet->pts != AV_NOPTS_VALUE;

@@ -91,6 +91,8 @@ private:
     Ticks latest_shift_{};
     Ticks reached_{};
 
+    /// How much sound before --start is read: more, if it is to be analysed.
+    Ticks kept_audio_ = audio_lead;
     std::deque<AvPacket> gathered_;
     bool ended_ = false;
     std::string damage_;

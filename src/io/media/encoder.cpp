@@ -4,6 +4,7 @@ extern "C" {
 #include <libavutil/hwcontext.h>
 }
 
+#include "compat.hpp"
 #include "fail.hpp"
 #include "stream.hpp"
 

@@ -13,6 +13,12 @@ const std::vector<std::string>& input_extensions() {
     return extensions;
 }
 
+const std::vector<std::string>& audio_extensions() {
+    static const std::vector<std::string> extensions{".mp3", ".wav",  ".flac", ".m4a",  ".aac", ".ogg",
+                                                     ".oga", ".opus", ".aif",  ".aiff", ".mka", ".wma"};
+    return extensions;
+}
+
 const char* unread_format(const std::string& extension) {
     static const std::vector<std::pair<const char*, std::vector<std::string>>> formats{
         {"a camera's raw file", {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2"}},

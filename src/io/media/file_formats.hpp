@@ -9,6 +9,8 @@ namespace gobo {
 
 /// Those that video and picture files usually have. An input may have any.
 const std::vector<std::string>& input_extensions();
+/// The same for files of sound alone.
+const std::vector<std::string>& audio_extensions();
 
 /// What a picture with this extension is, such as "a Krita file", if FFmpeg may lack a reader for it; or
 /// null.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "audio_input.hpp"
 #include "host.hpp"
 #include "sink.hpp"
 #include "source.hpp"
@@ -15,6 +16,15 @@ namespace gobo {
 /// file that exists wins over any other reading of its name. `stop` must outlive the source.
 std::unique_ptr<Source> open_media(const std::string& input, const SourceOptions& options,
                                    const StopFlag& stop, Warn warn);
+
+/// The first sound track of a file. After its end there is silence, unless it `loops`.
+std::unique_ptr<AudioInput> open_audio_file(const std::string& path, bool loops, Warn warn);
+/// It is measured, since a header may only guess.
+Ticks audio_file_length(const std::string& path);
+/// Whether it is a file that has sound, and no picture but cover art.
+bool has_only_audio(const std::string& path);
+
+std::unique_ptr<CapturedAudio> make_captured_audio(Clock::time_point origin);
 
 /// The files that a local playlist names, and those that they name: .ffconcat, HLS or DASH. None for any
 /// other file.

@@ -2,11 +2,11 @@
 #include <deque>
 #include <utility>
 
-#include "audio_analyzer.hpp"
 #include "fail.hpp"
 #include "media.hpp"
 #include "normalizer.hpp"
 #include "rate_converter.hpp"
+#include "track_analyzer.hpp"
 
 namespace gobo {
 namespace {
@@ -261,7 +261,7 @@ private:
             frame->pts -= info_.offset - origin_;
             if (cuts_slots() && frame->pts < Ticks{}) return std::nullopt;
             video_reached_ = frame->pts + frame->duration;
-            if (analyzer_) frame->audio = analyzer_->analyze(info_.offset + video_reached_);
+            if (analyzer_) frame->audio = analyzer_->analyze(info_.offset + video_reached_, frame->duration);
             const bool last_slot = cuts_slots() && end_ && info_.offset + video_reached_ >= *end_ - rounding;
             if (++frames_ == options_.frames || last_slot) video_ended_ = was_cut_ = true;
             return frame;
@@ -330,7 +330,7 @@ private:
     Warn warn_;
     Demuxer demuxer_;
     Decoder decoder_;
-    std::optional<AudioAnalyzer> analyzer_;
+    std::optional<AnalyzingDemuxer> analyzer_;
     std::optional<Normalizer> normalizer_;
     std::optional<RateConverter> converter_;
     StreamInfo info_;

@@ -86,8 +86,8 @@ bool runs_into(const fs::path& sequence, const fs::path& other) {
 }
 
 bool Endpoint::is_live() const {
-    constexpr std::array live{Kind::stream, Kind::camera, Kind::screen,
-                              Kind::window, Kind::vcam,   Kind::shared};
+    constexpr std::array live{Kind::stream, Kind::camera, Kind::screen,     Kind::window,
+                              Kind::vcam,   Kind::shared, Kind::microphone, Kind::system_audio};
     return std::ranges::count(live, kind) > 0;
 }
 
@@ -96,6 +96,8 @@ Endpoint parse_input(const std::optional<std::string>& name) {
     if (name == "demo") return {Kind::demo, *name};
     Endpoint input = parse(*name, input_words(), Kind::camera);
     if (std::error_code missing; input.kind == Kind::file && !fs::exists(*name, missing)) {
+        if (name == "mic" || name == "system")
+            fail<UsageError>("{0} has no picture; write --audio {0}", *name);
         if (output_words().contains(*name)) fail<UsageError>("{0} is an output; write -o {0}", *name);
         const std::string word = lower_case(name->substr(0, name->find(':')));
         if (input_words().contains(word) || lower_case(*name) == "demo")
@@ -121,6 +123,16 @@ Endpoint parse_output(const std::string& name) {
     if (output.kind == Kind::window && name != "window")
         fail<UsageError>("window takes no name; for a file, write ./{}", name);
     return output;
+}
+
+Endpoint parse_audio(const std::string& name) {
+    if (name == "system") return {Kind::system_audio, name};
+    if (name == "mic" || name.starts_with("mic:"))
+        return {Kind::microphone, name, name.substr(std::min<std::size_t>(4, name.size()))};
+    if (std::error_code missing;
+        !fs::exists(name, missing) && fs::path(name).extension().empty() && !is_url(name))
+        fail<UsageError>("there is no file '{}'; --audio takes a file, mic, mic:NAME or system", name);
+    return Endpoint::of_file(name);
 }
 
 void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs) {

@@ -25,7 +25,10 @@ struct Endpoint {
         window,
         vcam,
         /// PipeWire or Spout.
-        shared
+        shared,
+        microphone,
+        /// What the computer plays.
+        system_audio
     };
 
     Kind kind = Kind::file;
@@ -46,6 +49,8 @@ struct Endpoint {
 /// A device's name is never read as a file's. With no name, the input is blank frames.
 Endpoint parse_input(const std::optional<std::string>& name);
 Endpoint parse_output(const std::string& name);
+/// FILE, mic[:NAME] or system.
+Endpoint parse_audio(const std::string& name);
 
 /// Throws if two outputs would go to one place, or one would replace or feed the input.
 void check_no_clash(const Endpoint& input, std::span<const Endpoint> outputs);

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <cstdlib>
+#include <span>
 #include <string>
 
 namespace gobo::window {
@@ -31,6 +32,26 @@ inline void wait_for_vertical_blank() {
     if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return glfwSwapInterval(0);
 #endif
     glfwSwapInterval(1);
+}
+
+/// The one that its middle is on. Wayland does not tell, so there it is the first.
+inline GLFWmonitor* monitor_of(GLFWwindow* window) {
+    int x = 0, y = 0, width = 0, height = 0;
+    glfwGetWindowPos(window, &x, &y);
+    glfwGetWindowSize(window, &width, &height);
+    x += width / 2;
+    y += height / 2;
+    int count = 0;
+    GLFWmonitor** all = glfwGetMonitors(&count);
+    for (GLFWmonitor* monitor : std::span(all, count)) {
+        int left = 0;
+        int top = 0;
+        glfwGetMonitorPos(monitor, &left, &top);
+        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+        if (mode != nullptr && x >= left && x < left + mode->width && y >= top && y < top + mode->height)
+            return monitor;
+    }
+    return glfwGetPrimaryMonitor();
 }
 
 inline std::string last_error() {

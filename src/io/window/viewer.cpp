@@ -1,7 +1,6 @@
 #include "viewer.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "conformer.hpp"
 #include "desktop.hpp"
@@ -23,20 +22,6 @@ Size first_size(Size picture) {
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
     room = {std::max(least_width, room.width * 9 / 10), std::max(least_width, room.height * 9 / 10)};
     return size.width <= room.width && size.height <= room.height ? size : fit_within(picture, room);
-}
-
-GLFWmonitor* monitor_at(int x, int y) {
-    int count = 0;
-    GLFWmonitor** all = glfwGetMonitors(&count);
-    for (GLFWmonitor* monitor : std::span(all, count)) {
-        int left = 0;
-        int top = 0;
-        glfwGetMonitorPos(monitor, &left, &top);
-        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
-        if (mode != nullptr && x >= left && x < left + mode->width && y >= top && y < top + mode->height)
-            return monitor;
-    }
-    return glfwGetPrimaryMonitor();
 }
 
 Viewer& viewer_of(GLFWwindow* window) {
@@ -106,7 +91,8 @@ void Viewer::show(const Frame& frame) {
 SinkStatus Viewer::reported() const {
     return {.reading = glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE,
             .left = glfwWindowShouldClose(window_) == GLFW_TRUE,
-            .pointer = pointer_};
+            .pointer = pointer_,
+            .last_key = last_key_};
 }
 
 void Viewer::draw() {
@@ -121,6 +107,9 @@ void Viewer::press(int key) {
     const bool full = glfwGetWindowMonitor(window_) != nullptr;
     if (key == GLFW_KEY_F || (key == GLFW_KEY_ESCAPE && full)) toggle_full_screen();
     if (key == GLFW_KEY_Q) glfwSetWindowShouldClose(window_, GLFW_TRUE);
+    if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) key += GLFW_KEY_0 - GLFW_KEY_KP_0;
+    if (key == GLFW_KEY_T || (key >= GLFW_KEY_0 && key <= GLFW_KEY_9))
+        last_key_ = {static_cast<char>(key), std::chrono::steady_clock::now()};
 }
 
 void Viewer::toggle_full_screen() {
@@ -131,7 +120,7 @@ void Viewer::toggle_full_screen() {
     }
     glfwGetWindowPos(window_, &x, &y);
     glfwGetWindowSize(window_, &size.width, &size.height);
-    GLFWmonitor* monitor = monitor_at(x + size.width / 2, y + size.height / 2);
+    GLFWmonitor* monitor = monitor_of(window_);
     if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
         glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
     }

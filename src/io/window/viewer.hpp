@@ -53,6 +53,7 @@ private:
     /// Where to return from full screen.
     Area windowed_;
     std::optional<Pointer> pointer_;
+    std::optional<SinkStatus::KeyPress> last_key_;
 };
 
 }  // namespace gobo::window
