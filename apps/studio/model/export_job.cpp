@@ -1,5 +1,6 @@
 #include "export_job.hpp"
 
+#include "audio_inputs.hpp"
 #include "chain_inputs.hpp"
 #include "fail.hpp"
 #include "generated.hpp"
@@ -35,6 +36,7 @@ void ExportJob::run() {
     const std::array outputs{Endpoint::of_file(request_.path)};
     check_no_clash(request_.input, outputs);
     for (const auto& [name, second] : request_.second_inputs) check_no_clash(second, outputs);
+    if (request_.audio) check_no_clash(*request_.audio, outputs);
     ChainInputs chain_inputs({outputs[0]});
     chain_inputs.add(request_.chain);
     NativeHost host(request_.warn, &chain_inputs);
@@ -50,8 +52,10 @@ void ExportJob::run() {
                        .inputs = input_names(request_.second_inputs)},
                       host);
     chain_inputs.check();
-    options.needs_audio = needs_audio(request_.chain);
-    if (request_.input.is_generated()) options.duration = demo::length;
+    options.needs_audio = !request_.audio && needs_audio(request_.chain);
+    options.mute = request_.audio.has_value();
+    if (request_.input.is_generated())
+        options.duration = request_.audio ? length_from(*request_.audio, {}) : demo::length;
     const auto source = make_input(request_.input, options, false, request_.warn).open(cancelled_);
     const auto show_progress = [this](const Progress& progress) {
         frames_ = progress.frames;
@@ -59,9 +63,15 @@ void ExportJob::run() {
     };
     const SecondInputs inputs =
         offline_inputs(make_second_inputs(request_.second_inputs, options, false, request_.warn), cancelled_);
+    const auto tempo = std::make_shared<Controllers>();
+    tempo->set_bpm(request_.bpm);
+    const RunOptions run{
+        .progress = show_progress,
+        .inputs = inputs,
+        .audio = request_.audio ? open_audio(*request_.audio, false, request_.warn) : nullptr,
+        .controllers = tempo};
     const RunStats stats =
-        render_offline(*source, renderer, sinks, host, stop_, {.progress = show_progress, .inputs = inputs},
-                       {.cancel = &cancelled_});
+        render_offline(*source, renderer, sinks, host, stop_, run, {.cancel = &cancelled_});
     if (stats.failure) std::rethrow_exception(stats.failure);
     if (!stats.damage.empty())
         fail("{}; the {} frames that could be decoded are in '{}'", stats.damage, stats.frames_out,

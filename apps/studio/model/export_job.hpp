@@ -19,6 +19,9 @@ public:
         ChainSpec chain;
         std::string path;
         bool overwrite = false;
+        /// A file, in the place of the input's own sound.
+        std::optional<Endpoint> audio;
+        double bpm = ControlValues::default_bpm;
         Warn warn;
         /// Told, on another thread, the fault or "". It is not called after cancel().
         std::function<void(const std::string& fault)> ended;

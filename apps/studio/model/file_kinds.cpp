@@ -14,6 +14,7 @@ const std::map<FileKind, std::vector<std::string>>& extensions() {
     using enum FileKind;
     static const std::map<FileKind, std::vector<std::string>> all{
         {media, input_extensions()},
+        {audio, audio_extensions()},
         {preset, {".toml"}},
         {shader, {".fs", ".frag", ".glsl", ".isf", ".vs", ".json"}},
         {palette, {".hex", ".gpl", ".pal", ".act", ".aco", ".ase", ".txt", ".lmp"}},

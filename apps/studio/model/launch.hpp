@@ -11,12 +11,22 @@
 
 namespace gobo::studio {
 
+/// The sound, tempo and controllers, as gobo run and the studio both take them.
+struct Performance {
+    std::optional<Endpoint> audio;
+    /// Part of a port's name; empty for every port.
+    std::optional<std::string> midi;
+    std::optional<double> bpm;
+    std::optional<double> fade;
+};
+
 /// What the command line asks for. Whatever it leaves out comes from the last state.
 struct Launch {
     std::optional<std::string> input;
     std::optional<std::string> preset;
     std::vector<EffectRequest> effects;
     std::optional<Address> osc;
+    Performance performance;
     std::optional<Size> size;
     bool mirror = false;
     Framing framing;

@@ -13,7 +13,7 @@ namespace {
 using Phase = OutputState::Phase;
 
 const char* output_name(OutputControls::Kind kind) {
-    return std::array{"vcam", sharing().word, "recording"}.at(static_cast<int>(kind));
+    return std::array{"vcam", sharing().word, "recording", "window"}.at(static_cast<int>(kind));
 }
 
 }  // namespace
@@ -103,7 +103,10 @@ void OutputControls::start(Kind kind) {
     const Warn tell =
         tasks_.deferred([this](const std::string& line) { notices_.add(Notice::Kind::warning, line); });
     session_.start_output(
-        name, sink_maker(kind == Kind::recording ? Endpoint::of_file(output.path) : parse_output(name), warn),
+        name,
+        kind == Kind::screen
+            ? make_screen_sink
+            : sink_maker(kind == Kind::recording ? Endpoint::of_file(output.path) : parse_output(name), warn),
         [tell, path = output.path, done = on_end(ended)](const OutputState& last) {
             if (!path.empty() && last.dropped > 0)
                 tell(fmt::format("{} frames were dropped from '{}', to keep up with the clock", last.dropped,
@@ -143,7 +146,7 @@ bool OutputControls::is_busy() const {
 
 std::vector<std::string> OutputControls::live_names() const {
     std::vector<std::string> names;
-    for (const Kind kind : {Kind::vcam, Kind::shared}) {
+    for (const Kind kind : {Kind::vcam, Kind::shared, Kind::screen}) {
         if (output(kind).wanted) names.emplace_back(output_name(kind));
     }
     return names;

@@ -12,7 +12,7 @@ namespace gobo::studio {
 /// Where the picture goes, beside the preview.
 class OutputControls {
 public:
-    enum class Kind { vcam, shared, recording };
+    enum class Kind { vcam, shared, recording, screen };
 
     struct Output {
         /// Where its switch stands.
@@ -58,6 +58,8 @@ public:
 
     /// For recordings and snapshots.
     std::filesystem::path folder;
+    /// The view sets it before it switches the screen on, since that needs a window.
+    SinkMaker make_screen_sink;
 
 private:
     std::string new_path(const std::string& extension);
@@ -70,7 +72,7 @@ private:
     Notices& notices_;
     HostMaker make_host_;
     int threads_;
-    std::array<Output, 3> outputs_;
+    std::array<Output, 4> outputs_;
     bool vcam_is_for_obs_ = false;
     std::pair<std::string, int> last_name_;
     std::unique_ptr<ExportJob> export_;

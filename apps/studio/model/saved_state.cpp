@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "chain_json.hpp"
+#include "crossfade.hpp"
 #include "fail.hpp"
 #include "migration.hpp"
 
@@ -55,6 +56,21 @@ Json framing_to_json(const Framing& framing) {
     return json;
 }
 
+MidiBinding binding_in(const Json& json) {
+    const bool is_note = json.contains("note");
+    MidiBinding binding{is_note, json.at(is_note ? "note" : "cc").get<int>()};
+    binding.target.index = json.at("index").get<std::size_t>();
+    if (json.contains("effect")) binding.target = {json.at("effect"), json.at("param"), binding.target.index};
+    return binding;
+}
+
+Json binding_to_json(const MidiBinding& binding) {
+    Json json{{binding.is_note ? "note" : "cc", binding.number}, {"index", binding.target.index}};
+    if (!binding.target.effect.empty())
+        json.update({{"effect", binding.target.effect}, {"param", binding.target.param}});
+    return json;
+}
+
 SavedState state_in(const Json& json) {
     const auto version = json.at("version").get<double>();
     if (version > state_version)
@@ -77,6 +93,10 @@ SavedState state_in(const Json& json) {
     json.at("preset").get_to(state.preset);
     json.at("folder").get_to(state.folder);
     state.vcam_for_obs = json.value("vcam_for_obs", false);
+    for (const Json& binding : json.value("midi", Json::array()))
+        state.bindings.push_back(binding_in(binding));
+    state.bpm = std::clamp(json.value("bpm", state.bpm), Tempo::spec().min, Tempo::spec().max);
+    state.fade = std::clamp(json.value("fade", state.fade), 0.0, Crossfade::spec().max);
     json.at("explorer").at("kernels").get_to(state.kernels);
     state.explorer_params = params_in(json.at("explorer").at("params"));
     const Json& window = json.at("window");
@@ -123,6 +143,9 @@ std::string format_state(const SavedState& state) {
          {{"size", pair(state.window.size)}, {"zoom", state.window.zoom}, {"split", state.window.split}}}};
     if (source.framing != Framing{}) json["source"]["framing"] = framing_to_json(source.framing);
     if (state.vcam_for_obs) json["vcam_for_obs"] = true;
+    for (const MidiBinding& binding : state.bindings) json["midi"].push_back(binding_to_json(binding));
+    if (state.bpm != ControlValues::default_bpm) json["bpm"] = state.bpm;
+    if (state.fade > 0) json["fade"] = state.fade;
     for (const std::string& chain : state.earlier) json["earlier"].push_back(Json::parse(chain));
     return json_text(json, 2) + "\n";
 }
@@ -149,7 +172,8 @@ SavedState merge_states(const SavedState& base, const SavedState& ours, SavedSta
         ((ours.*field != base.*field ? void(theirs.*field = ours.*field) : void()), ...);
     };
     take(&SavedState::source, &SavedState::effects, &SavedState::preset, &SavedState::folder,
-         &SavedState::kernels, &SavedState::explorer_params, &SavedState::window, &SavedState::vcam_for_obs);
+         &SavedState::kernels, &SavedState::explorer_params, &SavedState::window, &SavedState::vcam_for_obs,
+         &SavedState::bindings, &SavedState::bpm, &SavedState::fade);
     return theirs;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command_line.hpp"
+#include "midi_bindings.hpp"
 #include "preset_keys.hpp"
 
 namespace gobo::studio {
@@ -37,6 +38,9 @@ struct SavedState {
     std::string explorer_params = R"({"scale":2})";
     WindowState window;
     bool vcam_for_obs = false;
+    std::vector<MidiBinding> bindings;
+    double bpm = ControlValues::default_bpm;
+    double fade = 0;
 };
 
 /// For a state that a later Gobo has written.

@@ -59,8 +59,9 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
             live_inputs(make_second_inputs(second_inputs_, {.threads = launch.threads}, true, warn),
                         *input_host_, never, warn));
     }
+    osc_address_ = launch.osc;
     if (launch.osc) {
-        osc_.emplace(launch.osc->host, launch.osc->port, warn, [this] { tasks_.post([] {}); });
+        osc_.emplace(launch.osc->host, launch.osc->port, *controllers, warn, [this] { tasks_.post([] {}); });
     }
     const SavedState saved = state_file_.read();
     window = saved.window;
@@ -71,7 +72,11 @@ Studio::Studio(const Launch& launch, std::function<void()> wake)
     notices.attempt([&] { explorer.restore(saved.kernels, saved.explorer_params); });
     begin_chain(saved, asked);
     if (launch.preset) adopt_preset(*launch.preset);
-    begin_source(launch, saved.source);
+    Launch sorted = launch;
+    if (launch.input && kind_of(*launch.input) == FileKind::audio)
+        sorted.performance.audio = Endpoint::of_file(*std::exchange(sorted.input, std::nullopt));
+    begin_source(sorted, saved.source);
+    begin_performance(sorted.performance, saved);
     rescan();
 }
 
@@ -127,7 +132,11 @@ SavedState Studio::state() const {
             .kernels = explorer.kernels(),
             .explorer_params = explorer.params(),
             .window = window,
-            .vcam_for_obs = outputs.vcam_is_for_obs()};
+            .vcam_for_obs = outputs.vcam_is_for_obs(),
+            .bindings = bindings.all,
+            // Rounded, since a MIDI clock wavers.
+            .bpm = std::round(2 * controllers->bpm()) / 2,
+            .fade = fade};
 }
 
 void Studio::submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture) {
@@ -148,9 +157,10 @@ void Studio::submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::G
         }
         for (const EffectSpec& effect : chain.accepted()) catalog.add(effect);
     });
-    session_.load(
-        spec, done,
-        {.rebuild = std::exchange(rebuild_, false), .reset_still = gesture != ChainEditor::Gesture::remote});
+    session_.load(spec, done,
+                  {.rebuild = std::exchange(rebuild_, false),
+                   .reset_still = gesture != ChainEditor::Gesture::remote,
+                   .fade = std::exchange(is_switching_look_, false) ? fade : 0});
 }
 
 void Studio::watch_shaders() {
@@ -172,8 +182,10 @@ bool Studio::update() {
     bool changed = tasks_.run_pending();
     if (changed) {
         if (osc_)
-            osc_->apply(chain.spec(),
-                        [this](auto edits) { chain.apply(edits, ChainEditor::Gesture::remote); });
+            osc_->apply(
+                std::bind_front(&ChainEditor::spec, &chain),
+                [this](auto edits) { chain.apply(edits, ChainEditor::Gesture::remote); },
+                [this](const std::string& name) { switch_look(name); });
         status_ = session_.status();
         player.follow(status_);
         outputs.follow(status_);
@@ -198,6 +210,7 @@ void Studio::open(const std::string& path) {
     const std::string file = absolute_path(path);
     switch (kind_of(file)) {
         case FileKind::media: return open_source(file);
+        case FileKind::audio: return audio.open(Endpoint::of_file(file));
         case FileKind::preset: return open_preset(file);
         case FileKind::palette: return apply_to("dither", {{"palette", file}});
         case FileKind::mesh: return apply_to("skin", {{"mesh", file}});
@@ -220,6 +233,9 @@ void Studio::rescan() {
                 for (const CatalogEntry& entry : found) catalog.add(entry);
             });
             tasks_.post([this, found = find_devices(feeding)] { devices_ = found; });
+            std::vector<Microphone> microphones;
+            error_from([&] { microphones = list_microphones(); });
+            tasks_.post([this, microphones] { microphones_ = microphones; });
         });
 }
 
@@ -242,7 +258,11 @@ void Studio::try_look(const CatalogEntry& entry) {
 }
 
 void Studio::switch_look(ChainSpec look) {
-    chain.apply(edit::Replace{with_pinned(chain.spec(), normalized(std::move(look)))});
+    ChainSpec next = with_pinned(chain.spec(), normalized(std::move(look)));
+    check_chain_length(next.size());
+    is_switching_look_ = true;
+    chain.apply(edit::Replace{std::move(next)});
+    is_switching_look_ = false;
 }
 
 void Studio::add_effect(const CatalogEntry& entry) {
@@ -317,7 +337,7 @@ std::optional<std::size_t> Studio::active_key() const {
 }
 
 void Studio::recall(std::size_t key) {
-    if (keys_.at(key).label.empty()) return;
+    if (key >= keys_.size() || keys_.at(key).label.empty()) return;
     switch_look(keys_.at(key).load());
     recalled_.emplace(key, chain.spec());
 }
@@ -344,6 +364,7 @@ std::string Studio::command() const {
     } else if (player.length() && source.name != "demo" && !live.empty()) {
         more = {"--loop"};
     }
+    std::ranges::copy(performance_words(!live.empty()), std::back_inserter(more));
     for (const auto& [name, input] : second_inputs_)
         more.insert(more.end(), {"--input", name + "=" + input.name});
     for (const std::string& name : live) {
@@ -369,7 +390,8 @@ void Studio::start_export(const std::string& path, bool replace_sequence) {
     if (!replace_sequence && is_sequence_taken(path))
         fail("files of the sequence '{}' exist; choose another name", path);
     outputs.start_export({parse_input(source.name), second_inputs_, player.options_for(source), chain.spec(),
-                          absolute_path(path), replace_sequence || fs::exists(path)});
+                          absolute_path(path), replace_sequence || fs::exists(path),
+                          audio.is_listening() ? std::nullopt : audio.chosen(), controllers->bpm()});
 }
 
 }  // namespace gobo::studio

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "audio_choice.hpp"
+#include "audio_devices.hpp"
 #include "catalog.hpp"
 #include "chain_editor.hpp"
 #include "devices.hpp"
 #include "explorer.hpp"
 #include "launch.hpp"
+#include "midi_input.hpp"
 #include "osc_server.hpp"
 #include "output_controls.hpp"
 #include "player.hpp"
@@ -28,7 +31,7 @@ public:
 
     const SessionStatus& status() const { return status_; }
 
-    /// Does the obvious thing with a video, picture, preset, shader, palette, mesh or font.
+    /// Does the obvious thing with a video, picture, sound, preset, shader, palette, mesh or font.
     void open(const std::string& path);
 
     // Sources
@@ -46,6 +49,18 @@ public:
     void point(Pointer pointer) { session_.point(pointer); }
     /// Puts the effects back as they would be if it had never been over the picture.
     void forget_pointer();
+
+    // Sound and controllers
+
+    const std::vector<Microphone>& microphones() const { return microphones_; }
+    /// As --midi takes it; nothing switches MIDI off.
+    void set_midi(std::optional<std::string> name);
+    const std::optional<std::string>& midi_name() const { return midi_name_; }
+    std::vector<std::string> midi_ports() const {
+        return midi_ ? midi_->ports() : std::vector<std::string>();
+    }
+    /// From any thread.
+    void receive_midi(std::span<const std::uint8_t> bytes);
 
     // Effects
 
@@ -70,6 +85,7 @@ public:
     const PresetKeys& keys() const { return keys_; }
     /// The key whose chain is running, unchanged.
     std::optional<std::size_t> active_key() const;
+    /// A key that is free, or that there is not, does nothing.
     void recall(std::size_t key);
     void store(std::size_t key);
     void clear_key(std::size_t key);
@@ -92,6 +108,10 @@ private:
     void begin_source(const Launch& launch, SourceChoice source);
     void submit(const ChainSpec& spec, std::int64_t revision, ChainEditor::Gesture gesture);
     void switch_look(ChainSpec look);
+    /// By a built-in preset's name, or a key's number from 1.
+    void switch_look(const std::string& name);
+    void begin_performance(const Performance& asked, const SavedState& saved);
+    std::vector<std::string> performance_words(bool is_live) const;
     void watch_shaders();
     void adopt_preset(const std::string& name);
     SavedState state() const;
@@ -102,6 +122,10 @@ private:
 public:
     Notices notices;
     WindowState window;
+    const std::shared_ptr<Controllers> controllers = std::make_shared<Controllers>();
+    MidiBindings bindings;
+    /// Seconds, for a change of look.
+    double fade = 0;
 
 private:
     HostMaker make_host_;
@@ -112,6 +136,7 @@ private:
 
 public:
     Player player;
+    AudioChoice audio{session_, tasks_, notices};
     ChainEditor chain;
     OutputControls outputs;
     Catalog catalog;
@@ -121,6 +146,7 @@ private:
     SessionStatus status_;
     Clock::time_point next_round_;
     bool rebuild_ = false;
+    bool is_switching_look_ = false;
     int snapshots_wanted_ = 0;
 
     std::optional<SourceChoice> remembered_;
@@ -143,6 +169,10 @@ private:
     std::future<void> watching_;
     Worker watcher_thread_;
     std::optional<OscServer> osc_;
+    std::optional<Address> osc_address_;
+    std::optional<std::string> midi_name_;
+    std::unique_ptr<MidiInput> midi_;
+    std::vector<Microphone> microphones_;
     std::vector<SourceDevice> devices_;
     std::future<void> scan_;
 };

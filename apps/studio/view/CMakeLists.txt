@@ -14,6 +14,7 @@ gobo_layer(studio_view
     SOURCES
         bars.cpp browser_panel.cpp chain_panel.cpp commands.cpp controls.cpp dialogs.cpp explorer_panel.cpp fonts.cpp
         input_queue.cpp layout.cpp native_dialog_${GOBO_SYSTEM}.cpp outputs_panel.cpp preview_panel.cpp app_window.cpp
+        modulator_editor.cpp performance_bar.cpp projector.cpp
         source_panel.cpp studio_window.cpp compositor.cpp textures.cpp theme.cpp widgets.cpp
     PUBLIC gobo_studio_model
     PRIVATE

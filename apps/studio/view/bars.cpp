@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "ui.hpp"
+#include "modulator_editor.hpp"
 
 namespace gobo::studio {
 namespace {
@@ -47,10 +47,11 @@ void draw_key(Ui& ui, std::size_t index, float width) {
         tip(fmt::format("Press {0} to switch to it. Ctrl+{0} keeps the present chain here.", index + 1),
             label);
     }
-    ImGui::SetNextWindowSize({px(200), 0});
+    ImGui::SetNextWindowSize({px(220), 0});
     if (ImGui::BeginPopupContextItem("menu")) {
         const bool keep = list_row(0, nullptr, "Keep the chain here", false);
         const bool clear = list_row(1, nullptr, "Clear this key", false);
+        draw_midi_learn(ui, {.index = index});
         if (keep) studio.store(index);
         if (clear) studio.clear_key(index);
         if (keep || clear) ImGui::CloseCurrentPopup();
@@ -63,12 +64,14 @@ void draw_key(Ui& ui, std::size_t index, float width) {
 
 void draw_top_bar(Ui& ui, const Rect& area) {
     const Region bar("top bar", area, color::panel, {12, 10});
-    ImGui::Dummy({px(170), ImGui::GetFrameHeight()});
+    ImGui::Dummy({px(150), ImGui::GetFrameHeight()});
     Rect brand = item_area();
     draw_logo(cut_left(brand, px(24)).center());
     cut_left(brand, px(8));
     draw_text(cut_left(brand, text_width("Gobo ", Face::title)), "Gobo", color::text, Face::title);
     draw_text(brand, "Studio", color::faint, Face::title);
+    ImGui::SameLine();
+    draw_performance(ui);
 
     const auto labelled = [](const char* picture, const char* text) {
         return fmt::format("{}  {}", picture, text);

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "controls.hpp"
+#include "modulator_editor.hpp"
 
 namespace gobo::studio {
 namespace {
@@ -72,11 +72,12 @@ void draw_header(Ui& ui, const EffectSpec& effect, std::size_t index, float whol
 }
 
 void draw_param(Ui& ui, const EffectSpec& effect, std::size_t index, float width) {
-    const auto set = [&chain = ui.studio.chain, id = effect.id, index](const Value& value, bool dragging) {
+    const Setter set = [&chain = ui.studio.chain, id = effect.id, index](const Value& value, bool dragging) {
         chain.apply(edit::Set{id, index, value},
                     dragging ? ChainEditor::Gesture::drag : ChainEditor::Gesture::single);
     };
-    draw_control(ui, effect.param(index), effect.value(index), set, width);
+    draw_control(ui, effect.param(index), effect.setting(index), set, width);
+    draw_modulator_editor(ui, effect, index, set, width);
 }
 
 /// One click for the usual masks. The rest of the layer's controls unfold below.

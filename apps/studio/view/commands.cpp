@@ -51,6 +51,7 @@ constexpr Shortcut shortcuts[]{
     {Shortcut::none, GLFW_KEY_B, "B", "Before and after", [](Ui& ui) { ui.studio.window.split = !ui.studio.window.split; }},
     {Shortcut::none, GLFW_KEY_Z, "Z", "Zoom to 1:1, or to fit", [](Ui& ui) { ui.preview.zoom = ui.preview.zoom ? std::nullopt : std::optional(1.0F); }},
     {Shortcut::none, GLFW_KEY_D, "D", "Dither explorer", [](Ui& ui) { ui.exploring = !ui.exploring; ui.studio.take_sample(); }},
+    {Shortcut::none, GLFW_KEY_T, "T", "Tap the tempo", [](Ui& ui) { ui.studio.controllers->tap(); }},
     {Shortcut::control, GLFW_KEY_F, "Ctrl+F", "Find an effect; Enter adds the first", [](Ui& ui) { ui.wants_search = true; ui.exploring = false; }},
     {Shortcut::control, GLFW_KEY_Z, "Ctrl+Z", "Undo", undo, true},
     {Shortcut::control_shift, GLFW_KEY_Z, "Ctrl+Shift+Z", "Redo", redo, true},
@@ -70,6 +71,8 @@ constexpr Shortcut shortcuts[]{
 };
 // clang-format on
 
+}  // namespace
+
 void handle_key(Ui& ui, const KeyPress& press) {
     const int digit = press.key - (press.key >= GLFW_KEY_KP_0 ? GLFW_KEY_KP_1 : GLFW_KEY_1);
     if (digit >= 0 && digit < std::ssize(ui.studio.keys()) && !press.repeat)
@@ -83,8 +86,6 @@ void handle_key(Ui& ui, const KeyPress& press) {
             shortcut.act(ui);
     }
 }
-
-}  // namespace
 
 void handle_keys(Ui& ui) {
     if (ui.dialogs.is_asking() || ImGui::IsAnyItemActive()) return;
@@ -104,6 +105,7 @@ void draw_key_help() {
         if (shortcut.name != nullptr) row(shortcut.name, shortcut.meaning);
     }
     row("Wheel", "Zoom the picture; the right button drags it");
+    row("Right click", "Make a control follow time, sound or MIDI");
     row("Double click", "Type a slider's value");
 }
 

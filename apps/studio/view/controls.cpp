@@ -14,7 +14,14 @@ namespace {
 class Control {
 public:
     Control(Ui& ui, const ParamSpec& spec, const Value& value, const Setter& set, float width)
-        : ui_(ui), spec_(spec), text_(spec.format(value)), value_(value), set_(set), width_(width) {}
+        : ui_(ui),
+          spec_(spec),
+          is_moving_(std::holds_alternative<Modulated>(value)),
+          value_(is_moving_ ? std::get<Modulated>(value).modulator->value(ui.studio.status().modulation)
+                            : value),
+          text_(spec.format(value_)),
+          set_(set),
+          width_(width) {}
 
     void draw() {
         switch (spec_.type) {
@@ -89,7 +96,7 @@ private:
         fill(area, hot ? color::hover : color::field, 5);
         if (!open_ended) bar(area, share_of(std::clamp(0.0, spec_.min, spec_.max)), share_of(value), hot);
         area.expand({-px(8), 0});
-        const std::string figure = fmt::format("{:.6g}", value);
+        const std::string figure = fmt::format("{:.6g}", is_moving_ ? quantised(value) : value);
         draw_text(cut_left(area, text_width(figure)), figure, color::text);
         cut_left(area, px(5));
         if (text_width(spec_.unit, Face::small) <= area.width())
@@ -231,8 +238,9 @@ private:
 
     Ui& ui_;
     const ParamSpec& spec_;
-    const std::string text_;
+    const bool is_moving_;
     const Value value_;
+    const std::string text_;
     const Setter& set_;
     const float width_;
 };

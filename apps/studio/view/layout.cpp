@@ -112,6 +112,7 @@ void draw_layout(Ui& ui) {
     draw_notices(ui, area);
     ui.dialogs.draw();
     ImGui::End();
+    ui.studio.bindings.learning = std::exchange(ui.learning, std::nullopt);
 
     // A control has had the first choice of these.
     for (const std::string& path : ui.input.dropped) ui.act([&] { ui.studio.open(path); });

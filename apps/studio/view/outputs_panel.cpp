@@ -38,7 +38,10 @@ void draw_output(Ui& ui, Kind kind, const char* picture, const char* name, const
                                      : color::bad,
               Face::small, 1);
     ImGui::SameLine(0, px(8));
-    if (toggle("on", output.wanted, lit)) ui.act([&] { desk.set(kind, !output.wanted); });
+    if (toggle("on", output.wanted, lit))
+        ui.act([&] {
+            kind == Kind::screen && !output.wanted ? ui.projector.open() : desk.set(kind, !output.wanted);
+        });
 
     const std::string said = hide_secrets(output.fault.empty() ? output.warning : output.fault);
     if (!said.empty()) {
@@ -88,6 +91,8 @@ void draw_outputs(Ui& ui, Rect& area) {
                                [&studio](const std::string& path) { studio.outputs.folder = path; });
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), px(3)});
+    draw_output(ui, Kind::screen, icon::screen, "Full screen",
+                "On a second monitor or a projector, if there is one. Escape ends it");
     draw_output(ui, Kind::vcam, icon::webcam, "Virtual camera",
                 "A camera that calls, browsers and OBS can pick");
     if (studio.outputs.output(Kind::vcam).state.phase == Phase::on && expected_here().vcam_has_matrix) {

@@ -6,8 +6,6 @@
 namespace gobo::studio {
 namespace {
 
-using Kind = Endpoint::Kind;
-
 struct Row {
     const char* icon;
     std::string label;
@@ -29,9 +27,9 @@ Row row_for(const std::string& name) {
 std::vector<Row> rows_of(const Studio& studio) {
     std::vector<Row> rows{{icon::sun, "Demo scene", "demo"}};
     for (const SourceDevice& device : studio.devices()) {
-        const char* picture = device.kind == Kind::camera   ? icon::webcam
-                              : device.kind == Kind::screen ? icon::screen
-                                                            : icon::plug;
+        const char* picture = device.kind == Endpoint::Kind::camera   ? icon::webcam
+                              : device.kind == Endpoint::Kind::screen ? icon::screen
+                                                                      : icon::plug;
         rows.push_back({picture, device.label, device.input, device.problem});
     }
     for (const auto& choice :
@@ -131,7 +129,8 @@ void draw_sources(Ui& ui, Rect& area) {
         if (icon_button(icon::redo, "Look again for cameras and shaders")) studio.rescan();
     }
     const std::vector<Row> rows = rows_of(studio);
-    const bool has_camera = std::ranges::count(studio.devices(), Kind::camera, &SourceDevice::kind) > 0;
+    const bool has_camera =
+        std::ranges::count(studio.devices(), Endpoint::Kind::camera, &SourceDevice::kind) > 0;
     const float lines = std::min(static_cast<float>(rows.size() + (has_camera ? 0 : 1)),
                                  area.height() > px(700) ? 6.5F : 4.5F);
     {

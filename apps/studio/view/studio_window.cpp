@@ -62,6 +62,7 @@ void run_window(AppWindow& app, Studio& studio, const StopFlag& stop) {
     while (!stop && !ui.done) {
         const bool minimised = app.is_minimised();
         app.wait(minimised ? longest_wait : std::min(redraw.wait().value_or(longest_wait), longest_wait));
+        for (const int key : ui.projector.update()) ui.act([&] { handle_key(ui, {key}); });
         if (app.take_close_request()) ask_to_quit(ui);
         if (ui.dialogs.update() || app.input().has_news()) redraw.touched();
         const std::int64_t picture = studio.status().serial;

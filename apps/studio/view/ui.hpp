@@ -7,6 +7,7 @@
 #include "input_queue.hpp"
 #include "media.hpp"
 #include "picture_view.hpp"
+#include "projector.hpp"
 #include "studio.hpp"
 #include "textures.hpp"
 #include "widgets.hpp"
@@ -48,6 +49,7 @@ struct Ui {
     Dialogs dialogs;
     Textures textures;
     Preview preview;
+    Projector projector{studio.outputs};
 
     bool exploring = false;
     std::string query;
@@ -56,6 +58,8 @@ struct Ui {
     /// Effects whose controls are hidden.
     std::set<int> folded;
     std::set<int> seen;
+    /// What a popup of this frame offers to bind to MIDI.
+    std::optional<MidiTarget> learning;
     bool wants_help = false;
     bool done = false;
 
@@ -90,6 +94,9 @@ void draw_outputs(Ui& ui, Rect& area);
 void draw_preview_tools(Ui& ui);
 void draw_explorer_tools(Ui& ui);
 
+/// The sound, the tempo and MIDI, on the current line.
+void draw_performance(Ui& ui);
+
 // What a button and a key may both ask for.
 
 void ask_for_source(Ui& ui);
@@ -98,6 +105,7 @@ void ask_to_save_preset(Ui& ui);
 void ask_to_export(Ui& ui);
 void ask_to_quit(Ui& ui);
 void copy_command(Ui& ui);
+void handle_key(Ui& ui, const KeyPress& press);
 void handle_keys(Ui& ui);
 void draw_key_help();
 

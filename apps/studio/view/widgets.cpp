@@ -174,7 +174,7 @@ bool list_row(int id, const char* icon, const std::string& text, bool selected, 
     return pressed;
 }
 
-bool begin_dropdown(const char* id, const std::string& label, float width) {
+bool begin_dropdown(const char* id, const std::string& label, float width, float least_breadth) {
     if (button(id, "", Look::plain, width)) ImGui::OpenPopup(id);
     Rect area = item_area();
     const Rect whole = area;
@@ -185,7 +185,7 @@ bool begin_dropdown(const char* id, const std::string& label, float width) {
 
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const bool upward = whole.max.y > screen.y * 0.6F;
-    const float breadth = std::max(whole.width(), px(label.empty() ? 250 : 150));
+    const float breadth = std::max({whole.width(), px(label.empty() ? 250 : 150), least_breadth});
     const bool leftward = whole.max.x > breadth;
     ImGui::SetNextWindowPos(
         {leftward ? whole.max.x : whole.min.x, upward ? whole.min.y - px(3) : whole.max.y + px(3)},

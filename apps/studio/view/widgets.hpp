@@ -68,7 +68,7 @@ float toggle_width();
 bool list_row(int id, const char* icon, const std::string& text, bool selected, ImU32 ink = color::text);
 
 /// A button that opens the popup `id`. Call end_popup() if it gives true.
-bool begin_dropdown(const char* id, const std::string& label, float width);
+bool begin_dropdown(const char* id, const std::string& label, float width, float least_breadth = 0);
 
 /// The new text, once it has been entered.
 std::optional<std::string> text_field(const char* id, const std::string& text, float width,
