@@ -46,7 +46,8 @@ function color({ name }: ParamInfo, binding: Binding): HTMLElement[] {
 function point({ name }: ParamInfo, binding: Binding): HTMLElement[] {
   const axis = (value: number, ariaLabel: string) =>
     make("input", { type: "range", min: "0", max: "1", step: "0.01", value: String(value), ariaLabel });
-  const [across, down] = binding.value as Point;
+  const { value } = binding;
+  const [across = 0, down = 0] = typeof value === "string" ? value.split(",").map(Number) : (value as Point);
   const x = axis(across, `${name}, across`);
   const y = axis(down, `${name}, down`);
   x.oninput = y.oninput = () => offer(x, binding, [x.valueAsNumber, y.valueAsNumber]);
@@ -105,16 +106,46 @@ function fields(param: ParamInfo, binding: Binding): HTMLElement[] {
   }
 }
 
+function isModulator(value: Value): boolean {
+  return typeof value === "string" && /\.\.|@/.test(value);
+}
+
+/** One that shows what a modulator does, for the user to change. */
+function firstModulator({ type, min = 0, max = 1 }: ParamInfo, value: Value): string {
+  const now = Number(value);
+  const far = type === "color" ? "ff2d95" : type === "point" ? "0.8,0.5" : now - min > max - now ? min : max;
+  return `${String(value).replace("#", "")}..${String(far)}:sine:4beats`;
+}
+
 /** The row for one parameter, made from its table's entry. */
-export function control(param: ParamInfo, binding: Binding): HTMLElement {
-  const parts = fields(param, binding);
+export function control(param: ParamInfo, given: Binding): HTMLElement {
+  const binding: Binding = {
+    ...given,
+    set: (value) => {
+      given.set(value);
+      binding.value = value;
+    },
+  };
+  const canMove = ["int", "float", "color", "point"].includes(param.type);
+  const moves = canMove && isModulator(binding.value);
+  const parts = moves ? text(param, binding) : fields(param, binding);
+  const move = make("button", { ariaLabel: `Move ${param.name} by itself`, ariaPressed: String(moves) }, "∿");
+  move.title = "Follow time or sound: FROM..TO:sine:2s, :bass, :onset or :cc:21, or VALUE@TIME,…";
+  move.onclick = async () => {
+    if (!(await offer(move, binding, moves ? param.default : firstModulator(param, binding.value)))) return;
+    const next = control(param, { ...given, value: binding.value });
+    row.replaceWith(next);
+    next.querySelector("input")?.focus();
+  };
+  if (canMove) parts.push(move);
   const id = `param-${String(++made)}`;
   const title = param.unit ? `${param.help} (${param.unit})` : param.help;
   Object.assign(parts[0] ?? {}, { id, ariaDescription: title });
-  return make(
+  const row = make(
     "div",
     { className: "param", title },
     make("label", { htmlFor: id }, param.label ?? param.name),
     make("div", {}, ...parts),
   );
+  return row;
 }

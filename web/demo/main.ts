@@ -5,6 +5,7 @@ import { Gallery } from "./gallery.js";
 import { chainInLink, linkTo } from "./link.js";
 import { Opener } from "./opener.js";
 import { attempt, byId, chooseFiles, complain, download, onClick, say, showPanel } from "./page.js";
+import { offerPerformance } from "./performance.js";
 import { Player } from "./player.js";
 import { Recorder } from "./recorder.js";
 
@@ -132,6 +133,7 @@ async function main(): Promise<void> {
   };
   acceptDrops((files) => opener.open(files));
   followPointer(gobo);
+  offerPerformance(gobo, panel);
   showRate(gobo);
 
   // A page shrinks the picture, which turns the grid of a plain gameboy into moire.

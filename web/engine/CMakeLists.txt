@@ -2,7 +2,7 @@ set(sources calls.cpp web_host.cpp pictures.cpp points.cpp)
 
 if(EMSCRIPTEN)
     add_executable(gobo_web ${sources})
-    foreach(layer halftone core convert vision gl isf mesh effects layers engine demo_scene web)
+    foreach(layer halftone core convert audio vision gl isf mesh effects layers engine demo_scene web)
         target_precompile_headers(gobo_${layer} REUSE_FROM web_standard_headers)
     endforeach()
     set_target_properties(gobo_web PROPERTIES OUTPUT_NAME gobo-engine)

@@ -1,6 +1,8 @@
 // The one way in from JavaScript. web/src/engine.ts gives the type of each call. Every Gobo has an instance
 // of the module to itself, so there is one State.
+#include "audio_analyzer.hpp"
 #include "chain_json.hpp"
+#include "controllers.hpp"
 #include "fail.hpp"
 #include "frame_clock.hpp"
 #include "migration.hpp"
@@ -17,6 +19,9 @@ struct State {
     WebHost::Kept kept;
     ChainSpec chain;
     FrameClock clock;
+    Controllers controllers;
+    LiveAudioAnalyzer audio;
+    std::vector<float> samples;
     /// Empty while the page has no context.
     std::optional<WebHost> host;
     /// What the last reply points into.
@@ -61,10 +66,10 @@ Json region(const void* start, std::size_t bytes) {
 }
 
 /// While there is no context, names and values are only checked.
-Json edit_chain(State& state, const std::vector<ChainEdit>& edits) {
+Json edit_chain(State& state, const std::vector<ChainEdit>& edits, double fade = 0) {
     ChainSpec next = edited(state.chain, edits);
     check_inputs(next, state.kept.input_names());
-    if (state.host) state.host->renderer().load(next);
+    if (state.host) fade > 0 ? state.host->fade_to(next, fade) : state.host->renderer().load(next);
     clear_events(next);
     state.chain = std::move(next);
     return chain_to_json(state.chain);
@@ -129,9 +134,10 @@ Json answer_on_gl(State& state, WebHost& host, std::string_view call, const Json
     if (call == "render") {
         FrameContext context = next_frame(state.clock, request);
         context.inputs = state.kept.inputs;
+        context.controls = state.controllers.values();
         host.render({size_in(request), request.at("nearest").get<bool>(), request.at("mirror").get<bool>(),
                      framing_in(request)},
-                    context);
+                    context, state.audio.analyze(context.dt));
     } else if (call == "receiveDemo") {
         host.receive_demo(size_in(request), from_seconds(request.at("time").get<double>()));
     } else if (call == "keepInput") {
@@ -153,8 +159,37 @@ Json answer_on_gl(State& state, WebHost& host, std::string_view call, const Json
     return {};
 }
 
+/// Nothing if the call is not about the sound, the tempo or the controllers.
+std::optional<Json> answer_for_controls(State& state, std::string_view call, const Json& request) {
+    Controllers& controllers = state.controllers;
+    Json result;
+    if (call == "tempo") {
+        if (request.contains("bpm"))
+            controllers.set_bpm(std::get<double>(Tempo::spec().parse(text_in(request, "bpm"))));
+        result["bpm"] = controllers.bpm();
+    } else if (call == "tap") {
+        controllers.tap();
+    } else if (call == "midi") {
+        const auto message = MidiMessage::parse(request.at("bytes").get<Bytes>());
+        if (message) controllers.receive(*message);
+        if (message && message->kind == MidiMessage::Kind::program) result = message->number;
+    } else if (call == "control") {
+        controllers.receive_osc(text_in(request, "address"), request.at("value").get<double>());
+    } else if (call == "reserveAudio") {
+        state.samples.resize(request.at("count").get<std::size_t>());
+        result = reinterpret_cast<std::uintptr_t>(state.samples.data());
+    } else if (call == "addAudio") {
+        state.audio.push(state.samples, request.at("channels").get<int>(),
+                         request.at("sampleRate").get<int>());
+    } else {
+        return std::nullopt;
+    }
+    return std::optional<Json>(std::in_place, std::move(result));
+}
+
 Json answer(State& state, const Json& request) {
     const std::string call = text_in(request, "call");
+    if (const std::optional<Json> result = answer_for_controls(state, call, request)) return *result;
     if (call == "builtins") return list_builtins();
     if (call == "describe") return describe_effect(*find_effect(text_in(request, "name")));
     if (call == "chain") return chain_to_json(state.chain);
@@ -169,7 +204,8 @@ Json answer(State& state, const Json& request) {
     if (call == "switchLook") {
         const Json& look = request.at("look");
         ChainSpec next = look.is_string() ? load_preset(look.get<std::string>()) : chain_from_json(look);
-        return edit_chain(state, {edit::Replace{with_pinned(state.chain, std::move(next))}});
+        return edit_chain(state, {edit::Replace{with_pinned(state.chain, std::move(next))}},
+                          std::get<double>(Crossfade::spec().parse(text_in(request, "fade"))));
     }
     if (call == "needsPerson") {
         return std::ranges::any_of(state.chain,

@@ -18,7 +18,29 @@ WebHost::WebHost(Kept& kept) : kept_(kept) {
 }
 
 void WebHost::rebuild(const ChainSpec& chain) {
-    renderer_ = std::make_unique<Renderer>(
+    renderer_ = make_renderer(chain);
+}
+
+void WebHost::fade_to(const ChainSpec& chain, double seconds) {
+    std::unique_ptr<Renderer> old = std::exchange(renderer_, make_renderer(chain));
+    outgoing_ = fade_ ? nullptr : std::move(old);
+    fade_.emplace(*this, seconds);
+    if (result_.texture) fade_->set_outgoing(on_both_devices(result_));
+}
+
+Frame WebHost::faded(const Frame& input, const FrameContext& frame_context) {
+    if (outgoing_) error_from([&] { fade_->set_outgoing(outgoing_->start(input, frame_context)()); });
+    const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+    Frame mixed = (*fade_)(renderer_->start(input, frame_context)(), now.count());
+    if (fade_->is_over()) {
+        fade_.reset();
+        outgoing_.reset();
+    }
+    return mixed;
+}
+
+std::unique_ptr<Renderer> WebHost::make_renderer(const ChainSpec& chain) {
+    return std::make_unique<Renderer>(
         chain,
         RendererOptions{.backend = Backend::cpu, .gpu_ends = {.input = true}, .inputs = kept_.input_names()},
         *this);
@@ -66,7 +88,8 @@ Frame WebHost::framed(const Frame& frame, const Fit& fit) {
     return on_both_devices((*framer_)(frame, fit.size));
 }
 
-void WebHost::render(const Fit& fit, const FrameContext& frame_context) {
+void WebHost::render(const Fit& fit, const FrameContext& frame_context,
+                     std::shared_ptr<const AudioAnalysis> audio) {
     Frame frame = std::exchange(input_, {});
     const bool is_framed = fit.framing != Framing{};
     if (const Size size = is_framed ? frame.format.size : fit.size; fit.mirror || size != frame.format.size) {
@@ -77,10 +100,12 @@ void WebHost::render(const Fit& fit, const FrameContext& frame_context) {
     if (is_framed) frame = on_both_devices(frame);
     frame.pts = frame_context.pts;
     if (is_framed) frame = framed(frame, fit);
-    if (renderer_->starts_in_memory()) frame = on_both_devices(frame);
+    if (fade_ || renderer_->starts_in_memory()) frame = on_both_devices(frame);
     frame.pts = frame_context.pts;
+    frame.audio = std::move(audio);
     // So that a chain of shaders never reads pixels.
-    result_ = renderer_->start(frame, frame_context, {.pixels = false, .texture = true})();
+    result_ = fade_ ? faded(frame, frame_context)
+                    : renderer_->start(frame, frame_context, {.pixels = false, .texture = true})();
     if (!result_.texture) result_ = on_both_devices(result_);
 }
 

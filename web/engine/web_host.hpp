@@ -1,6 +1,7 @@
 #pragma once
 
 #include "basic_host.hpp"
+#include "crossfade.hpp"
 #include "framer.hpp"
 #include "gl_canvas.hpp"
 #include "gl_transfer.hpp"
@@ -39,6 +40,9 @@ public:
     /// Builds the chain again, so that every effect reads its files again. If it throws, the old one holds.
     void rebuild(const ChainSpec& chain);
 
+    /// The same, and the old chain's result dissolves into the new one's.
+    void fade_to(const ChainSpec& chain, double seconds);
+
     /// The name of a texture, for the page to fill with the next picture.
     GLuint receive(Size size, bool alpha);
     /// Makes the demo scene the next picture.
@@ -47,7 +51,8 @@ public:
     Frame take();
 
     /// Scales the picture, and runs the chain on it.
-    void render(const Fit& fit, const FrameContext& frame_context);
+    void render(const Fit& fit, const FrameContext& frame_context,
+                std::shared_ptr<const AudioAnalysis> audio);
     /// Shows the last result on the canvas, which has its size.
     void present();
     /// The last result, in memory. It is valid until the next render.
@@ -61,6 +66,8 @@ public:
     }
 
 private:
+    std::unique_ptr<Renderer> make_renderer(const ChainSpec& chain);
+    Frame faded(const Frame& input, const FrameContext& frame_context);
     Frame on_both_devices(Frame frame);
     Frame framed(const Frame& frame, const Fit& fit);
 
@@ -73,6 +80,9 @@ private:
     gl::TexturePool inputs_;
     FramePool scenes_;
     std::unique_ptr<Renderer> renderer_;
+    /// While a fade lasts. One that interrupts another begins from the last picture, with no renderer.
+    std::optional<Crossfade> fade_;
+    std::unique_ptr<Renderer> outgoing_;
     std::optional<std::pair<Framing, bool>> framer_is_for_;
     std::optional<vision::Framer> framer_;
     Frame backdrop_;

@@ -29,7 +29,15 @@ interface Calls {
   chain(): Effect[];
   set(request: { index: number; params: Params }): Effect[];
   loadPreset(request: { name: string }): Effect[];
-  switchLook(request: { look: Request[] | string }): Effect[];
+  switchLook(request: { look: Request[] | string; fade: string }): Effect[];
+  tempo(request: { bpm?: string }): { bpm: number };
+  tap(): null;
+  /** Gives the number of a program change. */
+  midi(request: { bytes: number[] }): number | null;
+  control(request: { address: string; value: number }): null;
+  /** Gives the address at which to put the samples for addAudio. */
+  reserveAudio(request: { count: number }): number;
+  addAudio(request: { channels: number; sampleRate: number }): null;
   needsPerson(): boolean;
   takeModel(request: { name: string }): null;
   savePreset(): string;

@@ -1,4 +1,5 @@
 import { check, hasNumbers, isFlag, isListOf, isObject, isRecord, isText } from "./checks.js";
+import { Controls } from "./controls.js";
 import { asJson, asRequests, Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
 import { bytesOf, type Contents, Files, type FileSet, readAll } from "./files.js";
@@ -53,6 +54,7 @@ interface Run {
   stopper: AbortController;
   /** Draws the last picture again, if no new one is on its way. */
   refresh: () => void;
+  isPlaying: () => boolean;
 }
 
 /** So that creating, disposing and creating again at once, as frameworks do, happens in that order. */
@@ -76,6 +78,9 @@ export class Gobo {
   /** The parameters that every effect has beside its own: mix, blend, mask and the mask's settings. */
   readonly layerParams: readonly ParamInfo[];
 
+  /** The sound, tempo and controllers that modulators follow. */
+  readonly controls = new Controls(() => this.#use().engine);
+
   /** For the effects that follow it: `ripple`, `skin` and Shadertoy files. */
   get pointer(): Pointer | null {
     return this.#pointer;
@@ -85,6 +90,9 @@ export class Gobo {
     check(fits, "pointer is null or { x, y, pressed }, with x and y from 0 to 1");
     this.#pointer = pointer ?? null;
   }
+
+  /** Seconds for which switchLook() dissolves from one result to the other, while a source is running. */
+  fade = 0;
 
   /** After each render, with its time in seconds. */
   onframe?: (time: number) => void;
@@ -116,6 +124,10 @@ export class Gobo {
     ({ effects: this.effects, presets: this.presets, layerParams: this.layerParams } = engine.call("builtins"));
     engine.onwarning = (message) => {
       this.onwarning(message);
+    };
+    this.controls.onprogram = (program) => {
+      const preset = this.presets[program];
+      if (preset) this.switchLook(preset.name);
     };
     glCanvas.onrestored = () => {
       this.#guard(() => {
@@ -154,7 +166,8 @@ export class Gobo {
   /** As setChain, or loadPreset for a name, but the layers that are `pinned` stay. */
   switchLook(look: readonly Effect[] | string): void {
     const given = typeof look === "string" ? look : asRequests(look);
-    this.#adopt(this.#use().engine.call("switchLook", { look: given }));
+    const fade = String(this.#run?.isPlaying() ? this.fade : 0);
+    this.#adopt(this.#use().engine.call("switchLook", { look: given, fade }));
   }
 
   /**
@@ -280,10 +293,12 @@ export class Gobo {
       };
       this.#opening = undefined;
       this.stop();
+      const isPlaying = () => !(picture instanceof HTMLVideoElement && picture.paused);
       this.#run = {
         stopper,
+        isPlaying,
         refresh: () => {
-          if (picture instanceof HTMLVideoElement && picture.paused) draw();
+          if (!isPlaying()) draw();
         },
       };
       follow(picture, draw, stopper.signal);
@@ -339,9 +354,10 @@ export class Gobo {
     this.onframe?.(time);
   }
 
-  /** The result as video, for WebRTC or a MediaRecorder. It has a frame for each render. */
+  /** The result as video, for WebRTC or a MediaRecorder. It has a frame for each render, and the sound of `controls`. */
   captureStream(): MediaStream {
     const stream = this.#use().glCanvas.canvas.captureStream();
+    for (const track of this.controls.sound?.getAudioTracks() ?? []) stream.addTrack(track.clone());
     this.#outputs = [...this.#outputs.filter((output) => output.active), stream];
     return stream;
   }
@@ -377,6 +393,7 @@ export class Gobo {
   /** Stops the source and the output streams, and frees the memory and the context. The canvas can be used again. */
   dispose(): void {
     this.stop();
+    this.controls.close();
     for (const track of this.#outputs.splice(0).flatMap((stream) => stream.getVideoTracks())) track.stop();
     this.#parts?.glCanvas.release();
     this.#parts = undefined;

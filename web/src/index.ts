@@ -1,3 +1,5 @@
+export type { AudioSource } from "./audio.js";
+export type { Controls } from "./controls.js";
 export type * from "./effects.js";
 export { GoboError, UsageError } from "./errors.js";
 export type { Contents } from "./files.js";

@@ -41,22 +41,22 @@ export function timeOf(picture: Picture): number {
   return typeof picture === "object" && "timestamp" in picture ? picture.timestamp / 1e6 : 0;
 }
 
-async function openCamera(): Promise<MediaStream> {
-  if (!isSecureContext) throw new GoboError("a camera needs a secure page; serve this one over HTTPS or on localhost");
+export async function openDevice(kind: "camera" | "microphone", wanted: MediaStreamConstraints): Promise<MediaStream> {
+  if (!isSecureContext) throw new GoboError(`a ${kind} needs a secure page; serve this one over HTTPS or on localhost`);
   try {
-    return await navigator.mediaDevices.getUserMedia({ video: { width: 1280, height: 720, facingMode: "user" } });
+    return await navigator.mediaDevices.getUserMedia(wanted);
   } catch (cause) {
     const { name, message } = cause as Error;
     const reasons: Record<string, string> = {
-      NotAllowedError: "the camera was refused; allow it for this site in the browser's settings",
-      NotFoundError: "there is no camera; plug one in",
-      NotReadableError: "the camera cannot be read; close any other program that is using it",
+      NotAllowedError: `the ${kind} was refused; allow it for this site in the browser's settings`,
+      NotFoundError: `there is no ${kind}; plug one in`,
+      NotReadableError: `the ${kind} cannot be read; close any other program that is using it`,
     };
-    throw new GoboError(reasons[name] ?? `cannot open the camera: ${message}`, { cause });
+    throw new GoboError(reasons[name] ?? `cannot open the ${kind}: ${message}`, { cause });
   }
 }
 
-function whenAborted(signal: AbortSignal, action: () => void): void {
+export function whenAborted(signal: AbortSignal, action: () => void): void {
   if (signal.aborted) action();
   else signal.addEventListener("abort", action, { once: true });
 }
@@ -98,7 +98,7 @@ async function loaded(video: HTMLVideoElement, signal: AbortSignal): Promise<voi
 /** Waits until the source has a picture. What it opens is closed when `signal` aborts. */
 export async function open(source: Source, signal: AbortSignal): Promise<Picture> {
   if (source === "camera") {
-    const stream = await openCamera();
+    const stream = await openDevice("camera", { video: { width: 1280, height: 720, facingMode: "user" } });
     whenAborted(signal, () => {
       for (const track of stream.getTracks()) track.stop();
     });

@@ -6,6 +6,9 @@ export type Color = string;
 /** From 0 to 1, from the top left. */
 export type Point = readonly [x: number, y: number];
 
+/** In the place of a number, point or colour: "0..1:sine:2s", "8..24:bass", or keyframes such as "32@0s,8@2s". */
+export type Modulator = `${string}..${string}:${string}` | `${string}@${string}`;
+
 export type Value = boolean | number | string | Point;
 export type Params = Record<string, Value | undefined>;
 

@@ -12,7 +12,7 @@ const module = await createModule({
 const reply = module._gobo_call(module.stringToNewUTF8('{"call": "builtins"}'));
 const { effects, layerParams } = JSON.parse(module.UTF8ToString(reply)).result;
 
-const plain = { bool: "boolean", event: "boolean", int: "number", float: "number", color: "Color", point: "Point" };
+const plain = { bool: "boolean", event: "boolean", int: "number | Modulator", float: "number | Modulator", color: "Color", point: "Point | Modulator" };
 
 function typeOf({ type, choices = [] }) {
   const names = choices.map((choice) => JSON.stringify(choice));
@@ -37,7 +37,7 @@ function entry({ name, description, params }) {
 }
 
 process.stdout.write(`// Written by scripts/web from the parameter tables.
-import type { Color, Point } from "./types.js";
+import type { Color, Modulator, Point } from "./types.js";
 
 /** The parameters of each built-in effect. */
 export interface EffectParams {
