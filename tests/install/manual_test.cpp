@@ -11,7 +11,8 @@ constexpr const char* manual_files = R"(
     cp "$SOURCE/tests/fuzz/inputs/mesh/accepted-glb" head.glb
     printf 'GIMP Palette\n0 0 0\n255 128 0\n' >db32.gpl
     awk '/^```glsl/ && !done { on = 1; next } on && /^```/ { on = 0; done = 1 } on' \
-        "$PREFIX/share/doc/gobo/docs/writing-effects.md" | tee bands.fs MyShader.fs >"Bad TV.fs"
+        "$PREFIX/share/doc/gobo/docs/writing-effects.md" | tee bands.fs MyShader.fs Spectrum.fs >"Bad TV.fs"
+    ffmpeg -v error -f lavfi -i sine=d=1 song.mp3
     gobo run --preset matrix --save-preset mine.toml
     mkdir frames photos
     cp photo.jpg photos
@@ -27,6 +28,7 @@ constexpr const char* without_devices = R"sh(
             case $last:$word in
                 -o:*://* | -o:vcam* | -o:window | -o:pipewire* | -o:spout*) word=sent-${#words[@]}.mp4 ;;
                 --osc:*) word=$port ;;
+                --audio:mic* | --audio:system) word=song.mp3 ;;
                 *:--matrix | --matrix:*) last=$word && continue ;;
                 *:camera* | *:spout* | *:pipewire* | *://*) word=demo ;;
             esac

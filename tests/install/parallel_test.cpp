@@ -66,6 +66,16 @@ TEST_F(Parts, JoinWithNoFrameLostOrDoubled) {
     EXPECT_EQ(sh("ffprobe -show_entries stream=codec_name -of csv=p=0 joined.webm"), "vp9\nopus\n");
 }
 
+TEST_F(Parts, FollowASoundFileAsAWholeRunDoes) {
+    make_clip("in.mp4");
+    sh(R"sh(ffmpeg -f lavfi -i 'aevalsrc=sin(400*t)*mod(t\,0.7)/(1+t):d=9' song.flac
+        set -- --audio song.flac --bpm 97 --codec ffv1 -e blur radius=0..9:bass mix=1..0.3:noise:1beat
+        gobo run in.mp4 "$@" -o whole.mkv; gobo-parallel --part 2 in.mp4 joined.mkv "$@")sh");
+    expect_same_video("joined.mkv", "whole.mkv");
+    EXPECT_EQ(sh("ffprobe -show_entries stream=codec_name -of csv=p=0 joined.mkv"), "ffv1\nflac\n");
+    EXPECT_NEAR(std::stod(sh("ffprobe -show_entries format=duration -of csv=p=0 joined.mkv")), 5, 0.15);
+}
+
 TEST_F(Parts, GoOverSshAndResumeAfterAFailure) {
     // The other machine has a home of its own, and while `broken` exists, its gobo is interrupted in the
     // third part.

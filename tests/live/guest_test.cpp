@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "midi_keyboard.hpp"
 #include "on_air.hpp"
 #include "studio_rig.hpp"
 
@@ -54,6 +55,22 @@ protected:
 };
 
 using Camera = Guest;
+using Sequencer = Guest;
+
+TEST_F(Sequencer, AControllerOnAlsaComesGoesAndMovesAParameter) {
+    draw_f({32, 16});
+    const Running live = start("run f.ppm --fps 15 --midi -e sobel paper=000..f00:cc:21 gain=0 -o tap.y4m");
+    ASSERT_EVENTUALLY(has_said(live, "no MIDI port yet")) << live->errors();
+    for (const auto& [message, color] : {std::pair("b0 15 7f", pure_red), std::pair("b0 15 00", black)}) {
+        const MidiKeyboard keys(GOBO_MIDI_KEYBOARD, "Keys");
+        const auto sets = [&, bytes = message, shown = color] {
+            return keys.play(bytes) && tapped().shows(0.5, 0.5, shown);
+        };
+        ASSERT_TRUE(eventually(sets)) << live->errors();
+    }
+    ASSERT_EVENTUALLY(has_said(live, "has gone"));
+    EXPECT_EQ(live->stop().status, 0);
+}
 
 TEST_F(Camera, ListsItsModesAndGivesTrueColoursInEachEncoding) {
     EXPECT_THAT(gobo("run camera -o null").err, HasSubstr("there is no camera"));

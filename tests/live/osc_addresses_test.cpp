@@ -72,8 +72,9 @@ protected:
             output_of(message);
             bool loaded = false;
             EXPECT_TRUE(eventually([&] {
-                control.poll([&](const ChainSpec& chain) { renderer->load(chain), loaded = true; }, warn,
-                             warn);
+                control.poll(
+                    [&](const ChainSpec& chain, double /*fade*/) { renderer->load(chain), loaded = true; },
+                    warn, warn);
                 return loaded;
             }));
             const Frame after = picture(param == "pointer");

@@ -8,6 +8,7 @@
 #include "eventually.hpp"
 #include "loopback.hpp"
 #include "osc_server.hpp"
+#include "preset.hpp"
 #include "preset_merge.hpp"
 #include "process.hpp"
 #include "random_frames.hpp"
@@ -43,8 +44,12 @@ class Osc : public Control {
 protected:
     bool applies() {
         bool applied = false;
-        server.apply(renderer.chain(), [&](std::span<const ChainEdit> edits) {
+        const auto edit = [&](std::span<const ChainEdit> edits) {
             renderer.apply(edits);
+            applied = true;
+        };
+        server.apply(std::bind_front(&Renderer::chain, &renderer), edit, [&](const std::string& look) {
+            renderer.load(load_builtin_preset(look));
             applied = true;
         });
         return applied;
@@ -75,7 +80,8 @@ protected:
         return bytes;
     }
 
-    OscServer server{"127.0.0.1", 0, warn, [] {}};
+    Controllers controllers;
+    OscServer server{"127.0.0.1", 0, controllers, warn, [] {}};
     LoopbackSocket sender{SOCK_DGRAM};
 };
 
@@ -124,6 +130,72 @@ TEST_F(Osc, RefusesWithTheCauseAndChangesNothing) {
     EXPECT_THAT(params_of(renderer.chain()[1]), testing::IsEmpty());
 }
 
+TEST_F(Osc, WildcardsReachWhateverCanTakeTheValue) {
+    EXPECT_TRUE(send({"/gobo/*/autolight", "f", "0.5"}));
+    EXPECT_EQ(value(0, "autolight") + " " + value(1, "autolight"), "0.5 0.5");
+    EXPECT_TRUE(send({"/gobo/*/cell", "i", "12"}));
+    EXPECT_TRUE(send({"/g?bo/[2-9]/{fill,boost}", "f", "0.25"}));
+    EXPECT_TRUE(send({"/gobo/[!a]*l/ga*", "i", "2"}));
+    EXPECT_THAT(params_of(renderer.chain()[0]),
+                testing::ElementsAre(testing::Key("autolight"), testing::Pair("gain", "2")));
+    EXPECT_THAT(params_of(renderer.chain()[1]),
+                testing::ElementsAre(testing::Key("autolight"), testing::Key("boost"), testing::Key("cell"),
+                                     testing::Key("fill")));
+    for (const char* address : {"/*", "/gobo/*", "/gobo/x*/cell", "/gobo/2/z*", "/gobo/[2/cell",
+                                "/gobo/{2/cell", "/gobo/2/*?*?*?*?*?"})
+        EXPECT_FALSE(send({address, "i", "20"})) << address;
+    EXPECT_EQ(value(1, "cell"), "12");
+}
+
+TEST_F(Osc, SetsModulatorsTheirFadersAndTheTempo) {
+    EXPECT_TRUE(send({"/gobo/ascii/fill", "s", "0..1:osc:/1/fader3"}));
+    sender.send(server.port(),
+                bundle({packet({"/1/fader3", "f", "0.25"}), packet({"/gobo/bpm", "i", "128"})}));
+    ASSERT_EVENTUALLY(server.counts().received == 3);
+    EXPECT_EQ(controllers.values()->osc.at("/1/fader3"), 0.25);
+    EXPECT_EQ(controllers.bpm(), 128);
+    sender.send(server.port(), packet({"/1/fader?", "i", "7"}));
+    ASSERT_EVENTUALLY(!applies() && controllers.values()->osc.at("/1/fader3") == 1);
+    EXPECT_EQ(server.counts().dropped, 0);
+    sender.send(server.port(), packet({"/gobo/tap"}));
+    ASSERT_EVENTUALLY(controllers.values()->beats.has_value());
+}
+
+TEST_F(Osc, ALookIsANameOrANumberAndNeverAFile) {
+    const TempDir folder;
+    write_file(folder / "bare.toml", "version = 2\neffect = []\n");
+    EXPECT_FALSE(send({"/gobo/preset", "s", folder / "bare.toml"}));
+    EXPECT_FALSE(send({"/gobo/preset", "i", "99"}));
+    EXPECT_EQ(renderer.chain().size(), 2U);
+    EXPECT_TRUE(send({"/gobo/preset", "f", "5"}));
+    EXPECT_TRUE(has_same_settings(renderer.chain(), load_preset("sketch")));
+    sender.send(server.port(),
+                bundle({packet({"/gobo/preset", "s", "Matrix"}), packet({"/gobo/ascii/cell", "i", "30"})}));
+    ASSERT_EVENTUALLY(applies());
+    EXPECT_EQ(value(0, "cell"), "30");
+}
+
+TEST_F(Control, ALookKeepsThePinnedLayersAndKey0BringsTheRunsOwnChainBack) {
+    const ChainSpec own = make_chain({{"blur", {{"pinned", "on"}}}, {"sobel"}});
+    ChainControl control(std::nullopt, own);
+    control.fade = 0.5;
+    std::vector<double> fades;
+    const auto names = [&] {
+        control.poll([&](const ChainSpec&, double fade) { fades.push_back(fade); }, warn, warn);
+        return control.chain().front().name + " " + control.chain().back().name;
+    };
+    control.receive_midi(std::vector<std::uint8_t>{0xc0, 0});
+    EXPECT_EQ(names(), "blur ascii");
+    control.press('5', Clock::now());
+    EXPECT_EQ(names(), "blur edges");
+    control.receive_midi(std::vector<std::uint8_t>{0xc0, 100});
+    EXPECT_EQ(names(), "blur edges");
+    EXPECT_THAT(said(), HasSubstr("go from 1 to"));
+    control.press('0', Clock::now());
+    EXPECT_EQ(names(), "blur sobel");
+    EXPECT_THAT(fades, testing::ElementsAre(0.5, 0.5, 0.5));
+}
+
 TEST_F(Osc, ABundleIsAppliedAtOnce) {
     sender.send(server.port(),
                 bundle({packet({"/gobo/2/cell", "i", "10"}),
@@ -170,7 +242,8 @@ TEST_F(Osc, AFloodIsDroppedAndCountedAndThenItListensAgain) {
 }
 
 TEST_F(Osc, APortInUseIsRefused) {
-    EXPECT_REFUSED(OscServer("127.0.0.1", sender.port(), warn, [] {}), Error, std::to_string(sender.port()));
+    EXPECT_REFUSED(OscServer("127.0.0.1", sender.port(), controllers, warn, [] {}), Error,
+                   std::to_string(sender.port()));
 }
 
 TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
@@ -181,7 +254,7 @@ TEST_F(Control, ASavedPresetIsAppliedAndABrokenOneIsNot) {
     ChainControl control(path, make_chain({{"ascii"}}));
     const auto applies = [&] {
         bool applied = false;
-        control.poll([&](const ChainSpec& chain) { renderer.load(chain); }, warn,
+        control.poll([&](const ChainSpec& chain, double /*fade*/) { renderer.load(chain); }, warn,
                      [&](const std::string&) { applied = true; });
         return applied;
     };
@@ -227,7 +300,7 @@ protected:
     /// Says whether a save was applied.
     bool poll() {
         bool applied = false;
-        control->poll([&](const ChainSpec& chain) { renderer.load(chain), ++loads; }, warn,
+        control->poll([&](const ChainSpec& chain, double /*fade*/) { renderer.load(chain), ++loads; }, warn,
                       [&](const std::string&) { applied = true; });
         return applied;
     }

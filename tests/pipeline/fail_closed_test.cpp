@@ -109,7 +109,8 @@ protected:
 
     void poll() {
         const Warn count = [this](const std::string&) { ++answers; };
-        control->poll([this](const ChainSpec& chain) { load(chain), ++loads; }, count, count);
+        control->poll([this](const ChainSpec& chain, double /*fade*/) { load(chain), ++loads; }, count,
+                      count);
     }
 
     void await(const int& counter) {

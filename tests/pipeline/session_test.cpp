@@ -146,6 +146,29 @@ protected:
     LiveSession session{[] { return std::make_unique<LiveRig::FlatHost>(); }, {}, [] {}};
 };
 
+TEST_F(Switching, AFadeGoesFromResultToResultAndNeverThroughTheInput) {
+    session.load(second.by(200), outcome("chain"), {.fade = 1000});
+    ASSERT_EVENTUALLY(has_heard("chain: "));
+    // Both chains go on following the camera.
+    camera.level = 20;
+    ASSERT_EVENTUALLY(sinks[0].level >= 120 && sinks[0].level < 130);
+    session.load(first.by(160), outcome("again"), {.fade = 0.5});
+    ASSERT_EVENTUALLY(sinks[0].level == 180);
+    session.finish();
+    std::vector<int> levels;
+    for (const Frame& frame : sinks[0].frames) levels.push_back(color_at(frame, 8, 8).r);
+    EXPECT_GE(std::ranges::min(levels), 120);
+    const auto rising = std::ranges::min_element(levels);
+    EXPECT_TRUE(std::is_sorted(rising, levels.end()));
+    EXPECT_TRUE(std::any_of(rising, levels.end(), [](int level) { return level > 125 && level < 175; }));
+}
+
+TEST_F(Switching, AFadeEndsThoughTheOldChainFails) {
+    first.broken = true;
+    session.load(second.by(200), outcome("chain"), {.fade = 0.2});
+    ASSERT_EVENTUALLY(sinks[0].level == 250);
+}
+
 TEST_F(Switching, ASlowSwitchGoesBlackUntilTheNewChainHasDrawn) {
     second.rendering.shut = true;
     load(second.by(20));

@@ -69,6 +69,29 @@ protected:
     Running studio;
 };
 
+TEST_F(StudioWindow, ARightClickGivesAModulatorAndTheResultFillsTheScreen) {
+    open("f.ppm -e invert amount=0");
+    point(900, 161);
+    tool("xdotool sleep 0.3 click 3 sleep 0.5");
+    click(900, 214);
+    // The fifth row of the list, after Nothing.
+    click(900, 399);
+    ASSERT_EVENTUALLY(chain().dump().find("0..1:square:2beats") != std::string::npos) << chain();
+    press("Escape");
+
+    const std::string own = window;
+    click(995, 474);
+    find_window("Gobo", studio);
+    ASSERT_EVENTUALLY(window_shot().size == (Size{1100, 720}));
+    const Rgba inverted{255 - blue.r, 255 - blue.g, 255 - blue.b};
+    for (const Rgba color : {inverted, blue}) ASSERT_EVENTUALLY(window_shot().shows(0.95, 0.7, color));
+    press("Escape");
+    ASSERT_EVENTUALLY(run({"xdotool", "search", "--name", "^Gobo$"}).status != 0);
+    window = own;
+    press("ctrl+q");
+    EXPECT_EQ(studio->wait().status, 0);
+}
+
 TEST_F(StudioWindow, ASavedPresetRendersTheSamePixelsAsTheSnapshot) {
     ok("run demo --size 320x180 -o scene.png");
     open("scene.png -e adjust saturation=2");

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# vm-build.sh FOLDER: makes a kernel and an initrd there, with the vivid test camera and v4l2loopback 0.12
-# and 0.15, from Debian's packages. It installs nothing and loads nothing on this machine.
+# vm-build.sh FOLDER: makes a kernel and an initrd there, with the vivid test camera, ALSA's sequencer and v4l2loopback
+# 0.12 and 0.15, from Debian's packages. It installs nothing and loads nothing on this machine.
 set -euo pipefail
 mkdir -p "$1"
 exec 9>"$1/lock"
@@ -52,7 +52,7 @@ add_module() {
     cp "$file" "initrd/modules/$name.ko"
     echo "$name" >>initrd/modules/order
 }
-for module in virtio_pci 9pnet_virtio 9p vivid; do add_module "$module"; done
+for module in virtio_pci 9pnet_virtio 9p snd-seq vivid; do add_module "$module"; done
 
 cat >initrd/init <<'INIT'
 #!/bin/busybox sh

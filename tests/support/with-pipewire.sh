@@ -22,4 +22,6 @@ start() {
 start "[ -S '$folder/bus' ]" dbus-daemon --session --nofork --address="$DBUS_SESSION_BUS_ADDRESS"
 start "[ -S '$folder/pipewire-0' ]" pipewire
 start "pw-cli ls Metadata | grep '\"default\"' >/dev/null" wireplumber
+export PULSE_SERVER=unix:$folder/pulse/native
+start "[ -S '$folder/pulse/native' ]" pipewire-pulse
 "$@"

@@ -187,6 +187,25 @@ TEST_F(Wine, OscAndSavedFilesSteerALiveRun) {
     EXPECT_GT(stats_of(live)["frames_out"], 0);
 }
 
+TEST_F(Wine, AMicrophoneAndTheSystemsSoundMoveThePictureAndAreRecorded) {
+    draw_f({32, 16});
+    tool("ffmpeg -v error -f lavfi -i sine=d=60 tone.wav");
+    write_file(folder / "listen.sh", R"(set -e
+        pactl load-module module-null-sink sink_name=speakers
+        pactl load-module module-remap-source master=speakers.monitor source_name=podium source_properties=device.description=Podium
+        paplay -d speakers tone.wav &
+        trap 'kill $!' EXIT
+        wine "$GOBO_ZIP/gobo.exe" devices
+        for audio in mic:podium system tone.wav; do
+            wine "$GOBO_ZIP/gobo.exe" run f.ppm --audio $audio --duration 2 -e sobel paper=000..f00:level gain=0 -o ${audio%%[:.]*}.mp4
+        done)");
+    EXPECT_THAT(output_of({GOBO_WITH_PIPEWIRE, "bash", "listen.sh"}, here), testing::HasSubstr("Podium"));
+    for (const std::string name : {"mic", "system", "tone"}) {
+        EXPECT_TRUE(shot("-ss 1.8 -i " + name + ".mp4").shows(0.5, 0.5, {255, 0, 0}, 30)) << name;
+        EXPECT_GT(std::ranges::max(tool("ffmpeg -v error -i " + name + ".mp4 -f s8 -")), 8) << name;
+    }
+}
+
 TEST_F(Wine, SendsAStream) {
     draw_f();
     const std::string port = free_port(SOCK_STREAM);

@@ -31,12 +31,14 @@ protected:
 
     void press(const std::string& key) { tool("xdotool windowactivate --sync " + window + " key " + key); }
 
-    /// Presses until the dialog is there, which is then the window.
+    /// Presses until the dialog is there, which is then the window. Each press closes the dialog that the
+    /// last has asked for, so a slow one is given time.
     bool opens(const std::string& key, const std::string& title) {
         const std::string studio = window;
         return eventually([&] {
             window = studio;
-            press(key + " sleep 2");
+            press(key);
+            for (int waits = 0; waits < 100 && !finds(title); ++waits) tool("sleep 0.1");
             return finds(title);
         });
     }
@@ -67,7 +69,7 @@ TEST_F(WineDesktop, TheStudioStartsWithNoConsoleDrawsAndRemembers) {
     ASSERT_EVENTUALLY(window_shot().shows(0.39, 0.55, {55, 215, 225}, 4));
 
     const std::string studio_window = window;
-    ASSERT_TRUE(opens("ctrl+s", "Save.*"));
+    ASSERT_TRUE(opens("ctrl+s", "Save.*")) << tool("xdotool search --name . getwindowname %@");
     press("Home shift+End type C:\\look");
     press("Return");
     ASSERT_EVENTUALLY(std::filesystem::exists(in("WINEPREFIX", "drive_c/look.toml")));
