@@ -32,14 +32,14 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 # In layer order: each may link only those before it.
 set(folders src/core src/convert src/audio src/vision src/gl src/isf src/mesh src/effects src/layers src/engine)
 if(NOT EMSCRIPTEN)
-    list(APPEND folders src/io/${GOBO_SYSTEM_FOLDER} src/io/common src/io/context src/io/metadata src/api)
+    list(APPEND folders src/io/${GOBO_SYSTEM_FOLDER} src/io/common src/io/context src/io/metadata src/api src/c_api)
 endif()
 list(APPEND folders src/io/demo web/engine)
 if(GOBO_MEDIA)
     list(TRANSFORM GOBO_DEVICE_FOLDERS PREPEND src/io/)
     list(APPEND folders
         src/io/text src/io/pictures src/io/media ${GOBO_DEVICE_FOLDERS} src/io/audio src/io/window
-        src/io/scatter src/io/native src/control src/pipeline apps/studio apps/cli)
+        src/io/scatter src/io/native src/control src/pipeline apps/studio apps/cli plugins/frei0r plugins/obs)
     if(WIN32)
         list(APPEND folders apps/windows)
     endif()

@@ -1,10 +1,18 @@
-# find_package(Gobo [COMPONENTS halftone engine]) gives Gobo::halftone and Gobo::engine. With no components, it gives
-# all that are installed. halftone alone needs only Highway.
+# find_package(Gobo [COMPONENTS gobo halftone engine]) gives Gobo::gobo, which is the C API's shared library, and
+# Gobo::halftone and Gobo::engine. With no components, it gives all that are installed. gobo alone needs no other
+# package, and halftone only Highway.
 include(CMakeFindDependencyMacro)
 
-find_dependency(hwy)
-include(${CMAKE_CURRENT_LIST_DIR}/halftone.cmake)
-set(Gobo_halftone_FOUND TRUE)
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/gobo.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/gobo.cmake)
+    set(Gobo_gobo_FOUND TRUE)
+endif()
+
+if(NOT Gobo_FIND_COMPONENTS STREQUAL "gobo")
+    find_dependency(hwy)
+    include(${CMAKE_CURRENT_LIST_DIR}/halftone.cmake)
+    set(Gobo_halftone_FOUND TRUE)
+endif()
 
 if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/engine.cmake AND (NOT Gobo_FIND_COMPONENTS OR "engine" IN_LIST Gobo_FIND_COMPONENTS))
     find_dependency(Threads)
@@ -28,7 +36,7 @@ endif()
 foreach(gobo_component IN LISTS Gobo_FIND_COMPONENTS)
     if(Gobo_FIND_REQUIRED_${gobo_component} AND NOT Gobo_${gobo_component}_FOUND)
         set(Gobo_FOUND FALSE)
-        set(Gobo_NOT_FOUND_MESSAGE "Gobo's component '${gobo_component}' is missing. It has halftone, and engine, \
+        set(Gobo_NOT_FOUND_MESSAGE "Gobo's component '${gobo_component}' is missing. It has gobo, halftone, and engine, \
 for which pkg-config must find lcms2, libexif, libjpeg, libturbojpeg, libutf8proc, muparser, tinygltf, \
 tinyobjloader and tomlplusplus.")
     endif()

@@ -9,7 +9,10 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 set(published halftone)
 if(GOBO_ENGINE)
     list(APPEND published engine)
-    install(FILES include/gobo/engine.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gobo)
+    install(FILES include/gobo/engine.hpp include/gobo/gobo.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gobo)
+    install(TARGETS gobo_shared EXPORT gobo)
+    install(EXPORT gobo NAMESPACE Gobo:: DESTINATION ${package_folder})
+    install(FILES ${PROJECT_BINARY_DIR}/gobo.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endif()
 install(FILES include/gobo/error.hpp include/gobo/halftone.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gobo)
 foreach(name IN LISTS published)
@@ -58,5 +61,18 @@ install(CODE "
     endif()
     file(INSTALL \"${PROJECT_SOURCE_DIR}/apps/linux/completion.zsh\" RENAME _gobo
         DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${data}/zsh/\${folder}\")")
+
+if(TARGET gobo_frei0r)
+    install(TARGETS gobo_frei0r DESTINATION ${CMAKE_INSTALL_LIBDIR}/frei0r-1)
+endif()
+# Under /usr, Debian's OBS looks in the folder of the machine's architecture.
+if(TARGET gobo_obs)
+    install(CODE "
+        set(obs_folder ${CMAKE_INSTALL_LIBDIR})
+        if(CMAKE_INSTALL_PREFIX MATCHES \"(^|/)usr$\" AND EXISTS /etc/debian_version)
+            set(obs_folder lib/${CMAKE_LIBRARY_ARCHITECTURE})
+        endif()")
+    install(TARGETS gobo_obs DESTINATION "\${obs_folder}/obs-plugins")
+endif()
 
 include(cmake/Package.cmake)

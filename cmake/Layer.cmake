@@ -37,6 +37,18 @@ function(gobo_publish name top)
     endif()
 endfunction()
 
+# gobo_shared_object(TARGET PATTERN...) puts the C API and the engine into a shared library or plug-in, which then
+# exports only the functions that match.
+function(gobo_shared_object target)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+    file(CONFIGURE OUTPUT ${script} CONTENT "{ global: ${ARGN}; local: *; };\n")
+    target_link_libraries(${target} PRIVATE gobo_c_api)
+    # A graphics driver keeps threads, which must outlive a host's dlclose().
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--gc-sections
+        $<IF:$<BOOL:${WIN32}>,LINKER:--export-all-symbols,LINKER:-znodelete>)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script} LINKER_LANGUAGE CXX)
+endfunction()
+
 # gobo_embed(TARGET FILE...) turns each text file a.b into the header a_b.hpp, which holds the text
 # as gobo::embedded::a_b.
 function(gobo_embed target)

@@ -8,7 +8,9 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 # GCC spills AVX registers with aligned moves, to a stack that Windows aligns to 16 bytes only (GCC bug 54412).
 set(CMAKE_C_FLAGS_INIT -Wa,-muse-unaligned-vector-move)
 set(CMAKE_CXX_FLAGS_INIT "-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj")
-set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+foreach(kind IN ITEMS EXE MODULE SHARED)
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
+endforeach()
 
 set(CMAKE_FIND_ROOT_PATH $ENV{GOBO_WINDOWS_PREFIX} /usr/x86_64-w64-mingw32)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

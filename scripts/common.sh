@@ -22,7 +22,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
         libavif-dev libheif-dev libtiff-dev libwebp-dev
         libpipewire-0.3-dev libglib2.0-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
-        libpulse-dev librtmidi-dev libimgui-dev fonts-inter fonts-fork-awesome
+        libpulse-dev librtmidi-dev libimgui-dev fonts-inter fonts-fork-awesome libobs-dev frei0r-plugins-dev
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
     pipewire_packages=(pipewire wireplumber dbus gstreamer1.0-{tools,pipewire,plugins-base,plugins-good} liblo-tools
@@ -38,7 +38,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
         xdg-desktop-portal python3-gi xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
         parallel rsync openssh-{client,server} bash-completion zsh bsdutils man-db desktop-file-utils
-        tiled qemu-system-x86 busybox-static cpio make gcc-12 libelf-dev v4l-utils
+        melt python3-numpy tiled qemu-system-x86 busybox-static cpio make gcc-12 libelf-dev v4l-utils
     )
     web_packages=("${engine_packages[@]}" dpkg-dev)
     static_packages=("${program_packages[@]}" dpkg-dev make meson nasm autoconf automake libtool zip)

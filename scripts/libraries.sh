@@ -123,6 +123,8 @@ recipe_rtmidi() {
 
 recipe_kissfft() { cp /usr/include/kissfft/kissfft.hh "$prefix/include/"; }
 
+recipe_plugin_headers() { cp -rL /usr/include/{frei0r.h,obs,simde} "$prefix/include/"; }
+
 recipe_imgui() {
     mkdir -p "$prefix/include/imgui/backends"
     cp -L "$source"/*.h "$source"/misc/{cpp,freetype}/*.h "$prefix/include/imgui/"
@@ -238,7 +240,7 @@ build_shared_sources() {
     # Side by side, since a configure script keeps only one core busy.
     local name others
     for name in fmtlib freetype glfw3 highway libpng1.6 libjpeg-turbo libexif utf8proc liblo muparser imgui headers \
-        lcms2 libwebp tiff libde265 libheif rtmidi kissfft; do
+        lcms2 libwebp tiff libde265 libheif rtmidi kissfft plugin_headers; do
         build_library $name
     done &
     others=$!
@@ -262,7 +264,7 @@ stage_licences() (
         cp "/usr/share/common-licenses/$licence" "$stage/licences/$licence.txt"
     done
     zip -qr "$stage/gobo-$(gobo_version)-source.zip" CMakeLists.txt CMakePresets.json LICENSE README.md \
-        apps cmake docs/*.md examples include scripts src web/engine
+        apps cmake docs/*.md examples include plugins scripts src web/engine
     commit=$(git describe --always --dirty --abbrev=12 2>/dev/null || echo unknown)
     sed "s/@VERSION@/$(gobo_version)/; s/@COMMIT@/$commit/" "$2"
     {
@@ -271,7 +273,7 @@ stage_licences() (
             echo "$source $version"
         done
         for package in lib{cli11,glm,kissfft,tinygltf,tinyobjloader,tomlplusplus}-dev nlohmann-json3-dev python3-glad \
-            fonts-{inter,fork-awesome} "${@:3}"; do
+            fonts-{inter,fork-awesome} libobs-dev frei0r-plugins-dev "${@:3}"; do
             source=$(dpkg-query -W -f '${source:Package}' "$package")
             cp "/usr/share/doc/$package/copyright" "$stage/licences/$source.txt"
             dpkg-query -W -f '${source:Package} ${source:Version}\n' "$package"

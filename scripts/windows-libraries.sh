@@ -21,9 +21,19 @@ export GOBO_WINDOWS_PREFIX=$library_prefix
 recipe_googletest() { source=/usr/src/googletest with_cmake -DCMAKE_CXX_FLAGS_RELEASE=-O0; }
 recipe_rapidcheck() { with_cmake -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DCMAKE_UNITY_BUILD=ON -DRC_INSTALL_ALL_EXTRAS=ON; }
 
+# To link the OBS plug-in against: the names of libobs's functions, which are the same on every system.
+recipe_libobs() {
+    {
+        echo EXPORTS
+        nm -D --defined-only "/usr/lib/$(gcc -print-multiarch)/libobs.so" | awk '$2 == "T" { print $3 }'
+    } >"$prefix/lib/obs.def"
+    "$triplet-dlltool" -d "$prefix/lib/obs.def" -D obs.dll -l "$prefix/lib/libobs.a"
+}
+
 build_windows_libraries() {
     unpack_sources "$library_sources" "${shared_sources[@]}" glfw3 rapidcheck/trixie
     build_shared_sources
+    build_library libobs
 } >&2 </dev/null
 
 build_windows_tests() {

@@ -30,7 +30,7 @@ Frame decode_jpeg(const Bytes& bytes) {
     int ignored = 0;
     if (tjDecompressHeader3(decoder.get(), bytes.data(), bytes.size(), &size.width, &size.height, &ignored,
                             &ignored) != 0)
-        fail("it is not a picture that Engine reads; give a PNG or JPEG");
+        fail("it is not a picture that the library reads; give a PNG or JPEG");
     check_frame_size(size.width, size.height);
     const Frame frame = FramePool().make({.size = size});
     if (tjDecompress2(decoder.get(), bytes.data(), bytes.size(), frame.planes[0].data, size.width,

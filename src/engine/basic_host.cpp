@@ -3,12 +3,31 @@
 #include <filesystem>
 #include <fstream>
 
+#include "convert.hpp"
 #include "fail.hpp"
-#include "gl_canvas.hpp"
-#include "gl_transfer.hpp"
 #include "network.hpp"
+#include "resampler.hpp"
 
 namespace gobo {
+namespace {
+
+Conversion make_resampling(const FrameFormat& from, const FrameFormat& to) {
+    struct Buffers {
+        FramePool pool;
+        Resampler resample;
+    };
+    return [from, to, kept = std::make_shared<Buffers>()](Frame frame) {
+        frame.format = from;
+        if (from.is_rgb() && to.layout == Layout::yuv422) {
+            frame = reformat(frame, {from.size, Layout::yuv444, false, to.tags}, kept->pool);
+        } else if (from.size == to.size && from.is_rgb() != to.is_rgb()) {
+            return reformat(frame, to, kept->pool);
+        }
+        return kept->resample(frame, {}, to, Filter::linear);
+    };
+}
+
+}  // namespace
 
 gl::Context& BasicHost::gl() {
     fail("it needs OpenGL, which this program does not give Gobo");
@@ -31,7 +50,8 @@ Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::s
         fail("'{}' is past the limit of {} MiB for {}", name, most_mebibytes, kind);
     }
     Bytes bytes(size);
-    if (!std::ifstream(name, std::ios::binary)
+    // As a path, the name is UTF-8 on Windows too, whatever the code page of the program that hosts Gobo.
+    if (!std::ifstream(std::filesystem::path(name), std::ios::binary)
              .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
         fail("cannot read '{}'; check its permissions", name);
     }
@@ -52,13 +72,7 @@ std::span<const std::uint8_t> BasicHost::person_model() {
 }
 
 Conversion BasicHost::conversion(const FrameFormat& from, const FrameFormat& to) {
-    if (!from.is_rgb() || !to.is_rgb())
-        fail("this program gives Gobo no way to convert {} to {}", describe(from), describe(to));
-    return [this, to](const Frame& frame) {
-        const Frame scaled = gl().textures().make(to);
-        gl::Canvas().copy(*gl::Uploader(gl())(frame).texture, *scaled.texture);
-        return gl::Downloader().start(scaled)();
-    };
+    return plan_conversion(from, to, make_resampling);
 }
 
 }  // namespace gobo

@@ -7,7 +7,7 @@ namespace gobo {
 /// Throws for anything but a regular file within the limit. `kind` is for that message: "a preset".
 Bytes read_regular_file(const std::string& name, unsigned most_mebibytes, std::string_view kind);
 
-/// What every host shares: assets are files. Given OpenGL, it can also scale RGB on the render thread.
+/// What every host shares: assets are files. Its conversions are Gobo's own, and need no library.
 class BasicHost : public Host {
 public:
     static constexpr unsigned max_asset_mebibytes = 256;

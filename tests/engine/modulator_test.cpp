@@ -5,6 +5,7 @@
 #include "chains.hpp"
 #include "checks.hpp"
 #include "controllers.hpp"
+#include "fail.hpp"
 #include "gl_host.hpp"
 #include "preset.hpp"
 #include "random_frames.hpp"
@@ -233,7 +234,9 @@ TEST_F(Midi, AnUnevenClockGivesItsTempoAndBeatsThatNeverRunBackwards) {
     double last = 0;
     for (int pulse = 0; pulse <= 24 * 16; ++pulse) {
         const double time = 3 + pulse * 60.0 / 174 / 24 + dice.between(0, 4) / 1000.0;
-        if (pulse > 0) EXPECT_GE(at(time).beats.value(), last);
+        if (pulse > 0) {
+            EXPECT_GE(at(time).beats.value(), last);
+        }
         last = at(time).beats.value_or(0);
         send({0xf8}, time);
         EXPECT_GE(at(time).beats.value(), last - 1e-9);

@@ -4,13 +4,13 @@ if(NOT GOBO_INSTALL OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
 endif()
 
 gobo_test(install
-    SOURCES completion_test.cpp manual_test.cpp parallel_test.cpp tree_test.cpp)
+    SOURCES c_api_test.cpp completion_test.cpp manual_test.cpp parallel_test.cpp tree_test.cpp)
 target_compile_definitions(test_install PRIVATE
     GOBO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     GOBO_BUILD_DIR="${PROJECT_BINARY_DIR}"
     GOBO_COMPILER="${CMAKE_CXX_COMPILER}"
     GOBO_LAUNCHER="${CMAKE_CXX_COMPILER_LAUNCHER}")
-add_dependencies(test_install man_page)
+add_dependencies(test_install man_page gobo_shared gobo_obs gobo_frei0r)
 
 add_test(NAME Limits.AreRefusedWithinAGigabyte COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/limits.sh $<TARGET_FILE:gobo>)
 set_tests_properties(Limits.AreRefusedWithinAGigabyte PROPERTIES LABELS install TIMEOUT 300)

@@ -75,7 +75,7 @@ TEST_F(StudioWindow, ARightClickGivesAModulatorAndTheResultFillsTheScreen) {
     tool("xdotool sleep 0.3 click 3 sleep 0.5");
     click(900, 214);
     // The fifth row of the list, after Nothing.
-    click(900, 399);
+    click(900, 370);
     ASSERT_EVENTUALLY(chain().dump().find("0..1:square:2beats") != std::string::npos) << chain();
     press("Escape");
 

@@ -32,7 +32,9 @@ double worst_offset(double drift, int seconds, int away_at = -1) {
         audio->analyze({}, 200ms);
         for (const AudioChunk& chunk : audio->take({})) {
             const AVPacket& packet = *chunk.packet->packet;
-            if (i > 500 && away_at < 0) EXPECT_EQ(packet.pts, expected.count()) << "the sound has a gap";
+            if (i > 500 && away_at < 0) {
+                EXPECT_EQ(packet.pts, expected.count()) << "the sound has a gap";
+            }
             expected = Ticks(packet.pts + packet.duration);
             const std::span heard(reinterpret_cast<const float*>(packet.data), packet.size / sizeof(float));
             const auto peak = std::ranges::max_element(heard);

@@ -1,0 +1,13 @@
+find_path(FREI0R_INCLUDE_DIR frei0r.h)
+if(NOT FREI0R_INCLUDE_DIR)
+    message(STATUS "There is no frei0r.h, so the frei0r plug-in is left out")
+    return()
+endif()
+add_library(gobo_frei0r MODULE frei0r.cpp)
+target_include_directories(gobo_frei0r SYSTEM PRIVATE ${FREI0R_INCLUDE_DIR})
+target_include_directories(gobo_frei0r PRIVATE ..)
+target_compile_definitions(gobo_frei0r PRIVATE GOBO_MAJOR=${PROJECT_VERSION_MAJOR} GOBO_MINOR=${PROJECT_VERSION_MINOR})
+gobo_compile(gobo_frei0r)
+gobo_shared_object(gobo_frei0r "f0r_*")
+set_target_properties(gobo_frei0r PROPERTIES
+    PREFIX "" OUTPUT_NAME gobo LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/frei0r-1)

@@ -1,0 +1,17 @@
+find_path(OBS_INCLUDE_DIR obs-module.h PATH_SUFFIXES obs)
+if(NOT OBS_INCLUDE_DIR)
+    message(STATUS "There are no headers of libobs, so the OBS plug-in is left out")
+    return()
+endif()
+add_library(gobo_obs MODULE filter.cpp look.cpp module.cpp properties.cpp readback.cpp settings.cpp sound.cpp)
+target_include_directories(gobo_obs SYSTEM PRIVATE ${OBS_INCLUDE_DIR} ${OBS_INCLUDE_DIR}/..)
+target_include_directories(gobo_obs PRIVATE ..)
+# On Linux it names no libobs, since distributions number that differently: OBS has it loaded already.
+if(WIN32)
+    find_library(OBS_LIBRARY obs REQUIRED)
+    target_link_libraries(gobo_obs PRIVATE ${OBS_LIBRARY})
+endif()
+gobo_compile(gobo_obs)
+gobo_shared_object(gobo_obs "obs_module_*")
+set_target_properties(gobo_obs PROPERTIES
+    PREFIX "" OUTPUT_NAME obs-gobo LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/obs-plugins)

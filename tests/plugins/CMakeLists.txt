@@ -1,0 +1,46 @@
+if(WIN32)
+    # An obs.dll with libobs's names, of which only those that loading a module needs do anything.
+    find_file(OBS_NAMES obs.def PATH_SUFFIXES lib REQUIRED)
+    file(STRINGS ${OBS_NAMES} names REGEX "^[a-z]")
+    list(TRANSFORM names APPEND "=not_for_loading" REGEX ".")
+    list(TRANSFORM names REPLACE "^(blog|obs_register_source_s)=.*" "\\1")
+    list(JOIN names "\n" names)
+    file(CONFIGURE OUTPUT obs.def CONTENT "EXPORTS\nregistered_source\n${names}\n")
+    add_library(obs_double SHARED obs_double_windows.cpp ${CMAKE_CURRENT_BINARY_DIR}/obs.def)
+    set_target_properties(obs_double PROPERTIES PREFIX "" OUTPUT_NAME obs)
+
+    # Like most hosts, it has no manifest that makes its code page UTF-8.
+    add_executable(test_plugins loading_windows.cpp)
+    target_link_libraries(test_plugins PRIVATE GTest::gmock_main)
+    target_compile_definitions(test_plugins PRIVATE
+        GOBO_OBS_PLUGIN="$<TARGET_FILE:gobo_obs>" GOBO_FREI0R_PLUGIN="$<TARGET_FILE:gobo_frei0r>")
+    add_dependencies(test_plugins gobo_obs gobo_frei0r obs_double)
+    foreach(target IN ITEMS obs_double test_plugins)
+        target_include_directories(${target} SYSTEM PRIVATE ${OBS_INCLUDE_DIR} ${OBS_INCLUDE_DIR}/..)
+        target_compile_options(${target} PRIVATE ${GOBO_WARNINGS} -O0)
+    endforeach()
+    add_test(NAME plugins COMMAND wine $<TARGET_FILE:test_plugins> --gtest_brief=1)
+    return()
+endif()
+
+if(NOT TARGET gobo_obs OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    return()
+endif()
+find_library(OBS_LIBRARY obs REQUIRED)
+find_package(X11 REQUIRED)
+
+add_executable(test_libobs libobs_test.cpp)
+target_link_libraries(test_libobs PRIVATE gobo_shared gobo_test_support GTest::gmock_main ${OBS_LIBRARY} X11::X11)
+target_include_directories(test_libobs PRIVATE ${PROJECT_SOURCE_DIR}/plugins)
+target_compile_definitions(test_libobs PRIVATE GOBO_OBS_PLUGIN="$<TARGET_FILE:gobo_obs>")
+add_dependencies(test_libobs gobo_obs)
+add_test(NAME Libobs.Filter COMMAND xvfb-run -a $<TARGET_FILE:test_libobs> --gtest_brief=1)
+set_tests_properties(Libobs.Filter PROPERTIES LABELS plugins TIMEOUT 300)
+
+# For scripts/check-release obs.
+add_library(obs_file_camera MODULE file_camera.cpp)
+set_target_properties(obs_file_camera PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tests)
+foreach(target IN ITEMS test_libobs obs_file_camera)
+    target_include_directories(${target} SYSTEM PRIVATE ${OBS_INCLUDE_DIR})
+    target_compile_options(${target} PRIVATE ${GOBO_WARNINGS} -O0)
+endforeach()
