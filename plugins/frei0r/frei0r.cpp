@@ -47,7 +47,7 @@ struct Instance {
     double mix = 1;
     bool look_has_changed = true;
     bool has_reported = false;
-    HostClock clock;
+    HostClock clock{is_in_mlt()};
     Renderer renderer;
 };
 

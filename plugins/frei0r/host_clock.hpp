@@ -5,8 +5,12 @@
 
 namespace gobo::plugin {
 
-/// frei0r's time is in seconds, as MLT gives it, but FFmpeg has long given milliseconds. The step between two
-/// frames tells which: video has from 0.5 to 500 frames a second.
+/// Whether this process has MLT's library loaded.
+bool is_in_mlt();
+
+/// frei0r's time is in seconds, as MLT gives it, but FFmpeg has long given milliseconds. Outside MLT, the
+/// first step between two frames tells which, since video has from 0.5 to 500 frames a second. Those hosts
+/// begin near 0, so until then milliseconds are the safer guess.
 class HostClock {
 public:
     struct Reading {
@@ -15,16 +19,18 @@ public:
         bool is_seek;
     };
 
+    explicit HostClock(bool counts_seconds) : unit_(counts_seconds ? std::optional(1.0) : std::nullopt) {}
+
     Reading read(double time) {
-        const std::optional<double> last = std::exchange(last_, time);
-        if (!last) return {time, false};
-        const double step = time - *last;
-        // An editor's first step may be a seek, so a later short one still settles it.
-        if (!unit_ || (step > 0 && step < 2)) unit_ = step >= 2 ? 0.001 : 1;
-        return {time * *unit_, step < 0 || step * *unit_ >= 2};
+        const double step = time - std::exchange(last_, time).value_or(time);
+        if (!unit_ && step > 0) unit_ = step >= 2 ? millisecond : 1;
+        const double unit = unit_.value_or(millisecond);
+        return {time * unit, step < 0 || step * unit >= 2};
     }
 
 private:
+    static constexpr double millisecond = 0.001;
+
     std::optional<double> last_;
     std::optional<double> unit_;
 };

@@ -3,7 +3,7 @@ if(NOT OBS_INCLUDE_DIR)
     message(STATUS "There are no headers of libobs, so the OBS plug-in is left out")
     return()
 endif()
-add_library(gobo_obs MODULE filter.cpp look.cpp module.cpp properties.cpp readback.cpp settings.cpp sound.cpp)
+add_library(gobo_obs MODULE filter.cpp hotkeys.cpp look.cpp module.cpp properties.cpp readback.cpp settings.cpp sound.cpp)
 target_include_directories(gobo_obs SYSTEM PRIVATE ${OBS_INCLUDE_DIR} ${OBS_INCLUDE_DIR}/..)
 target_include_directories(gobo_obs PRIVATE ..)
 # On Linux it names no libobs, since distributions number that differently: OBS has it loaded already.

@@ -58,28 +58,12 @@ std::optional<gobo_image> view_of(const obs_source_frame& frame) {
 
 Filter::Filter(obs_data_t* settings, obs_source_t* context)
     : context_(context), look_([context] { obs_source_update_properties(context); }) {
-    for (int number = 1; number <= hotkey_count; ++number) {
-        const std::string label = "Switch to look " + std::to_string(number);
-        hotkeys_.at(number - 1) = obs_hotkey_register_source(context, ("gobo." + hotkey_key(number)).c_str(),
-                                                             label.c_str(), on_hotkey, this);
-    }
     signal_handler_connect(obs_source_get_signal_handler(context), "enable", on_enable, this);
     update(settings);
 }
 
 Filter::~Filter() {
     signal_handler_disconnect(obs_source_get_signal_handler(context_), "enable", on_enable, this);
-    std::ranges::for_each(hotkeys_, obs_hotkey_unregister);
-}
-
-void Filter::on_hotkey(void* self, obs_hotkey_id id, obs_hotkey_t* /*hotkey*/, bool is_pressed) {
-    if (!is_pressed) return;
-    const Filter& filter = *static_cast<Filter*>(self);
-    const auto index = static_cast<int>(std::ranges::find(filter.hotkeys_, id) - filter.hotkeys_.begin());
-    const Data change(obs_data_create());
-    obs_data_set_string(change.get(), key::look,
-                        obs_data_get_string(filter.settings().get(), hotkey_key(index + 1).c_str()));
-    obs_source_update(filter.context_, change.get());
 }
 
 void Filter::on_enable(void* self, calldata_t* call) {
@@ -97,7 +81,13 @@ void Filter::fire(const char* event) {
     look_.update(std::move(once));
 }
 
+void Filter::leave_source() {
+    hotkeys_.detach();
+    texture_ = Texture::bare;
+}
+
 void Filter::save(obs_data_t* settings) const {
+    hotkeys_.save(settings);
     const std::optional<std::string> renamed =
         sound_.new_name(obs_data_get_string(settings, key::audio_source));
     if (renamed) obs_data_set_string(settings, key::audio_source, renamed->c_str());
@@ -106,6 +96,7 @@ void Filter::save(obs_data_t* settings) const {
 void Filter::tick() {
     if (!obs_source_enabled(context_)) texture_ = Texture::bare;
     sound_.connect();
+    hotkeys_.attach();
 }
 
 double Filter::seconds() const {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-
+#include "hotkeys.hpp"
 #include "readback.hpp"
 #include "sound.hpp"
 
@@ -21,6 +20,7 @@ public:
     void fire(const char* event);
     void save(obs_data_t* settings) const;
     void tick();
+    void leave_source();
     /// Gives null for a frame that it has dropped.
     obs_source_frame* filter_frame(obs_source_frame* frame);
     void render();
@@ -39,7 +39,6 @@ private:
         last_filtered
     };
 
-    static void on_hotkey(void* self, obs_hotkey_id id, obs_hotkey_t* hotkey, bool is_pressed);
     static void on_enable(void* self, calldata_t* call);
     bool may_render_in_place(const obs_source_frame& frame) const;
     bool is_on_media() const;
@@ -50,7 +49,7 @@ private:
     Look look_;
     Sound sound_{look_};
     Readback readback_{context_};
-    std::array<obs_hotkey_id, hotkey_count> hotkeys_{};
+    Hotkeys hotkeys_{context_};
     std::atomic<Texture> texture_ = Texture::bare;
     /// The times of the frames of OBS in which a frame was last rendered in place, and render() last called.
     std::atomic<std::uint64_t> filtered_at_ = 0;

@@ -41,6 +41,9 @@ obs_source_info filter_info() {
     info.save = [](void* data, obs_data_t* settings) {
         logging_errors([&] { filter_at(data).save(settings); });
     };
+    info.filter_remove = [](void* data, obs_source_t*) {
+        logging_errors([&] { filter_at(data).leave_source(); });
+    };
     info.video_tick = [](void* data, float) { logging_errors([&] { filter_at(data).tick(); }); };
     info.filter_video = [](void* data, obs_source_frame* frame) {
         return logging_errors([&] { return filter_at(data).filter_frame(frame); });

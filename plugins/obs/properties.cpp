@@ -7,15 +7,6 @@
 namespace gobo::plugin {
 namespace {
 
-/// OBS's labels take text that has a tag in it for HTML, and a shader's words are a stranger's.
-std::string as_label(std::string text) {
-    for (const std::string_view opening : {"<", "&lt;"}) {
-        for (std::size_t at = 0; (at = text.find(opening, at)) != std::string::npos;)
-            text.replace(at, opening.size(), "‹");
-    }
-    return text;
-}
-
 /// "fill_color" becomes "Fill color".
 std::string as_title(std::string name) {
     std::ranges::replace(name, '_', ' ');

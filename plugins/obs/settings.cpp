@@ -73,6 +73,14 @@ void assign(gobo_chain* chain, const std::string& line) {
 
 }  // namespace
 
+std::string as_label(std::string text) {
+    for (const std::string_view opening : {"<", "&lt;"}) {
+        for (std::size_t at = 0; (at = text.find(opening, at)) != std::string::npos;)
+            text.replace(at, opening.size(), "‹");
+    }
+    return text;
+}
+
 void set_defaults(obs_data_t* settings) {
     obs_data_set_default_string(settings, key::look, "ascii");
     obs_data_set_default_string(settings, key::apply_to, "everything");
@@ -119,8 +127,7 @@ Chain adjusted_chain(obs_data_t* settings) {
             set_from_control(chain.get(), effect, *parameter, settings);
         if (mask != "everything") check(gobo_chain_set_text(chain.get(), effect, "layer.mask", mask.c_str()));
     }
-    const Owner<obs_data_array_t, obs_data_array_release> lines(
-        obs_data_get_array(settings, assignments_key(settings).c_str()));
+    const DataArray lines(obs_data_get_array(settings, assignments_key(settings).c_str()));
     for (std::size_t i = 0; i < obs_data_array_count(lines.get()); ++i)
         assign(chain.get(), obs_data_get_string(Data(obs_data_array_item(lines.get(), i)).get(), "value"));
     return chain;

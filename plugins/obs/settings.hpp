@@ -12,6 +12,7 @@
 namespace gobo::plugin {
 
 using Data = Owner<obs_data_t, obs_data_release>;
+using DataArray = Owner<obs_data_array_t, obs_data_array_release>;
 
 namespace key {
 inline constexpr const char* look = "look";
@@ -25,6 +26,9 @@ inline constexpr const char* bpm = "bpm";
 /// The look that stands for the file.
 inline constexpr const char* from_file = "file";
 inline constexpr int hotkey_count = 4;
+
+/// OBS's labels take text that has a tag in it for HTML, and a shader's words are a stranger's.
+std::string as_label(std::string text);
 
 void set_defaults(obs_data_t* settings);
 

@@ -40,16 +40,19 @@ def expect_picture(obs: Obs, source: str, reference: str, what: str) -> None:
             differences.append(int(np.abs(shown - wanted).max()))
         return differences[-1] <= 3
 
-    wait_until(matches, f"{what} differs from gobo run's")
-    print(f"{what}: within {differences[-1]} levels of gobo run")
+    try:
+        wait_until(matches, f"{what} differs from gobo run's", 20)
+    finally:
+        print(f"{what}: within {differences[-1]} levels of gobo run")
 
 
 def check_camera(obs: Obs, home: Path) -> None:
     """OBS shows the program's result too, so that the same code turns both into RGB."""
     for turn, (width, height) in enumerate([(1280, 720), (642, 362), (1920, 1080)]):
         still = make_clip(home / "still.mkv", width, height, "null", 1)
-        run(GOBO, "run", still, "-e", "ascii", "cell=12", "hysteresis=false", "-o", home / "wanted.y4m", "-y")
-        for name, clip in [("Camera", still), ("Wanted", home / "wanted.y4m")]:
+        run(GOBO, "run", still, "-e", "ascii", "cell=12", "hysteresis=false", "--codec", "ffv1", "-y",
+            "-o", home / "wanted.mkv")
+        for name, clip in [("Camera", still), ("Wanted", home / "wanted.mkv")]:
             settings = camera_settings(clip, width, height)
             if turn == 0:
                 obs.add_input(name, "file_camera", **settings)
@@ -70,7 +73,7 @@ def check_readback_hotkeys_and_restart(obs: Obs, home: Path) -> None:
         run(GOBO, "run", home / "photo.png", option, look, "-o", home / f"{look}.png")
         obs.add_input(look, "image_source", file=str(home / f"{look}.png"))
     expect_picture(obs, "Photo", "gameboy", "gameboy on an image")
-    obs.ask("TriggerHotkeyByName", hotkeyName="gobo.hotkey_2")
+    obs.ask("TriggerHotkeyByName", hotkeyName="Gobo.hotkey_2")
     expect_picture(obs, "Photo", "matrix", "matrix after a hotkey")
     check_exit(obs)
     obs.start()
@@ -87,7 +90,7 @@ def check_memory(obs: Obs) -> None:
         megabytes.append(obs.ask("GetStats")["memoryUsage"])
     early, late = statistics.median(megabytes[20:60]), statistics.median(megabytes[-40:])
     print(f"200 additions and removals: from {early:.0f} to {late:.0f} MB")
-    if late > early + 20:
+    if late > early + 10:
         sys.exit("OBS's memory grew")
 
 
@@ -132,6 +135,9 @@ def bench(obs: Obs, home: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
+        if "--bench" not in sys.argv:
+            # Otherwise glibc keeps up to 70 MB that has been freed, which would hide a leak or look like one.
+            os.environ.update(MALLOC_ARENA_MAX="1", MALLOC_MMAP_THRESHOLD_="65536")
         obs = Obs(home, [PLUGIN, CAMERA_PLUGIN], (640, 360))
         try:
             if "--bench" in sys.argv:

@@ -379,8 +379,8 @@ TEST_F(CApi, ScatterGivesThePointsOfTheCppLibrary) {
 }
 
 TEST(Frei0rClock, TellsSecondsFromMillisecondsAndNoticesSeeks) {
-    const auto readings = [](const std::vector<double>& times) {
-        plugin::HostClock clock;
+    const auto readings = [](bool in_mlt, const std::vector<double>& times) {
+        plugin::HostClock clock(in_mlt);
         std::string told;
         for (const double time : times) {
             const auto [seconds, is_seek] = clock.read(time);
@@ -388,9 +388,9 @@ TEST(Frei0rClock, TellsSecondsFromMillisecondsAndNoticesSeeks) {
         }
         return told;
     };
-    EXPECT_EQ(readings({0, 40, 80, 80, 5000}), "0 4 8 8 500! ");
-    EXPECT_EQ(readings({2, 2.04, 2.04, 9, 1}), "200 204 204 900! 100! ");
-    EXPECT_EQ(readings({0, 30, 30.04, 30.08}), "0 3 3004! 3008 ");
+    EXPECT_EQ(readings(false, {20, 60, 100, 100, 5000}), "2 6 10 10 500! ");
+    EXPECT_EQ(readings(false, {0, 0.04, 9, 1}), "0 4 900! 100! ");
+    EXPECT_EQ(readings(true, {2, 30, 30.04, 1}), "200 3000! 3004 100! ");
 }
 
 }  // namespace

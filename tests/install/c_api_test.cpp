@@ -33,7 +33,7 @@ TEST_F(Installed, TheCExampleBuildsWithPkgConfigAndWithCMake) {
         cmake -G Ninja -S "$SOURCE/examples/c" -B build -DCMAKE_PREFIX_PATH="$PREFIX" >&2 \
             -DCMAKE_DISABLE_FIND_PACKAGE_{hwy,fmt,PkgConfig,Freetype}=ON
         ninja -C build >&2
-        printf 'version = 2\n' >plain.toml
+        printf 'version = 2\neffect = []' >plain.toml
         build/gradient plain.toml >plain.pam
         gobo run plain.pam -e ascii -o b.png; rgba b.png)")),
               with_pkg_config);
@@ -53,7 +53,7 @@ TEST_F(Installed, ThePythonExampleGivesWhatTheProgramGives) {
 class Frei0r : public Installed {
 protected:
     Frei0r() {
-        sh("gobo run demo --size 320x240 --fps 25 --frames 20 -o 'in/%02d.png'");
+        sh("mkdir in out; gobo run demo --size 320x240 --fps 25 --frames 20 -o 'in/%02d.png'");
         write_file(folder / "time.fs", "/*{}*/ void main() { gl_FragColor = vec4(vec3(TIME), 1); }");
     }
 
@@ -98,7 +98,7 @@ TEST_F(Frei0r, TimeIsInSecondsInBothHostsAndMeltMaySeekBackward) {
             frame_rate_num="25" frame_rate_den="1" sample_aspect_num="1" sample_aspect_den="1"/>
             <producer id="clip" out="19"><property name="resource">clip.mkv</property>
               <filter><property name="mlt_service">frei0r.gobo</property><property name="0">{}</property></filter></producer>
-            <playlist><entry producer="clip" in="0" out="15"/><entry producer="clip" in="0" out="15"/></playlist></mlt>)",
+            <playlist><entry producer="clip" in="3" out="18"/><entry producer="clip" in="3" out="18"/></playlist></mlt>)",
                                                     look));
         const Outcome outcome = host(R"(ffmpeg -v error -y -i in/%02d.png -c:v png clip.mkv
             melt -quiet cuts.mlt -consumer avformat:out.mkv vcodec=png pix_fmt=rgba mlt_image_format=rgba an=1 real_time=-1 >&2
@@ -108,7 +108,7 @@ TEST_F(Frei0r, TimeIsInSecondsInBothHostsAndMeltMaySeekBackward) {
     };
     const std::vector<int> times = reds(melt("time.fs"));
     ASSERT_EQ(times.size(), 32);
-    for (int i = 0; i < 32; ++i) EXPECT_NEAR(times[i], 255.0 * (i % 16) / 25, 1) << i;
+    for (int i = 0; i < 32; ++i) EXPECT_NEAR(times[i], 255.0 * (3 + i % 16) / 25, 1) << i;
     // dither holds still, so it would show what it had seen before the seek.
     const std::string twice = melt("dither");
     EXPECT_TRUE(twice.substr(0, twice.size() / 2) == twice.substr(twice.size() / 2));

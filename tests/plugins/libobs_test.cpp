@@ -190,7 +190,7 @@ TEST_F(ObsFilter, ABrokenOrMissingFileShowsBlackOrTheLastGoodLookAndSaysWhy) {
 
     std::filesystem::remove(folder / "a.fs");
     EXPECT_TRUE(eventually([&] { return error_of(filter).find("cannot read") != std::string::npos; }));
-    update(filter, R"({"look": "<b>nothing</b>"})");
+    update(filter, R"({"look": "<b>nothing"})");
     EXPECT_TRUE(eventually([&] { return error_of(filter).find("no effect") != std::string::npos; }));
     EXPECT_THAT(error_of(filter), testing::Not(HasSubstr("<")));
     EXPECT_THAT(colors_until(inverted), testing::ElementsAre(inverted));
@@ -269,6 +269,35 @@ TEST_F(ObsFilter, ControlsMixAndModulatorsReachTheLook) {
     obs_source_save(filter.get());
     EXPECT_STREQ(obs_data_get_string(Data(obs_source_get_settings(filter.get())).get(), "audio_source"),
                  "Voice");
+}
+
+TEST_F(ObsFilter, AHotkeyKeepsItsKeyWhenTheSourceIsSavedAndLoaded) {
+    const auto hotkey = [] {
+        obs_hotkey_id found = OBS_INVALID_HOTKEY_ID;
+        const auto visit = [](void* kept, obs_hotkey_id id, obs_hotkey_t* each) {
+            if (std::string(obs_hotkey_get_name(each)).ends_with(".hotkey_2"))
+                *static_cast<obs_hotkey_id*>(kept) = id;
+            return true;
+        };
+        obs_enum_hotkeys(visit, &found);
+        return found;
+    };
+    ASSERT_EVENTUALLY(hotkey() == OBS_INVALID_HOTKEY_ID);
+    Source camera = make("camera", "{}", "Camera");
+    add_filter(camera, R"({"hotkey_2": "invert"})");
+    ASSERT_EVENTUALLY(hotkey() != OBS_INVALID_HOTKEY_ID);
+    obs_key_combination_t key{0, OBS_KEY_F7};
+    obs_hotkey_load_bindings(hotkey(), &key, 1);
+    const Data saved(obs_save_source(camera.get()));
+    camera.reset();
+    ASSERT_EVENTUALLY(hotkey() == OBS_INVALID_HOTKEY_ID);
+
+    camera.reset(obs_load_source(saved.get()));
+    feed(camera, red_shot->frame);
+    watch(camera);
+    next_frames(3);
+    for (const bool is_pressed : {false, true, false}) obs_hotkey_inject_event(key, is_pressed);
+    colors_until(inverted);
 }
 
 TEST_F(ObsFilter, EveryLookHasAControlForEachParameterWhichChangesNothingAtItsDefault) {
