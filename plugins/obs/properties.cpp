@@ -22,11 +22,11 @@ obs_property_t* add_list(obs_properties_t* page, const char* name, const char* l
 void add_look_list(obs_properties_t* page, const char* name, const char* label) {
     obs_property_t* list = add_list(page, name, label);
     for (const auto builtin : {gobo_builtin_effect, gobo_builtin_preset}) {
-        const std::size_t heading =
-            obs_property_list_add_string(list, builtin == gobo_builtin_effect ? "Effects" : "Presets", "");
+        const std::size_t heading = obs_property_list_add_string(
+            list, builtin == gobo_builtin_effect ? "— Effects —" : "— Presets —", "");
         obs_property_list_item_disable(list, heading, true);
         for (std::size_t i = 0; const gobo_info* info = builtin(i); ++i)
-            obs_property_list_add_string(list, ("    " + std::string(info->name)).c_str(), info->name);
+            obs_property_list_add_string(list, info->name, info->name);
     }
     obs_property_list_add_string(list, "A preset file or an ISF shader", from_file);
 }

@@ -102,12 +102,19 @@ def check_exit(obs: Obs) -> None:
 
 
 def save_dialog(obs: Obs, home: Path) -> None:
-    obs.add_input("Portrait", "image_source", file=str(home / "photo.png"))
-    obs.add_filter("Portrait", {"look": "ascii"})
-    obs.ask("OpenInputFiltersDialog", inputName="Portrait")
+    """With the public test data, this is the manual's picture."""
+    data = os.environ.get("GOBO_TEST_DATA")
+    run("ffmpeg", "-i", f"{data}/real/portrait_astronaut.png" if data else CLIP, "-frames:v", 1,
+        "-vf", "crop=iw:iw*9/16:0:0,scale=768:432", home / "portrait.png")
+    obs.add_input("Camera", "image_source", file=str(home / "portrait.png"))
+    obs.add_filter("Camera", {"look": "ascii"})
+    obs.ask("OpenInputFiltersDialog", inputName="Camera")
+    window = subprocess.check_output(["xdotool", "search", "--sync", "--name", "^Filters for"], timeout=60)
     time.sleep(3)
-    run("ffmpeg", "-y", "-f", "x11grab", "-i", os.environ["DISPLAY"], "-frames:v", 1, PLUGIN.with_name("dialog.png"))
-    print(f"The dialog is in {PLUGIN.with_name('dialog.png')}")
+    picture = PLUGIN.with_name("obs.png")
+    run("ffmpeg", "-y", "-f", "x11grab", "-draw_mouse", 0, "-window_id", int(window),
+        "-i", os.environ["DISPLAY"], "-frames:v", 1, picture)
+    print(f"Look at the filter's dialog in {picture}")
 
 
 def bench(obs: Obs, home: Path) -> None:

@@ -14,7 +14,9 @@ const unprocessed = { echoCancellation: false, noiseSuppression: false, autoGain
 async function followMicrophone(context: AudioContext, to: AudioNode, signal: AbortSignal): Promise<void> {
   let track: MediaStreamTrack | undefined;
   const open = async (deviceId?: string) => {
-    const stream = await openDevice("microphone", { audio: { ...unprocessed, deviceId: deviceId && { exact: deviceId } } });
+    const stream = await openDevice("microphone", {
+      audio: { ...unprocessed, deviceId: deviceId && { exact: deviceId } },
+    });
     const [opened] = stream.getAudioTracks();
     if (signal.aborted || track?.readyState === "live") return opened?.stop();
     track = opened;

@@ -90,7 +90,10 @@ export class Controls {
   /** One whole message, such as [0xb0, 21, 127], from wherever it has come. */
   receiveMidi(bytes: ArrayLike<number>): void {
     const message = Array.from(bytes);
-    check(message.every((byte) => Number.isInteger(byte) && byte >= 0 && byte < 256), "a MIDI message is a list of bytes");
+    check(
+      message.every((byte) => Number.isInteger(byte) && byte >= 0 && byte < 256),
+      "a MIDI message is a list of bytes",
+    );
     const program = this.engine().call("midi", { bytes: message });
     if (program !== null) this.onprogram?.(program);
   }

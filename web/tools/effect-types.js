@@ -12,7 +12,14 @@ const module = await createModule({
 const reply = module._gobo_call(module.stringToNewUTF8('{"call": "builtins"}'));
 const { effects, layerParams } = JSON.parse(module.UTF8ToString(reply)).result;
 
-const plain = { bool: "boolean", event: "boolean", int: "number | Modulator", float: "number | Modulator", color: "Color", point: "Point | Modulator" };
+const plain = {
+  bool: "boolean",
+  event: "boolean",
+  int: "number | Modulator",
+  float: "number | Modulator",
+  color: "Color",
+  point: "Point | Modulator",
+};
 
 function typeOf({ type, choices = [] }) {
   const names = choices.map((choice) => JSON.stringify(choice));
