@@ -49,7 +49,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
     format_packages=(git clang-format-19 shellcheck flake8 mypy python3-numpy)
     tidy_packages=(clang-tidy-22)
-    browser_packages=(chromium ffmpeg xfonts-base)
+    browser_packages=(chromium ffmpeg unzip xfonts-base)
     bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins)
 }
 

@@ -113,6 +113,20 @@ bool is_type(std::string_view word) {
     return types.contains(word);
 }
 
+/// Less its blocks of `#ifndef GL_ES`, in which shaders define what old desktop drivers lacked.
+std::string without_desktop_blocks(const std::string& code) {
+    std::string kept;
+    bool is_left_out = false;
+    std::istringstream lines(code);
+    for (std::string line; std::getline(lines, line);) {
+        if (has_word(line, "ifndef", "GL_ES")) is_left_out = true;
+        if (!is_left_out) kept.append(line).append("\n");
+        if (line.find('#') != std::string::npos && (has_word(line, "else") || has_word(line, "endif")))
+            is_left_out = false;
+    }
+    return kept;
+}
+
 /// What a shader declares.
 struct OwnNames {
     OwnNames(const std::string& code, Names declared) : variables(std::move(declared)) {
@@ -152,6 +166,13 @@ private:
 
 }  // namespace
 
+bool is_plain_type(std::string_view word) {
+    static const Names types{"float", "int",   "uint",  "bool",  "vec2",  "vec3",  "vec4",
+                             "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4", "bvec2",
+                             "bvec3", "bvec4", "mat2",  "mat3",  "mat4"};
+    return types.contains(word);
+}
+
 bool is_reserved(std::string_view name) {
     return taken_words().contains(name) || builtin_functions().contains(name);
 }
@@ -173,9 +194,11 @@ std::string without_clashes(const std::string& code, const Names& declared) {
 
     std::string result;
     for (const auto& [name, overloads] : own.functions) {
-        if (builtin_functions().contains(name)) result += forwarders(name, overloads);
+        if (!builtin_functions().contains(name)) continue;
+        result += fmt::format("#ifdef GL_ES\n{}\n#else\n{}\n#endif\n#line 1\n",
+                              forwarders(name, OwnNames(without_desktop_blocks(code), {}).functions[name]),
+                              forwarders(name, overloads));
     }
-    if (!result.empty()) result += "\n#line 1\n";
     Names macros;
     int line = 1;
     bool in_constant = false;

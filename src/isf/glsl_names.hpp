@@ -10,6 +10,9 @@ namespace gobo::isf {
 
 using Names = std::set<std::string, std::less<>>;
 
+/// A scalar, vector or square matrix.
+bool is_plain_type(std::string_view word);
+
 /// Whether no variable can have this name, or it would hide a built-in function.
 bool is_reserved(std::string_view name);
 

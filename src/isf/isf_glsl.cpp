@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "glsl_es.hpp"
 #include "glsl_names.hpp"
 #include "isf_loops.hpp"
 #include "isf_text.hpp"
@@ -101,7 +102,13 @@ Glsl translate(const Document& document, std::size_t pass, std::string_view vers
     const bool calls_image = !has_main && has_word(code.fragment, "mainImage");
     const bool guarded = cancellable && (has_word(code.fragment, "for") || has_word(code.fragment, "while"));
 
-    std::string body = "isf_FragColor = vec4(0.0);";
+    const auto adapted = [&](const std::string& text) {
+        return version.ends_with("es") ? for_glsl_es(text, document) : EsCode{text};
+    };
+    const EsCode vertex = adapted(code.vertex.empty() ? "void main() {}" : code.vertex);
+    const EsCode fragment = adapted(code.fragment);
+
+    std::string body = fragment.start + "isf_FragColor = vec4(0.0);";
     if (guarded) body += "if (isf_is_wanted())";
     body += calls_image ? " mainImage(isf_FragColor, isf_place().xy);" : " isf_main();";
     body += "if (isf_opaque) isf_FragColor.w = 1.0;";
@@ -113,10 +120,10 @@ Glsl translate(const Document& document, std::size_t pass, std::string_view vers
                                   ? "uniform samplerBuffer isf_cancelled;\n"
                                     "bool isf_is_wanted() { return texelFetch(isf_cancelled, 0).r == 0.0; }\n"
                                   : "";
-    return {assemble(code.vertex.empty() ? "void main() {}" : code.vertex, version,
-                     "#define ISF_VERTEX\n" + prelude,
-                     "void main() { isf_vertShaderInit(); isf_main(); gl_Position.y = -gl_Position.y; }\n"),
-            assemble(code.fragment, version, guard + prelude, "void main() { " + body + " }\n")};
+    return {assemble(vertex.code, version, "#define ISF_VERTEX\n" + prelude,
+                     "void main() { isf_vertShaderInit(); " + vertex.start +
+                         "isf_main(); gl_Position.y = -gl_Position.y; }\n"),
+            assemble(fragment.code, version, guard + prelude, "void main() { " + body + " }\n")};
 }
 
 }  // namespace gobo::isf

@@ -33,29 +33,16 @@ Names host_uniforms(const Document& document) {
     return names;
 }
 
-bool is_plain_type(std::string_view word) {
-    static const Names types{"float", "int",   "uint",  "bool",  "vec2",  "vec3",  "vec4",
-                             "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4", "bvec2",
-                             "bvec3", "bvec4", "mat2",  "mat3",  "mat4"};
-    return types.contains(word);
-}
-
-class GlslPatcher {
+class GlslPatcher : EditableCode {
 public:
-    explicit GlslPatcher(const std::string& code) {
-        for (const auto& [text, in_directive] : pieces_of(code)) {
-            if (!in_directive && text[0] > ' ') tokens_.push_back(pieces_.size());
-            pieces_.emplace_back(text);
-        }
-    }
+    explicit GlslPatcher(const std::string& code) : EditableCode(code) {}
 
     std::string patch(const Document& document, bool is_fragment) {
         const Names uniforms = host_uniforms(document);
         int depth = 0;
         bool in_members = false;
-        for (std::size_t i = 0, statement = 0; i < tokens_.size(); ++i) {
+        for (std::size_t i = 0, statement = 0; i < size(); ++i) {
             const std::string word(token(i));
-            const bool is_precision = word == "highp" || word == "mediump" || word == "lowp";
             if (word == "{") {
                 in_members =
                     depth == 0 ? token(i - 1) != ")" : token(i - 1) == "struct" || token(i - 2) == "struct";
@@ -77,29 +64,23 @@ public:
                 token(i + 2) == "=")
                 redefined_.emplace(token(i + 1));
             if (word == ";" || word == "{" || word == "}" || (word == "(" && token(i - 1) == "for") ||
-                (is_precision && i == statement))
+                (is_precision(word) && i == statement))
                 statement = i + 1;
         }
         Names taken = document.dialect == Document::Dialect::isf ? Names{} : isf_names();
         taken.merge(redefined_);
         std::string code;
-        for (std::size_t i = 0; i < pieces_.size(); ++i) {
-            code += !output_.empty() && pieces_[i] == output_ ? "gl_FragColor" : pieces_[i];
-            if (taken.contains(pieces_[i])) code += '_';
+        for (std::size_t i = 0; i < pieces().size(); ++i) {
+            code += !output_.empty() && pieces()[i] == output_ ? "gl_FragColor" : pieces()[i];
+            if (taken.contains(pieces()[i])) code += '_';
             if (zeroed_.contains(i)) code.append("=").append(zeroed_[i]).append("(0)");
         }
         return code;
     }
 
 private:
-    /// Nothing, before the first or past the last.
-    std::string_view token(std::size_t i) const {
-        return i < tokens_.size() ? std::string_view(pieces_[tokens_[i]]) : "";
-    }
-    std::string& edit(std::size_t i) { return pieces_[tokens_[i]]; }
-
     void erase(std::size_t first, std::size_t last) {
-        for (std::size_t i = first; i <= last && i < tokens_.size(); ++i) edit(i).clear();
+        for (std::size_t i = first; i <= last && i < size(); ++i) edit(i).clear();
     }
 
     void patch_global(std::size_t first, std::size_t end, const Names& uniforms, bool is_fragment) {
@@ -124,18 +105,14 @@ private:
     /// Goes through `a, b = f(c, d), e;` after a type.
     void initialise(std::size_t type) {
         for (std::size_t i = type + 1; is_identifier(token(i)) && token(i + 1) != "("; ++i) {
-            if (token(i + 1) == "," || token(i + 1) == ";") zeroed_[tokens_[i]] = token(type);
-            for (int depth = 0; i < tokens_.size() && (depth > 0 || token(i) != ","); ++i) {
+            if (token(i + 1) == "," || token(i + 1) == ";") zeroed_[piece_of(i)] = token(type);
+            for (int depth = 0; i < size() && (depth > 0 || token(i) != ","); ++i) {
                 if (token(i) == ";") return;
                 depth += token(i) == "(" ? 1 : (token(i) == ")" ? -1 : 0);
             }
         }
     }
 
-    /// The pieces of directives and statements alike.
-    std::vector<std::string> pieces_;
-    /// The pieces that are code, outside directives.
-    std::vector<std::size_t> tokens_;
     /// The type of each piece that names a variable with no first value.
     std::map<std::size_t, std::string> zeroed_;
     std::string output_;

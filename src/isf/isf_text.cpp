@@ -1,6 +1,7 @@
 #include "isf_text.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "fail.hpp"
 
@@ -81,6 +82,28 @@ std::vector<Piece> pieces_of(std::string_view code) {
     return pieces;
 }
 
+bool is_precision(std::string_view word) {
+    return word == "highp" || word == "mediump" || word == "lowp";
+}
+
+EditableCode::EditableCode(std::string_view code) {
+    int line = 1;
+    for (const auto& [text, in_directive] : pieces_of(code)) {
+        if (in_directive && pieces_.size() >= 2 && pieces_[pieces_.size() - 2] == "line") {
+            // At most nine digits, so that counting on cannot overflow.
+            if (std::from_chars(text.data(), text.data() + std::min<std::size_t>(text.size(), 9), line).ec ==
+                std::errc())
+                --line;
+        }
+        if (text == "\n") ++line;
+        if (!in_directive && text[0] > ' ') {
+            tokens_.push_back(pieces_.size());
+            lines_.push_back(line);
+        }
+        pieces_.emplace_back(text);
+    }
+}
+
 std::vector<std::string_view> tokens_of(std::string_view code) {
     std::vector<std::string_view> tokens;
     for (const auto& [text, in_directive] : pieces_of(code)) {
@@ -91,8 +114,7 @@ std::vector<std::string_view> tokens_of(std::string_view code) {
 
 std::vector<Declaration> declarations_of(std::string_view code, std::string_view qualifier) {
     std::vector<std::string_view> tokens = tokens_of(code);
-    std::erase_if(
-        tokens, [](std::string_view word) { return word == "highp" || word == "mediump" || word == "lowp"; });
+    std::erase_if(tokens, is_precision);
     std::vector<Declaration> found;
     int depth = 0;
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {

@@ -46,4 +46,29 @@ struct Piece {
 };
 std::vector<Piece> pieces_of(std::string_view code);
 
+bool is_precision(std::string_view word);
+
+/// Code whose tokens, the pieces that are neither blank nor in a directive, can be changed one by one.
+class EditableCode {
+public:
+    explicit EditableCode(std::string_view code);
+
+    std::size_t size() const { return tokens_.size(); }
+    /// Nothing, before the first or past the last.
+    std::string_view token(std::size_t i) const {
+        return i < size() ? std::string_view(pieces_[tokens_[i]]) : "";
+    }
+    std::string& edit(std::size_t i) { return pieces_[tokens_[i]]; }
+    /// Its number as the driver counts, which is after any #line.
+    int line_of(std::size_t i) const { return lines_[i]; }
+
+    const std::vector<std::string>& pieces() const { return pieces_; }
+    std::size_t piece_of(std::size_t i) const { return tokens_[i]; }
+
+private:
+    std::vector<std::string> pieces_;
+    std::vector<std::size_t> tokens_;
+    std::vector<int> lines_;
+};
+
 }  // namespace gobo::isf

@@ -22,6 +22,27 @@ TEST(Web, EveryPassOfEveryLookCompilesAndLinksAsGlslEs) {
     }
 }
 
+TEST(Web, WhatOnlyDesktopGlslTakesIsRewrittenAndKeepsItsLines) {
+    const TempDir folder;
+    const auto verdict = [&](const std::string& last) {
+        const isf::Document document =
+            isf::read_document({"a.fs", R"(/*{"INPUTS": [{"NAME": "size", "TYPE": "float"}]}*/
+            #ifndef GL_ES
+            float distance(vec2 a, vec2 b) { return length(a - b); }
+            float unused = size;
+            #endif
+            highp vec2 middle = RENDERSIZE * vec2(0.5, size), corner,
+                far = middle * 2.0;
+            void main() {
+                if (size >= 1 && distance(far, corner) > 0.0) )" +
+                                            last + "; }"});
+        write_file(folder / "a.frag", isf::translate(document, 0, "300 es", false).fragment);
+        return run({"glslangValidator", folder / "a.frag"});
+    };
+    EXPECT_EQ(verdict("discard").status, 0) << verdict("discard").out;
+    EXPECT_THAT(verdict("nonsense").out, testing::HasSubstr("0:9: 'nonsense'"));
+}
+
 TEST(Desktop, NoPrecisionIsStatedForASampler) {
     const TempDir folder;
     const isf::Document document =

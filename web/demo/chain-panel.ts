@@ -1,24 +1,27 @@
 import type { Effect, Gobo, ParamInfo, Params } from "gobo";
 import { control } from "./controls.js";
+import type { Library } from "./library.js";
 import { attempt, byId, make } from "./page.js";
 
 /** The chain as a list of cards, each with its effect's controls. */
 export class ChainPanel {
-  onchange?: () => void;
-  /** The files that the user has given, which a link cannot carry. */
-  readonly fileNames = new Set<string>();
+  /** A tweak is a change of one value. */
+  onchange?: (isTweak?: boolean) => void;
   readonly #list = byId("chain", HTMLOListElement);
 
-  constructor(private readonly gobo: Gobo) {}
+  constructor(
+    private readonly gobo: Gobo,
+    private readonly library: Library,
+  ) {}
 
   setChain(chain: Effect[]): void {
     this.gobo.setChain(chain);
     this.show();
   }
 
-  /** Adds an effect and switches the others off, so that it is seen alone and nothing is lost. */
-  solo(effect: Effect): void {
-    this.setChain([...this.gobo.chain.map((other) => ({ ...other, enabled: false })), effect]);
+  /** Adds effects and switches the others off, so that they are seen alone and nothing is lost. */
+  solo(...effects: Effect[]): void {
+    this.setChain([...this.gobo.chain.map((other) => ({ ...other, enabled: false })), ...effects]);
     this.showLast();
   }
 
@@ -28,45 +31,54 @@ export class ChainPanel {
     if (card instanceof HTMLElement) this.#list.parentElement?.scrollTo({ top: card.offsetTop - 10 });
   }
 
-  async addFiles(files: File[]): Promise<void> {
-    await this.gobo.addFiles(Object.fromEntries(files.map((file) => [file.name, file])));
-    for (const file of files) this.fileNames.add(file.name);
+  /** Switches an effect on, with these values. */
+  turnOn(index: number, params: Params = {}): void {
+    const { chain } = this.gobo;
+    Object.assign(chain[index] ?? {}, { enabled: true, params: { ...chain[index]?.params, ...params } });
+    this.setChain(chain);
   }
 
   /** Call it when the chain has changed by some other way. */
-  show(): void {
+  show(isTweak = false): void {
     this.#list.replaceChildren(...this.gobo.chain.map((effect, index, all) => this.#card(effect, index, all.length)));
-    this.onchange?.();
+    this.onchange?.(isTweak);
   }
 
-  /** The cards are made again, so the keyboard is put back at the one that is `then`. */
-  async #edit(then: number, change: (chain: Effect[]) => unknown): Promise<void> {
+  /** The cards are made again, so the keyboard is put back: on the same control of card `then`, or else on that card. */
+  async #edit(then: number, control: string | null, change: (chain: Effect[]) => unknown): Promise<void> {
     await attempt(() => {
       const { chain } = this.gobo;
       change(chain);
       this.setChain(chain);
     });
     const card = this.#list.children[then] ?? this.#list.lastElementChild;
-    (card?.querySelector("input") ?? byId("show-chain", HTMLElement)).focus();
+    const target = (control === null ? null : card?.querySelector(`[name="${control}"]`)) ?? card;
+    (target instanceof HTMLElement ? target : byId("show-chain", HTMLElement)).focus();
   }
 
   #card(effect: Effect, index: number, count: number): HTMLElement {
     const { gobo } = this;
     const { description, params } = gobo.describe(effect.name);
-    const enabled = make("input", { type: "checkbox", checked: effect.enabled });
+    const enabled = make("input", { type: "checkbox", name: "enabled", checked: effect.enabled });
     enabled.onchange = () =>
-      this.#edit(index, (chain) => Object.assign(chain[index] ?? {}, { enabled: enabled.checked }));
+      this.#edit(index, "enabled", (chain) => Object.assign(chain[index] ?? {}, { enabled: enabled.checked }));
 
-    const button = (symbol: string, title: string, onclick: () => unknown, disabled = false) =>
-      make("button", { title, ariaLabel: title, onclick, disabled }, symbol);
-    const move = (to: number) => () => this.#edit(to, (chain) => chain.splice(to, 0, ...chain.splice(index, 1)));
+    const button = (symbol: string, title: string, onclick: () => unknown) =>
+      make("button", { name: symbol, title, ariaLabel: title, onclick }, symbol);
+    // A button that is really disabled would lose the keyboard.
+    const mover = (symbol: string, where: string, to: number) => {
+      const isPossible = to >= 0 && to < count;
+      const move = () =>
+        isPossible && this.#edit(to, symbol, (chain) => chain.splice(to, 0, ...chain.splice(index, 1)));
+      return Object.assign(button(symbol, `Move ${effect.name} ${where}`, move), { ariaDisabled: String(!isPossible) });
+    };
     const title = make(
       "div",
       { className: "title" },
       make("label", {}, enabled, effect.name),
-      button("↑", `Move ${effect.name} earlier`, move(index - 1), index === 0),
-      button("↓", `Move ${effect.name} later`, move(index + 1), index === count - 1),
-      button("×", `Remove ${effect.name}`, () => this.#edit(index, (chain) => chain.splice(index, 1))),
+      mover("↑", "earlier", index - 1),
+      mover("↓", "later", index + 1),
+      button("×", `Remove ${effect.name}`, () => this.#edit(index, null, (chain) => chain.splice(index, 1))),
     );
     const values = effect.params as Params;
     const row = (param: ParamInfo) =>
@@ -75,9 +87,9 @@ export class ChainPanel {
         set: (value) => {
           gobo.set(index, { [param.name]: value });
           showMask();
-          this.onchange?.();
+          this.onchange?.(true);
         },
-        addFiles: (files) => this.addFiles(files),
+        addFile: (file, others) => this.library.add([file], others),
       });
     const ours = (name: string) => (params.some((own) => own.name === name) ? `layer.${name}` : name);
     const layer = make("details", {}, make("summary", {}, "Mix, blend and mask"));
@@ -89,8 +101,8 @@ export class ChainPanel {
     const masks = Object.entries({ none: "Everything", person: "Me", background: "Background" });
     const choices = masks.map(([mask, text]) => {
       const params = () => ({ ...gobo.chain[index]?.params, [ours("mask")]: mask, [ours("mask_invert")]: undefined });
-      const onclick = () => this.#edit(index, (chain) => Object.assign(chain[index] ?? {}, { params: params() }));
-      return make("button", { onclick, value: mask }, text);
+      const onclick = () => this.#edit(index, mask, (chain) => Object.assign(chain[index] ?? {}, { params: params() }));
+      return make("button", { onclick, name: mask, value: mask }, text);
     });
     const showMask = () => {
       Object.assign(values, gobo.chain[index]?.params);
@@ -103,6 +115,14 @@ export class ChainPanel {
       "Apply to",
       ...choices,
     );
-    return make("li", {}, title, make("p", { className: "hint" }, description), applyTo, ...params.map(row), layer);
+    return make(
+      "li",
+      { tabIndex: -1 },
+      title,
+      make("p", { className: "hint" }, description),
+      applyTo,
+      ...params.map(row),
+      layer,
+    );
   }
 }

@@ -1,11 +1,13 @@
 import type { ParamInfo, Point, Value } from "gobo";
+import { acceptDrops } from "./drops.js";
 import { attempt, chooseFiles, make } from "./page.js";
 
 export interface Binding {
   value: Value;
   /** Throws if the value is refused. */
   set(value: Value): void;
-  addFiles(files: File[]): Promise<void>;
+  /** With those of the others that it names. */
+  addFile(file: File, others: File[]): Promise<unknown>;
 }
 
 let made = 0;
@@ -59,20 +61,28 @@ function principal(files: File[]): File | undefined {
   return files.find((file) => /\.(obj|gltf|glb)$/i.test(file.name)) ?? files[0];
 }
 
+/** Gives a file parameter one of these, and shows its name in the field. */
+async function useFiles(field: HTMLInputElement, binding: Binding, files: File[]): Promise<void> {
+  const file = principal(files);
+  if (file && (await attempt(() => binding.addFile(file, files))))
+    await offer(field, binding, (field.value = file.name));
+}
+
 function text({ name, type, choices = [] }: ParamInfo, binding: Binding): HTMLElement[] {
   const field = make("input", { type: "text", value: String(binding.value), spellcheck: false });
   field.onchange = () => offer(field, binding, field.value);
-  const names = make("datalist", { id: `names-${String(++made)}` }, ...choices.map((choice) => new Option(choice)));
-  if (choices.length > 0) field.setAttribute("list", names.id);
-  if (type !== "file") return [field, names];
-
+  // A datalist would show only the names that begin with what is in the field.
+  const names = make(
+    "select",
+    { className: "names", ariaLabel: `Choose ${name}` },
+    ...choices.map((choice) => new Option(choice)),
+  );
+  names.value = field.value;
+  names.onchange = () => offer(field, binding, (field.value = names.value));
+  field.oninput = () => (names.value = field.value);
   const open = make("button", { ariaLabel: `Open a file for ${name}` }, "Open…");
-  open.onclick = async () => {
-    const files = await chooseFiles("", true);
-    const file = principal(files);
-    if (file && (await attempt(() => binding.addFiles(files)))) await offer(field, binding, (field.value = file.name));
-  };
-  return [field, names, open];
+  open.onclick = async () => useFiles(field, binding, await chooseFiles("", true));
+  return [field, ...(choices.length > 0 ? [names] : []), ...(type === "file" ? [open] : [])];
 }
 
 function fields(param: ParamInfo, binding: Binding): HTMLElement[] {
@@ -147,5 +157,6 @@ export function control(param: ParamInfo, given: Binding): HTMLElement {
     make("label", { htmlFor: id }, param.label ?? param.name),
     make("div", {}, ...parts),
   );
+  if (param.type === "file") acceptDrops(row, (files) => useFiles(parts[0] as HTMLInputElement, binding, files));
   return row;
 }

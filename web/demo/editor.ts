@@ -27,13 +27,15 @@ void main() {
 
 /** Compiles as the user types. While the text has an error, the last good shader goes on. */
 export class Editor {
+  /** Typing is a tweak. */
+  onchange?: (isTweak?: boolean) => void;
+  /** The last text that compiled. */
+  running = "";
   readonly #code = byId("code", HTMLTextAreaElement);
   readonly #lines = byId("lines", HTMLOListElement);
   #badLine = 0;
   #waiting = 0;
-  #running = "";
-  /** What was there before a file took its place. */
-  #replaced = "";
+  #error = "";
 
   constructor(
     private readonly gobo: Gobo,
@@ -46,17 +48,15 @@ export class Editor {
       this.#number();
       clearTimeout(this.#waiting);
       this.#waiting = setTimeout(() => {
-        this.#compile();
+        this.#compile(true);
       }, 400);
+      this.onchange?.(true);
     };
     onClick("run-shader", () => {
-      this.#compile();
+      this.#compile(false);
     });
     onClick("save-shader", () => {
       download(new Blob([this.#code.value]), shaderName);
-    });
-    onClick("bring-back", () => {
-      this.#replace(this.#replaced);
     });
     onClick("go-to-error", () => {
       const lines = this.#code.value.split("\n");
@@ -73,19 +73,39 @@ export class Editor {
     const text = await file.text();
     if (text.includes("\0")) throw new Error(`'${file.name}' is not UTF-8 text; save it as UTF-8`);
     showPanel("editor");
-    this.#replace(text);
-  }
-
-  /** The last text that compiled. */
-  saveRunning(): void {
-    download(new Blob([this.#running]), shaderName);
-  }
-
-  #replace(text: string): void {
-    this.#replaced = this.#code.value;
     this.#code.value = text;
-    byId("bring-back", HTMLElement).hidden = false;
-    this.#compile();
+    this.#compile(false);
+  }
+
+  get text(): string {
+    return this.#code.value;
+  }
+
+  /** Brings back an earlier `text` and `running`. The chain is left as it is. */
+  restore(text: string, running: string): void {
+    clearTimeout(this.#waiting);
+    this.#code.value = text;
+    this.#markError("");
+    if (running && running !== this.running) this.gobo.addShader(shaderName, running);
+    this.running = running;
+  }
+
+  /** Call it when the chain has changed. */
+  showState(): void {
+    const uses = this.gobo.chain.filter(({ name }) => name === shaderName);
+    const isOn = uses.some(({ enabled }) => enabled);
+    const state =
+      isOn && this.text === this.running
+        ? `Running as ${shaderName}`
+        : isOn
+          ? "An earlier text is running"
+          : uses.length > 0
+            ? `${shaderName} is switched off; Run switches it on`
+            : "";
+    Object.assign(byId("verdict", HTMLElement), {
+      className: this.#error ? "bad" : "",
+      textContent: this.#error || state,
+    });
   }
 
   #number(): void {
@@ -98,21 +118,27 @@ export class Editor {
     this.#lines.scrollTop = this.#code.scrollTop;
   }
 
-  #compile(): void {
-    const verdict = byId("verdict", HTMLElement);
-    try {
-      this.gobo.addShader(shaderName, this.#code.value);
-      this.#running = this.#code.value;
-      if (this.gobo.chain.some(({ name }) => name === shaderName)) this.panel.show();
-      else this.panel.solo({ name: shaderName });
-      this.#badLine = 0;
-      Object.assign(verdict, { className: "", textContent: `Running as ${shaderName}` });
-    } catch (error) {
-      const { message } = error as Error;
-      this.#badLine = Number(/^custom\.fs:(\d+):/.exec(message)?.[1] ?? 0);
-      Object.assign(verdict, { className: "bad", textContent: message });
-    }
+  #markError(message: string): void {
+    this.#error = message;
+    this.#badLine = Number(/^custom\.fs:(\d+):/.exec(message)?.[1] ?? 0);
     byId("go-to-error", HTMLElement).hidden = this.#badLine === 0;
     this.#number();
+  }
+
+  /** Typing leaves the shader off, if the user has switched it off. Run does not. */
+  #compile(isTyped: boolean): void {
+    clearTimeout(this.#waiting);
+    try {
+      this.gobo.addShader(shaderName, this.text);
+      this.running = this.text;
+      this.#markError("");
+      const index = this.gobo.chain.findIndex(({ name }) => name === shaderName);
+      if (index < 0) this.panel.solo({ name: shaderName });
+      else if (isTyped) this.panel.show(true);
+      else this.panel.turnOn(index);
+    } catch (error) {
+      this.#markError((error as Error).message);
+      this.onchange?.(isTyped);
+    }
   }
 }

@@ -7,11 +7,13 @@ const thumbnail = { width: 384, height: 216 };
 /** A tile for each effect and preset, pictured by the engine itself. */
 export class Gallery {
   readonly #picks = new Map<string, HTMLElement>();
-  readonly #pictures: { canvas: HTMLCanvasElement; load: (painter: Gobo) => void }[] = [];
+  /** The chain that each tile gives, as JSON, once that is known. */
+  readonly #chains = new Map<string, string>();
+  readonly #pictures: { name: string; canvas: HTMLCanvasElement; load: (painter: Gobo) => void }[] = [];
 
   constructor(
     private readonly gobo: Gobo,
-    panel: ChainPanel,
+    private readonly panel: ChainPanel,
   ) {
     for (const { name, description } of gobo.effects) {
       // Over the whole picture, these two would show nothing.
@@ -35,7 +37,7 @@ export class Gallery {
           panel.setChain([...gobo.chain, effect]);
           panel.showLast();
         });
-      this.#picks.set(name, pick);
+      this.#chains.set(name, JSON.stringify([{ name, enabled: true, params: effect.params ?? {} }]));
       byId("effects", HTMLElement).append(make("li", {}, pick, stack));
     }
     for (const { name, description } of gobo.presets) {
@@ -44,17 +46,27 @@ export class Gallery {
       });
       pick.onclick = () =>
         attempt(() => {
-          gobo.switchLook(name);
-          panel.show();
+          this.pickPreset(name);
         });
       byId("presets", HTMLElement).append(make("li", {}, pick));
     }
   }
 
-  /** Marks the effects that are in the chain. */
+  pickPreset(name: string): void {
+    this.gobo.switchLook(name);
+    this.#chains.set(name, JSON.stringify(this.#look()));
+    this.panel.show();
+  }
+
+  /** Lights the tile that gives what is shown, if there is one. */
   mark(): void {
-    const used = new Set<string>(this.gobo.chain.map((effect) => effect.name));
-    for (const [name, pick] of this.#picks) pick.ariaPressed = String(used.has(name));
+    const shown = JSON.stringify(this.#look());
+    for (const [name, pick] of this.#picks) pick.ariaPressed = String(this.#chains.get(name) === shown);
+  }
+
+  /** The chain without its pinned layers, which no tile changes. */
+  #look(): Effect[] {
+    return this.gobo.chain.filter(({ enabled, params }) => enabled && !params?.pinned);
   }
 
   /** One tile at a time, so that the video goes on meanwhile. */
@@ -62,9 +74,11 @@ export class Gallery {
     // The demo scene has nobody in it, so the tiles go without the model.
     const painter = await Gobo.create(make("canvas"), { personModel: null });
     try {
-      for (const { canvas, load } of this.#pictures) {
+      for (const { name, canvas, load } of this.#pictures) {
         await new Promise(requestAnimationFrame);
         load(painter);
+        if (!this.#chains.has(name)) this.#chains.set(name, JSON.stringify(painter.chain));
+        this.mark();
         painter.render("demo", { size: thumbnail, time: 1.5 });
         // The page would scale it cheaply, and turn fine patterns to moiré.
         const resizeWidth = Math.round(canvas.clientWidth * devicePixelRatio) || thumbnail.width;
@@ -81,7 +95,9 @@ export class Gallery {
 
   #tile(name: string, title: string, load: (painter: Gobo) => void): HTMLButtonElement {
     const canvas = make("canvas", thumbnail);
-    this.#pictures.push({ canvas, load });
-    return make("button", { className: "pick", title }, canvas, make("span", {}, name));
+    this.#pictures.push({ name, canvas, load });
+    const pick = make("button", { className: "pick", title }, canvas, make("span", {}, name));
+    this.#picks.set(name, pick);
+    return pick;
   }
 }

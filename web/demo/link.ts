@@ -9,12 +9,10 @@ function checkBuiltIn(gobo: Gobo, chain: Effect[]): void {
 }
 
 /** The chain goes in the fragment, which a browser sends to no server. */
-export function linkTo(gobo: Gobo, fileNames: ReadonlySet<string>): string {
+export function linkTo(gobo: Gobo, files: { has(name: string): boolean }): string {
   const { chain } = gobo;
   checkBuiltIn(gobo, chain);
-  const file = chain
-    .flatMap((effect) => Object.values(effect.params as Params))
-    .find((v) => fileNames.has(v as string));
+  const file = chain.flatMap((effect) => Object.values(effect.params as Params)).find((v) => files.has(v as string));
   if (file !== undefined) throw new Error(`a link cannot carry the file '${String(file)}'; export a preset instead`);
   const fields = new URLSearchParams({ version, chain: JSON.stringify(chain) });
   return new URL(`#${fields.toString()}`, location.href).href;

@@ -50,15 +50,13 @@ export function onClick(id: string, action: () => unknown): void {
   byId(id, HTMLButtonElement).onclick = () => attempt(action);
 }
 
-/** Marks this button alone among its siblings. */
-export function press(id: string): void {
-  for (const button of byId(id, HTMLButtonElement).parentElement?.children ?? []) {
-    button.ariaPressed = String(button.id === id);
-  }
+/** Marks this button of the group, and no other. */
+export function press(group: HTMLElement, id: string | undefined): void {
+  for (const button of group.children) button.ariaPressed = String(button.id === id);
 }
 
 export function showPanel(panel: "chain" | "editor"): void {
-  press(`show-${panel}`);
+  press(byId("panels", HTMLElement), `show-${panel}`);
   for (const id of ["chain", "editor"]) byId(id, HTMLElement).hidden = id !== panel;
 }
 

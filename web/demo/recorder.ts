@@ -12,9 +12,14 @@ export class Recorder {
     return this.#running !== undefined;
   }
 
+  /** What has been recorded is saved. */
+  stop(): void {
+    this.#running?.stop();
+  }
+
   toggle(): void {
     if (this.#running) {
-      this.#running.stop();
+      this.stop();
       return;
     }
     const stream = this.gobo.captureStream();

@@ -7,7 +7,7 @@ if(EMSCRIPTEN)
     endforeach()
     set_target_properties(gobo_web PROPERTIES OUTPUT_NAME gobo-engine)
     target_link_options(gobo_web PRIVATE
-        -Wno-version-check --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=2
+        -Wno-version-check --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sDYNAMIC_EXECUTION=0 -sTEXTDECODER=2
         -sINCOMING_MODULE_JS_API=instantiateWasm
         -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
         -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sGL_ENABLE_GET_PROC_ADDRESS=0

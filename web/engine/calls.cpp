@@ -65,6 +65,11 @@ Json region(const void* start, std::size_t bytes) {
     return Json::array({reinterpret_cast<std::uintptr_t>(start), bytes});
 }
 
+Json pixels_of(const Frame& frame) {
+    return Json::array({reinterpret_cast<std::uintptr_t>(frame.planes[0].data), frame.planes[0].stride,
+                        frame.format.size.width, frame.format.size.height});
+}
+
 /// While there is no context, names and values are only checked.
 Json edit_chain(State& state, const std::vector<ChainEdit>& edits, double fade = 0) {
     ChainSpec next = edited(state.chain, edits);
@@ -120,11 +125,9 @@ Json scatter_points(State& state, const Json& request) {
 
 Json answer_on_gl(State& state, WebHost& host, std::string_view call, const Json& request) {
     if (call == "receive") return host.receive(size_in(request), request.at("alpha").get<bool>());
-    if (call == "pixels") {
-        const Frame& frame = host.result();
-        return Json::array({reinterpret_cast<std::uintptr_t>(frame.planes[0].data), frame.planes[0].stride,
-                            frame.format.size.width, frame.format.size.height});
-    }
+    if (call == "receivePixels") return pixels_of(host.receive_pixels(size_in(request)));
+    if (call == "pixels") return pixels_of(host.result());
+    if (call == "startsInMemory") return host.renderer().starts_in_memory();
     if (call == "times") {
         Json times = Json::array();
         for (const EffectTime& time : host.renderer().times())
@@ -211,6 +214,8 @@ Json answer(State& state, const Json& request) {
         return std::ranges::any_of(state.chain,
                                    [](const EffectSpec& effect) { return effect.mask().is_of_person(); });
     }
+    if (call == "inputNames") return state.kept.input_names();
+    if (call == "input") return pixels_of(state.kept.inputs->at(text_in(request, "name")));
     if (call == "savePreset") return format_preset(state.chain, "preset.toml");
     if (call == "loadShader") return load_shader(state, text_in(request, "name"));
     if (call == "listPictures") return list_pictures(state, text_in(request, "name"));

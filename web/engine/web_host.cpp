@@ -52,6 +52,11 @@ GLuint WebHost::receive(Size size, bool alpha) {
     return input_.texture->name();
 }
 
+const Frame& WebHost::receive_pixels(Size size) {
+    input_ = {};
+    return input_ = scenes_.make({.size = size});
+}
+
 void WebHost::receive_demo(Size size, Ticks time) {
     receive(size, false);
     if (backdrop_.format.size != size) {
@@ -79,13 +84,17 @@ Frame WebHost::on_both_devices(Frame frame) {
     return both;
 }
 
+Frame WebHost::in_memory(const Frame& frame) {
+    return frame.storage ? frame : on_both_devices(frame);
+}
+
 Frame WebHost::framed(const Frame& frame, const Fit& fit) {
     Framing framing = fit.framing;
     framing.follows &= !kept_.person_model.empty();
     if (framer_is_for_ != std::pair(framing, fit.nearest))
         framer_.emplace(framing, fit.nearest, kept_.person_model);
     framer_is_for_.emplace(framing, fit.nearest);
-    return on_both_devices((*framer_)(frame, fit.size));
+    return (*framer_)(frame, fit.size);
 }
 
 void WebHost::render(const Fit& fit, const FrameContext& frame_context,
@@ -97,10 +106,10 @@ void WebHost::render(const Fit& fit, const FrameContext& frame_context,
         canvas_.copy(*frame.texture, *scaled.texture, fit.nearest, fit.mirror);
         frame = std::move(scaled);
     }
-    if (is_framed) frame = on_both_devices(frame);
+    if (is_framed) frame = in_memory(frame);
     frame.pts = frame_context.pts;
     if (is_framed) frame = framed(frame, fit);
-    if (fade_ || renderer_->starts_in_memory()) frame = on_both_devices(frame);
+    if (fade_ || renderer_->starts_in_memory()) frame = in_memory(frame);
     frame.pts = frame_context.pts;
     frame.audio = std::move(audio);
     // So that a chain of shaders never reads pixels.

@@ -45,6 +45,8 @@ public:
 
     /// The name of a texture, for the page to fill with the next picture.
     GLuint receive(Size size, bool alpha);
+    /// The same in memory, for an opaque picture that needs no scaling or mirroring.
+    const Frame& receive_pixels(Size size);
     /// Makes the demo scene the next picture.
     void receive_demo(Size size, Ticks time);
     /// Gives that picture in memory, instead of rendering it.
@@ -69,6 +71,7 @@ private:
     std::unique_ptr<Renderer> make_renderer(const ChainSpec& chain);
     Frame faded(const Frame& input, const FrameContext& frame_context);
     Frame on_both_devices(Frame frame);
+    Frame in_memory(const Frame& frame);
     Frame framed(const Frame& frame, const Fit& fit);
 
     Kept& kept_;

@@ -57,10 +57,7 @@ export class Controls {
       samples instanceof Float32Array && [channels, sampleRate].every((n) => Number.isInteger(n) && n > 0 && n < 1e6),
       "addAudio takes a Float32Array, its number of channels and its sample rate",
     );
-    const engine = this.engine();
-    const address = engine.call("reserveAudio", { count: samples.length });
-    engine.module.HEAPU8.set(new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength), address);
-    engine.call("addAudio", { channels, sampleRate });
+    this.engine().addAudio(samples, channels, sampleRate);
   }
 
   /** Listens to every MIDI port whose name holds this, as ports come and go. Null stops that. */

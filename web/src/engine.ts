@@ -18,6 +18,7 @@ interface FrameContext {
   live: boolean;
 }
 
+type Pixels = [address: number, stride: number, width: number, height: number];
 type Region = [address: number, bytes: number];
 
 /** What web/engine/calls.cpp answers. */
@@ -38,6 +39,8 @@ interface Calls {
   /** Gives the address at which to put the samples for addAudio. */
   reserveAudio(request: { count: number }): number;
   addAudio(request: { channels: number; sampleRate: number }): null;
+  inputNames(): string[];
+  input(request: { name: string }): Pixels;
   needsPerson(): boolean;
   takeModel(request: { name: string }): null;
   savePreset(): string;
@@ -56,12 +59,26 @@ interface Calls {
   keepInput(request: { name: string }): null;
   render(request: Size & FrameContext & Framed & { nearest: boolean; mirror: boolean }): null;
   present(): null;
-  pixels(): [address: number, stride: number, width: number, height: number];
+  pixels(): Pixels;
+  startsInMemory(): boolean;
+  /** Gives where to put the next picture. */
+  receivePixels(request: Size): Pixels;
   times(): (number | null)[];
 }
 
-interface Reply<Result> {
-  result: Result;
+/** The calls that change what later frames look like. */
+const changing = new Set<string>([
+  ...["setChain", "set", "loadPreset", "switchLook", "loadShader", "rebuild"],
+  ...["tempo", "tap", "midi", "control"],
+]);
+
+/** One of those with its request, or some sound. Another engine can repeat it. */
+export type Change =
+  | { call: keyof Calls; [field: string]: unknown }
+  | { call: "sound"; samples: Float32Array; channels: number; sampleRate: number };
+
+interface Reply {
+  result: unknown;
   error?: string;
   usage?: boolean;
   warnings: string[];
@@ -122,8 +139,12 @@ async function fetchAndCompile(url: string): Promise<WebAssembly.Module> {
 /** One instance of the WebAssembly module, with a memory of its own that goes when this does. */
 export class Engine {
   onwarning?: (message: string) => void;
+  onchange?: (change: Change) => void;
 
-  private constructor(readonly module: Module) {}
+  private constructor(
+    readonly module: Module,
+    readonly code: WebAssembly.Module,
+  ) {}
 
   static async load(wasm: string | URL = new URL("./gobo-engine.wasm", import.meta.url)): Promise<Engine> {
     const url = String(wasm);
@@ -140,13 +161,40 @@ export class Engine {
     });
     module.FS.mkdirTree("/files");
     module.FS.chdir("/files");
-    return new Engine(module);
+    return new Engine(module, code);
   }
 
   call<Name extends keyof Calls>(call: Name, ...[request]: Parameters<Calls[Name]>): ReturnType<Calls[Name]> {
+    const whole = { ...request, call };
+    const result = this.#ask(whole) as ReturnType<Calls[Name]>;
+    if (changing.has(call)) this.onchange?.(whole);
+    return result;
+  }
+
+  addAudio(samples: Float32Array, channels: number, sampleRate: number): void {
+    const address = this.call("reserveAudio", { count: samples.length });
+    this.module.HEAPU8.set(new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength), address);
+    this.call("addAudio", { channels, sampleRate });
+    this.onchange?.({ call: "sound", samples, channels, sampleRate });
+  }
+
+  repeat(change: Change): void {
+    if (change.call === "sound") this.addAudio(change.samples, change.channels, change.sampleRate);
+    else this.#ask(change);
+  }
+
+  image([address, stride, width, height]: Pixels): ImageData {
+    const image = new ImageData(width, height);
+    for (let y = 0, row = address; y < height; ++y, row += stride) {
+      image.data.set(this.module.HEAPU8.subarray(row, row + 4 * width), 4 * width * y);
+    }
+    return image;
+  }
+
+  #ask(request: object): unknown {
     const { module } = this;
-    const text = module.stringToNewUTF8(JSON.stringify({ ...request, call }));
-    const reply = JSON.parse(module.UTF8ToString(module._gobo_call(text))) as Reply<ReturnType<Calls[Name]>>;
+    const text = module.stringToNewUTF8(JSON.stringify(request));
+    const reply = JSON.parse(module.UTF8ToString(module._gobo_call(text))) as Reply;
     module._free(text);
     for (const message of reply.warnings) this.onwarning?.(message);
     if (reply.error === undefined) return reply.result;

@@ -35,6 +35,10 @@ export async function readAll(files: Record<string, Contents>): Promise<FileSet>
 
 /** The files that effects and presets can name. They are in the page's memory, and nowhere else. */
 export class Files {
+  /** It grows with each write. */
+  revision = 0;
+  readonly #revisions = new Map<string, number>();
+
   constructor(
     private readonly engine: Engine,
     private readonly glCanvas: GlCanvas,
@@ -47,7 +51,7 @@ export class Files {
     for (const [name, bytes] of files) {
       try {
         if (name.split("/").some((part) => part === "" || part === "..")) throw new RangeError(name);
-        const old = FS.analyzePath(name).exists ? FS.readFile(name) : null;
+        const old = this.#read(name);
         if (bytes) {
           FS.mkdirTree(`/files/${name.slice(0, name.lastIndexOf("/") + 1)}`);
           FS.writeFile(name, bytes);
@@ -55,12 +59,23 @@ export class Files {
           FS.unlink(name);
         }
         before.set(name, old);
+        if (bytes ?? old) this.#revisions.set(name, ++this.revision);
       } catch {
         this.write(before);
         throw new UsageError(`'${name}' cannot name a file; give one such as head.glb or textures/skin.png`);
       }
     }
     return before;
+  }
+
+  changedSince(revision: number): FileSet {
+    const names = [...this.#revisions].filter(([, written]) => written > revision);
+    return new Map(names.map(([name]) => [name, this.#read(name)]));
+  }
+
+  #read(name: string): Uint8Array | null {
+    const { FS } = this.engine.module;
+    return FS.analyzePath(name).exists ? FS.readFile(name) : null;
   }
 
   /** Has the browser decode the pictures in these files, which have been written. */

@@ -1,10 +1,14 @@
 import type { Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
+import { needsPainting, Painter } from "./painter.js";
+import { mayHaveAlpha, sizeOf } from "./sources.js";
 import type { Size } from "./types.js";
 
-const inUse = new WeakSet<HTMLCanvasElement>();
+type AnyCanvas = HTMLCanvasElement | OffscreenCanvas;
+
+const inUse = new WeakSet<AnyCanvas>();
 /** Canvases whose context was given back, and the way to get it again. */
-const released = new WeakMap<HTMLCanvasElement, Promise<WEBGL_lose_context>>();
+const released = new WeakMap<AnyCanvas, Promise<WEBGL_lose_context>>();
 
 function next(target: EventTarget, type: string): Promise<Event> {
   return new Promise((resolve) => {
@@ -13,14 +17,15 @@ function next(target: EventTarget, type: string): Promise<Event> {
 }
 
 /** A canvas's WebGL2 context, lent to one engine, which renders whenever the context is there. */
-export class GlCanvas {
+export class GlCanvas<Canvas extends AnyCanvas = AnyCanvas> {
   onrestored?: () => void;
   #handle = 0;
-  #easel: OffscreenCanvas | undefined;
+  readonly #painter = new Painter(false);
+  readonly #reader = new Painter(true);
   readonly #listening = new AbortController();
 
   private constructor(
-    readonly canvas: HTMLCanvasElement,
+    readonly canvas: Canvas,
     private readonly gl: WebGL2RenderingContext,
     private readonly engine: Engine,
   ) {
@@ -39,9 +44,10 @@ export class GlCanvas {
     canvas.addEventListener("webglcontextrestored", restore, { signal });
   }
 
-  static async acquire(canvas: HTMLCanvasElement, engine: Engine): Promise<GlCanvas> {
+  static async acquire<Canvas extends AnyCanvas>(canvas: Canvas, engine: Engine): Promise<GlCanvas<Canvas>> {
     if (inUse.has(canvas)) throw new UsageError("this canvas has a Gobo already; call its dispose() first");
-    const gl = canvas.getContext("webgl2", { antialias: false, depth: false, premultipliedAlpha: false });
+    const attributes = { antialias: false, depth: false, premultipliedAlpha: false };
+    const gl = (canvas as OffscreenCanvas).getContext("webgl2", attributes);
     if (!gl) {
       throw new GoboError(
         "Gobo needs WebGL2, and this canvas gives none; turn on the browser's graphics acceleration, " +
@@ -75,18 +81,31 @@ export class GlCanvas {
   upload(picture: TexImageSource, size: Size, alpha: boolean): void {
     const { gl, engine } = this;
     const name = engine.call("receive", { ...size, alpha });
-    const source = "naturalWidth" in picture ? this.#painted(picture, size) : picture;
+    const source = needsPainting(picture) ? this.#painter.paint(picture, size).canvas : picture;
     gl.bindTexture(gl.TEXTURE_2D, engine.module.GL.textures[name] ?? null);
-    try {
+    this.#painter.guard(() => {
       gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, source);
-    } catch (cause) {
-      if (!(cause instanceof DOMException && cause.name === "SecurityError")) throw cause;
-      // It would stay tainted.
-      this.#easel = undefined;
-      throw new GoboError('this picture is from another site; serve it with CORS, and set crossOrigin="anonymous"', {
-        cause,
-      });
-    }
+    });
+  }
+
+  /** Makes this opaque video the engine's next picture at that size, by a way that does not lead over the GPU. */
+  copyToMemory(picture: CanvasImageSource, size: Size, options: { mirror: boolean; nearest: boolean }): void {
+    const [address, stride, width, height] = this.engine.call("receivePixels", size);
+    const { data } = this.#reader.guard(() =>
+      this.#reader.paint(picture, size, options).getImageData(0, 0, width, height),
+    );
+    const { HEAPU8 } = this.engine.module;
+    for (let y = 0; y < height; ++y)
+      HEAPU8.set(data.subarray(4 * width * y, 4 * width * (y + 1)), address + y * stride);
+  }
+
+  /** Copies a second input. False while the context is lost. */
+  keepInput(name: string, picture: TexImageSource): boolean {
+    const size = sizeOf(picture);
+    if (!this.isLive()) return false;
+    this.upload(picture, size, mayHaveAlpha(picture));
+    this.engine.call("keepInput", { name });
+    return true;
   }
 
   /** Setting a side clears the canvas, even to the same value. */
@@ -110,13 +129,6 @@ export class GlCanvas {
     });
     released.set(this.canvas, restorable);
     control.loseContext();
-  }
-
-  /** WebGL takes an SVG, or an image from a srcset, at another size than the one it reports. */
-  #painted(image: HTMLImageElement, { width, height }: Size): OffscreenCanvas {
-    const easel = Object.assign((this.#easel ??= new OffscreenCanvas(width, height)), { width, height });
-    easel.getContext("2d")?.drawImage(image, 0, 0, width, height);
-    return easel;
   }
 
   #open(): void {

@@ -1,23 +1,14 @@
-import { check, hasNumbers, isFlag, isListOf, isObject, isRecord, isText } from "./checks.js";
+import { check, hasNumbers, isFlag, isListOf, isText } from "./checks.js";
 import { Controls } from "./controls.js";
 import { asJson, asRequests, Engine } from "./engine.js";
 import { GoboError, UsageError } from "./errors.js";
 import { bytesOf, type Contents, Files, type FileSet, readAll } from "./files.js";
-import { follow, mayHaveAlpha, open, type Picture, sizeOf, type Source, timeOf } from "./sources.js";
-import { framed, type Framing } from "./framing.js";
-import { loadPersonModel } from "./person-model.js";
+import { follow, open, type Picture, type Source, timeOf } from "./sources.js";
+import { loadPersonModel, personModelUrl } from "./person-model.js";
+import { type RenderOptions, renderPicture, type StartOptions } from "./render.js";
+import { type Order, TrackProcessor } from "./track-processor.js";
 import { GlCanvas } from "./gl-canvas.js";
-import type {
-  Effect,
-  EffectInfo,
-  EffectName,
-  ParamInfo,
-  Params,
-  Pointer,
-  PresetInfo,
-  ShaderName,
-  Size,
-} from "./types.js";
+import type { Effect, EffectInfo, EffectName, ParamInfo, Params, Pointer, PresetInfo, ShaderName } from "./types.js";
 
 export interface CreateOptions {
   /** Where gobo-engine.wasm is, if not beside the package's script. */
@@ -26,27 +17,9 @@ export interface CreateOptions {
   personModel?: string | URL | null;
 }
 
-export interface StartOptions extends Framing {
-  /** Scales the picture before the chain. With one side, it keeps its shape. */
-  size?: Partial<Size>;
-  /** Makes `size` repeat or drop pixels, so that pixel art keeps its edges and colours. */
-  nearest?: boolean;
-  /** Swaps left and right before the chain, as a mirror does. */
-  mirror?: boolean;
-  /** Whether the picture may be transparent: by default, unless it is a video. Effects are faster without. */
-  alpha?: boolean;
-  /** Another number gives other noise. */
-  seed?: number;
-}
-
-export interface RenderOptions extends StartOptions {
-  /** In seconds. A video and a VideoFrame have their own, and anything else is at 0. */
-  time?: number;
-}
-
 interface Parts {
   engine: Engine;
-  glCanvas: GlCanvas;
+  glCanvas: GlCanvas<HTMLCanvasElement>;
   files: Files;
 }
 
@@ -59,16 +32,6 @@ interface Run {
 
 /** So that creating, disposing and creating again at once, as frameworks do, happens in that order. */
 const creating = new WeakMap<HTMLCanvasElement, Promise<unknown>>();
-
-function scaled(own: Size, wanted: Partial<Size> = {}): Size {
-  check(isObject(wanted), "size is an object, such as { width: 640, height: 360 }");
-  const { width, height } = wanted;
-  const factor = width !== undefined ? width / own.width : height !== undefined ? height / own.height : 1;
-  const side = (length: number) => Math.max(1, Math.round(length * factor));
-  const size = { width: Math.round(width ?? side(own.width)), height: Math.round(height ?? side(own.height)) };
-  if (!Number.isFinite(size.width + size.height)) throw new UsageError("size must be a number of pixels");
-  return size;
-}
 
 /** Runs a chain of effects on a source, and shows the result on a canvas. A call that throws changes nothing. */
 export class Gobo {
@@ -89,6 +52,10 @@ export class Gobo {
     const fits = !pointer || (hasNumbers(pointer, "x", "y") && isFlag(pointer.pressed));
     check(fits, "pointer is null or { x, y, pressed }, with x and y from 0 to 1");
     this.#pointer = pointer ?? null;
+    this.#tellWorkers({
+      type: "pointer",
+      pointer: pointer ? { x: pointer.x, y: pointer.y, pressed: pointer.pressed } : null,
+    });
   }
 
   /** Seconds for which switchLook() dissolves from one result to the other, while a source is running. */
@@ -114,21 +81,22 @@ export class Gobo {
   #outputs: MediaStream[] = [];
   #adding: Promise<unknown> = Promise.resolve();
   #model: Promise<void> | undefined;
+  readonly #processors = new Set<TrackProcessor>();
 
   private constructor(
     engine: Engine,
-    glCanvas: GlCanvas,
-    private readonly modelUrl?: string | URL | null,
+    glCanvas: GlCanvas<HTMLCanvasElement>,
+    private readonly modelUrl: string | null,
   ) {
     this.#parts = { engine, glCanvas, files: new Files(engine, glCanvas) };
     ({ effects: this.effects, presets: this.presets, layerParams: this.layerParams } = engine.call("builtins"));
     engine.onwarning = (message) => {
       this.onwarning(message);
     };
-    this.controls.onprogram = (program) => {
-      const preset = this.presets[program];
-      if (preset) this.switchLook(preset.name);
+    engine.onchange = (change) => {
+      this.#tellWorkers({ type: "change", change });
     };
+    this.controls.onprogram = this.#switchToPreset.bind(this);
     glCanvas.onrestored = () => {
       this.#guard(() => {
         try {
@@ -146,7 +114,7 @@ export class Gobo {
     if (!(canvas instanceof HTMLCanvasElement)) throw new UsageError("Gobo.create needs a <canvas> element");
     const created = Promise.resolve(creating.get(canvas)).then(async () => {
       const engine = await Engine.load(wasm);
-      return new Gobo(engine, await GlCanvas.acquire(canvas, engine), personModel);
+      return new Gobo(engine, await GlCanvas.acquire(canvas, engine), personModelUrl(personModel));
     });
     const nothing = () => undefined;
     creating.set(canvas, created.then(nothing, nothing));
@@ -166,7 +134,7 @@ export class Gobo {
   /** As setChain, or loadPreset for a name, but the layers that are `pinned` stay. */
   switchLook(look: readonly Effect[] | string): void {
     const given = typeof look === "string" ? look : asRequests(look);
-    const fade = String(this.#run?.isPlaying() ? this.fade : 0);
+    const fade = String(this.#processors.size > 0 || this.#run?.isPlaying() ? this.fade : 0);
     this.#adopt(this.#use().engine.call("switchLook", { look: given, fade }));
   }
 
@@ -177,10 +145,8 @@ export class Gobo {
   setInput(name: string, picture: Exclude<Picture, "demo">): void {
     const { engine, glCanvas } = this.#use();
     check(isText(name) && /^[^./\\]+$/.test(name), "an input's name has no dot or slash");
-    const size = sizeOf(picture);
-    if (!glCanvas.isLive()) return;
-    glCanvas.upload(picture, size, mayHaveAlpha(picture));
-    engine.call("keepInput", { name });
+    if (!glCanvas.keepInput(name, picture) || this.#processors.size === 0) return;
+    this.#tellWorkers({ type: "input", name, picture: engine.image(engine.call("input", { name })) });
   }
 
   /**
@@ -324,34 +290,36 @@ export class Gobo {
 
   /** Renders one picture now. While the context is lost, it does nothing. */
   render(picture: Picture, options: RenderOptions = {}): void {
-    const { engine, glCanvas } = this.#use();
-    const own = sizeOf(picture);
-    check(isRecord(options), "options are an object, such as { mirror: true }");
-    const { size, alpha, nearest = false, mirror = false, seed = 0, time = timeOf(picture), ...rest } = options;
-    const { fit, crop, zoom, follow: follows, ...others } = rest;
-    const [stray] = Object.keys(others);
-    check(
-      stray === undefined,
-      `unknown option '${stray ?? ""}'; there are size, fit, crop, zoom, follow, nearest, mirror, alpha, seed and time`,
-    );
-    const framing = framed({ fit, crop, zoom, follow: follows });
-    const wanted = scaled(crop ?? own, size);
-    if (follows) this.#needModel();
-    check([nearest, mirror, alpha].every(isFlag), "nearest, mirror and alpha are true or false");
-    if (!Number.isSafeInteger(seed) || seed < 0) throw new UsageError("seed must be a whole number, from 0");
-    if (!(Number.isFinite(time) && Math.abs(time) < 1e10)) throw new UsageError("time must be a number of seconds");
-    if (!glCanvas.isLive()) return;
-
-    const isFramed = framing.fit > 0 || framing.zoom > 1 || framing.follow || crop !== undefined;
-    if (picture === "demo") engine.call("receiveDemo", { ...(isFramed ? own : wanted), time });
-    else glCanvas.upload(picture, own, alpha ?? mayHaveAlpha(picture));
-    const held = this.#pointer;
-    const pointer = held && { x: held.x || 0, y: held.y || 0, pressed: held.pressed ?? false };
     const live = (this.#run ?? this.#opening) !== undefined;
-    engine.call("render", { ...wanted, ...framing, nearest, mirror, seed, time, pointer, live });
-    glCanvas.resize(wanted);
-    engine.call("present");
-    this.onframe?.(time);
+    const time = renderPicture(this.#use(), picture, options, { pointer: this.#pointer, live });
+    if (options.follow) this.#needModel();
+    if (time !== undefined) this.onframe?.(time);
+  }
+
+  /**
+   * Gives the track with the chain on it, for a call. It is rendered in a worker, so it goes on while the tab is hidden
+   * and leaves the page's thread free. It follows every later change, and ends when either track is stopped.
+   */
+  async process(track: MediaStreamTrack, options: StartOptions = {}): Promise<MediaStreamTrack> {
+    await this.#adding;
+    const { engine, files } = this.#use();
+    const processor = new TrackProcessor(track, files);
+    processor.onwarning = engine.onwarning;
+    processor.onended = (error) => {
+      if (this.#processors.delete(processor) && error) this.onerror(error);
+    };
+    this.#processors.add(processor);
+    try {
+      processor.send({ type: "create", code: engine.code, modelUrl: this.modelUrl });
+      for (const name of engine.call("inputNames"))
+        processor.send({ type: "input", name, picture: engine.image(engine.call("input", { name })) });
+      processor.send({ type: "change", change: { call: "tempo", bpm: String(this.controls.bpm) } });
+      processor.send({ type: "change", change: { call: "setChain", chain: asRequests(this.#chain) } });
+      return await processor.start(options);
+    } catch (error) {
+      processor.stop();
+      throw error;
+    }
   }
 
   /** The result as video, for WebRTC or a MediaRecorder. It has a frame for each render, and the sound of `controls`. */
@@ -365,12 +333,7 @@ export class Gobo {
   /** The last result, exactly, with straight alpha. */
   pixels(): ImageData {
     const { engine } = this.#use();
-    const [address, stride, width, height] = engine.call("pixels");
-    const image = new ImageData(width, height);
-    for (let y = 0, row = address; y < height; ++y, row += stride) {
-      image.data.set(engine.module.HEAPU8.subarray(row, row + 4 * width), 4 * width * y);
-    }
-    return image;
+    return engine.image(engine.call("pixels"));
   }
 
   /** The last result, as a picture file. */
@@ -394,6 +357,7 @@ export class Gobo {
   dispose(): void {
     this.stop();
     this.controls.close();
+    for (const processor of this.#processors) processor.stop();
     for (const track of this.#outputs.splice(0).flatMap((stream) => stream.getVideoTracks())) track.stop();
     this.#parts?.glCanvas.release();
     this.#parts = undefined;
@@ -403,6 +367,16 @@ export class Gobo {
     if (!this.#parts) throw new UsageError("this Gobo has been disposed; create another");
     this.#parts.glCanvas.isLive();
     return this.#parts;
+  }
+
+  /** It is no closure, which would keep the constructor's engine alive after dispose(). */
+  #switchToPreset(index: number): void {
+    const preset = this.presets[index];
+    if (preset) this.switchLook(preset.name);
+  }
+
+  #tellWorkers(order: Order): void {
+    for (const processor of this.#processors) processor.send(order);
   }
 
   #adopt(chain: Effect[]): void {

@@ -30,6 +30,11 @@ export function sizeOf(picture: Picture): Size {
   return { width, height };
 }
 
+/** By their fields, since a worker has no HTMLVideoElement. */
+export function isVideo(picture: Picture): picture is HTMLVideoElement | VideoFrame {
+  return typeof picture === "object" && ("videoWidth" in picture || "displayWidth" in picture);
+}
+
 /** A video element does not say, and few videos have any. */
 export function mayHaveAlpha(picture: TexImageSource): boolean {
   if ("videoWidth" in picture) return false;
@@ -37,8 +42,8 @@ export function mayHaveAlpha(picture: TexImageSource): boolean {
 }
 
 export function timeOf(picture: Picture): number {
-  if (picture instanceof HTMLVideoElement) return picture.currentTime;
-  return typeof picture === "object" && "timestamp" in picture ? picture.timestamp / 1e6 : 0;
+  if (!isVideo(picture)) return 0;
+  return "timestamp" in picture ? picture.timestamp / 1e6 : picture.currentTime;
 }
 
 export async function openDevice(kind: "camera" | "microphone", wanted: MediaStreamConstraints): Promise<MediaStream> {
@@ -122,10 +127,12 @@ export async function open(source: Source, signal: AbortSignal): Promise<Picture
 /** Draws each new frame of a video. Anything else is drawn at a steady rate, since effects may move. */
 export function follow(picture: Picture, draw: (seconds: number) => void, signal: AbortSignal): void {
   let request = 0;
+  const began = performance.now();
   if (picture instanceof HTMLVideoElement) {
-    const step: VideoFrameRequestCallback = (_, { mediaTime }) => {
+    const step: VideoFrameRequestCallback = (now, { mediaTime }) => {
       request = picture.requestVideoFrameCallback(step);
-      draw(mediaTime);
+      // Safari gives every frame of a stream the time 0.
+      draw(mediaTime === 0 && picture.srcObject instanceof MediaStream ? Math.max(now - began, 0) / 1000 : mediaTime);
     };
     request = picture.requestVideoFrameCallback(step);
     whenAborted(signal, () => {
@@ -133,7 +140,6 @@ export function follow(picture: Picture, draw: (seconds: number) => void, signal
     });
     return;
   }
-  const began = performance.now();
   let shown = 0;
   const step = (now: number) => {
     request = requestAnimationFrame(step);

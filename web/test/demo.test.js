@@ -1,63 +1,10 @@
 // The demo page, used as a visitor would use it.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { launch, serve, visit } from "./support/browser.js";
-import { difference, ffmpeg, folder, gobo, makeCamera, renderNatively, rgbaOf, root, run } from "./support/native.js";
-
-let server, browser;
-before(async () => {
-  server = await serve(join(root, "build/web/site"));
-  browser = await launch({ camera: makeCamera() });
-  gobo("run", "demo", "--size", "320x180", "-q", "-o", "still.png");
-});
-after(async () => {
-  await browser.close();
-  server.close();
-});
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const cards = (page) => page.locator("#chain .title label").allTextContents();
-const linkTo = (chain) => `${server.url}#${new URLSearchParams({ chain: JSON.stringify(chain) })}`;
-
-async function choose(page, name, ...files) {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
-  await chooser.setFiles(files.map((file) => join(folder, file)));
-}
-
-async function save(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  await download.saveAs(join(folder, download.suggestedFilename()));
-  return download.suggestedFilename();
-}
-
-/** With a small picture as its source, which spares a software renderer. */
-async function open(t, url = server.url, options = {}) {
-  const page = await visit(browser, url, { viewport: { width: 1000, height: 640 }, ...options });
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(page.faults, []);
-  });
-  await page.locator("#use-demo[aria-pressed=true]").waitFor();
-  await choose(page, "A file…", "still.png");
-  await page.locator("#use-file[aria-pressed=true]").waitFor();
-  return page;
-}
-
-async function drop(page, ...names) {
-  const files = names.map((name) => [name, readFileSync(join(folder, name), "base64")]);
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of files) transfer.items.add(new File([Uint8Array.fromBase64(bytes)], name));
-    return transfer;
-  }, files);
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-}
-
-async function complaint(page) {
-  return page.locator("#message.bad").textContent();
-}
+import { test } from "node:test";
+import { difference, ffmpeg, folder, renderNatively, rgbaOf, run } from "./support/native.js";
+import { button, cards, choose, complaint, drop, linkTo, open, save, server } from "./support/site.js";
 
 test("the keyboard builds a chain, and the snapshot, the preset and the link all hold it", async (t) => {
   const page = await open(t);
@@ -92,7 +39,7 @@ test("the keyboard builds a chain, and the snapshot, the preset and the link all
   await page.waitForURL(/#version=2&chain=/);
   const link = page.url();
   await button(page, "invert").click();
-  assert.equal(page.url(), server.url);
+  assert.match(page.url(), /invert/);
   await page.goto("about:blank");
   const other = await open(t, link);
   assert.equal(difference(rgbaOf(await save(other, "Snapshot")), expected).mean, 0);
@@ -107,7 +54,7 @@ test("a link from the first release looks as it did, and one from a later one is
 });
 
 test("at a phone's width, the camera is recorded, every tile is pictured, and nothing is sent", async (t) => {
-  const page = await open(t, server.url, { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true });
+  const page = await open(t, server.url, { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true });
   await page.locator("#gallery[aria-busy=false]").waitFor();
   const pictures = await page.locator(".tiles canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
   assert.ok(pictures.length >= 24 && new Set(pictures).size === pictures.length);
@@ -139,7 +86,7 @@ test("at a phone's width, the camera is recorded, every tile is pictured, and no
 
   for (const name of ["skin", "Shader editor"]) {
     await button(page, name).tap();
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
   }
 });
 
@@ -207,13 +154,10 @@ test("the editor's shader is exported with its preset, and outlives a dropped on
   await button(page, "Run").click();
   writeFileSync(join(folder, "red.fs"), shader("1, 0, 0"));
   await drop(page, "red.fs");
-  await button(page, "Bring back the last text").click();
+  await page.waitForFunction(() => document.querySelector("#code").value.includes("1, 0, 0"));
+  await button(page, "Undo").click();
 
-  const downloads = ["gobo.toml", "custom.fs"].map(async (name) => {
-    const download = await page.waitForEvent("download", (download) => download.suggestedFilename() === name);
-    await download.saveAs(join(folder, name));
-  });
-  await Promise.all([...downloads, button(page, "Export preset").click()]);
+  run("unzip", ["-o", await save(page, "Export preset")]);
   assert.deepEqual([...renderNatively("still.png", "--preset", "gobo.toml").subarray(0, 4)], [0, 0, 255, 255]);
 });
 

@@ -107,7 +107,56 @@ test("a video is rendered once for each new frame, and again only when it is pau
   assert.deepEqual([times, idle, changed], [presented, 0, 1]);
 });
 
-test("shaders read no pixels back but for autolight, and a run of kernel effects reads once a frame", async () => {
+test("a clip that is turned, or whose pixels are not square, is shown as the desktop shows it", async () => {
+  ffmpeg(
+    "-i",
+    "still.png",
+    "-vf",
+    "scale=out_color_matrix=bt709,format=yuv420p",
+    "-colorspace",
+    "bt709",
+    "-crf",
+    "10",
+    "plain.mp4",
+  );
+  for (const angle of [90, 180])
+    ffmpeg("-i", "plain.mp4", "-c", "copy", "-metadata:s:v", `rotate=${angle}`, `${angle}.mp4`);
+  ffmpeg("-i", "plain.mp4", "-vf", "scale=160:180,setsar=2", "-colorspace", "bt709", "-crf", "10", "narrow.mp4");
+  for (const clip of ["90.mp4", "180.mp4", "narrow.mp4"]) {
+    const shots = await rig.run(async (kit, clip) => {
+      const gobo = await kit.create();
+      const video = Object.assign(document.createElement("video"), { muted: true, loop: true });
+      video.src = URL.createObjectURL(await kit.blob(clip));
+      await Promise.all([video.play(), kit.nextFrame(video)]);
+      // One goes by way of the GPU, and one through memory.
+      return [[], [{ name: "blur", params: { mix: 0 } }]].map((chain) => {
+        gobo.setChain(chain);
+        gobo.render(video);
+        return kit.packed(gobo.pixels());
+      });
+    }, clip);
+    ffmpeg("-i", clip, "-vf", "scale=iw*sar:ih", "upright.png");
+    for (const shot of shots) assert.ok(difference(bytes(shot), rgbaOf("upright.png")).mean < 4, clip);
+  }
+});
+
+test("time goes on in a browser that gives a camera's frames none, as Safari does", async () => {
+  const times = await rig.run(async (kit) => {
+    const real = HTMLVideoElement.prototype.requestVideoFrameCallback;
+    HTMLVideoElement.prototype.requestVideoFrameCallback = function (take) {
+      return real.call(this, (now, about) => take(now, { ...about, mediaTime: 0 }));
+    };
+    const gobo = await kit.create();
+    await gobo.start(await kit.camera());
+    return kit.frames(gobo, 5);
+  });
+  assert.ok(
+    times.every((time, i) => i === 0 || time > times[i - 1]),
+    String(times),
+  );
+});
+
+test("shaders read no pixels back but for autolight, and kernel effects read once a frame unless they come first", async () => {
   const reads = await rig.run(async (kit) => {
     const gobo = await kit.create();
     const calls = kit.countCalls("readPixels", "getBufferSubData");
@@ -126,29 +175,15 @@ test("shaders read no pixels back but for autolight, and a run of kernel effects
     }
     return reads;
   });
-  assert.deepEqual(reads, [0, 5, 5, 5]);
+  assert.deepEqual(reads, [0, 5, 0, 5]);
 });
 
 test("the output stream crosses an RTCPeerConnection", async () => {
   const received = await rig.run(async (kit) => {
     const gobo = await kit.create([{ name: "invert" }]);
     await gobo.start(await kit.camera());
-    const [sender, receiver] = [new RTCPeerConnection(), new RTCPeerConnection()];
     const [track] = gobo.captureStream().getVideoTracks();
-    track.contentHint = "detail";
-    sender.addTrack(track);
-    const arrived = kit.next(receiver, "track");
-    for (const [from, to] of [
-      [sender, receiver],
-      [receiver, sender],
-    ]) {
-      await from.setLocalDescription();
-      while (from.iceGatheringState !== "complete") await kit.next(from, "icegatheringstatechange");
-      // Loopback alone.
-      const sdp = from.localDescription.sdp.replace(/^a=candidate(?!.* 127\.0\.0\.1 ).*\r\n/gm, "");
-      await to.setRemoteDescription({ type: from.localDescription.type, sdp });
-    }
-    const video = await kit.play(new MediaStream([(await arrived).track]));
+    const video = await kit.play(new MediaStream([(await kit.call(track)).track]));
     for (let i = 0; i < 10; ++i) await kit.nextFrame(video);
     return kit.packed(kit.seen(video));
   });

@@ -51,6 +51,25 @@ export async function play(stream) {
   return video;
 }
 
+/** Sends the track through two RTCPeerConnections, and gives the RTCRtpReceiver. */
+export async function call(track) {
+  const [sender, receiver] = (globalThis.peers = [new RTCPeerConnection(), new RTCPeerConnection()]);
+  track.contentHint = "detail";
+  sender.addTrack(track);
+  const arrived = next(receiver, "track");
+  for (const [from, to] of [
+    [sender, receiver],
+    [receiver, sender],
+  ]) {
+    await from.setLocalDescription();
+    while (from.iceGatheringState !== "complete") await next(from, "icegatheringstatechange");
+    // Loopback alone.
+    const sdp = from.localDescription.sdp.replace(/^a=candidate(?!.* 127\.0\.0\.1 ).*\r\n/gm, "");
+    await to.setRemoteDescription({ type: from.localDescription.type, sdp });
+  }
+  return (await arrived).receiver;
+}
+
 /** "Name: message" of what `work` throws. */
 export async function failure(work) {
   try {
