@@ -179,7 +179,7 @@ gobo_status gobo_renderer_reset(gobo_renderer* renderer);
 /* How much of the whole chain's result covers the input: from 0 to 1, the default. */
 gobo_status gobo_renderer_set_mix(gobo_renderer* renderer, double mix);
 
-/* Copies an image, which effects and masks take as @name. Give the first before a chain names it. */
+/* Copies an image, which effects and masks take as "@" and `name`. Give the first before a chain names it. */
 gobo_status gobo_renderer_set_input(gobo_renderer* renderer, const char* name, const gobo_image* image);
 
 /* The mouse, for shaders that follow it: from 0 to 1, from the top left. */

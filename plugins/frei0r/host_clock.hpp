@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -22,6 +23,8 @@ public:
     explicit HostClock(bool counts_seconds) : unit_(counts_seconds ? std::optional(1.0) : std::nullopt) {}
 
     Reading read(double time) {
+        // FFmpeg 5.1 loses the timestamp of a frame that it has to copy, as it does when rows are padded.
+        if (!(std::abs(time) < 1e12)) return {static_cast<double>(untimed_frames_++) / 30, false};
         const double step = time - std::exchange(last_, time).value_or(time);
         if (!unit_ && step > 0) unit_ = step >= 2 ? millisecond : 1;
         const double unit = unit_.value_or(millisecond);
@@ -31,6 +34,7 @@ public:
 private:
     static constexpr double millisecond = 0.001;
 
+    long long untimed_frames_ = 0;
     std::optional<double> last_;
     std::optional<double> unit_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -54,6 +55,31 @@ std::optional<gobo_image> view_of(const obs_source_frame& frame) {
     return image;
 }
 
+/// Paused sources that a filter has left with its look in their texture. The next filter must not read that
+/// back, since a look such as `invert` would undo itself.
+class SourceSet {
+public:
+    void add(obs_source_t* source) {
+        const std::scoped_lock lock(mutex_);
+        sources_.insert(source);
+    }
+
+    /// A new source may have an old one's address, so only one that is still paused counts.
+    bool take(obs_source_t* source) {
+        const std::scoped_lock lock(mutex_);
+        return sources_.erase(source) > 0 && obs_source_media_get_state(source) == OBS_MEDIA_STATE_PAUSED;
+    }
+
+private:
+    std::mutex mutex_;
+    std::set<obs_source_t*> sources_;
+};
+
+SourceSet& sources_left_filtered() {
+    static SourceSet sources;
+    return sources;
+}
+
 }  // namespace
 
 Filter::Filter(obs_data_t* settings, obs_source_t* context)
@@ -67,7 +93,12 @@ Filter::~Filter() {
 }
 
 void Filter::on_enable(void* self, calldata_t* call) {
-    if (!calldata_bool(call, "enabled")) static_cast<Filter*>(self)->texture_ = Texture::bare;
+    if (!calldata_bool(call, "enabled")) static_cast<Filter*>(self)->lose_track();
+}
+
+/// While the filter is off, frames may come that it does not see.
+void Filter::lose_track() {
+    if (texture_ != Texture::bare) texture_ = Texture::unknown;
 }
 
 void Filter::update(obs_data_t* settings) {
@@ -81,9 +112,12 @@ void Filter::fire(const char* event) {
     look_.update(std::move(once));
 }
 
-void Filter::leave_source() {
+void Filter::leave_source(obs_source_t* parent) {
     hotkeys_.detach();
-    texture_ = Texture::bare;
+    is_on_source_ = false;
+    const bool was_in_place = texture_.exchange(Texture::bare) != Texture::bare;
+    if (was_in_place && obs_source_media_get_state(parent) == OBS_MEDIA_STATE_PAUSED)
+        sources_left_filtered().add(parent);
 }
 
 void Filter::save(obs_data_t* settings) const {
@@ -94,7 +128,7 @@ void Filter::save(obs_data_t* settings) const {
 }
 
 void Filter::tick() {
-    if (!obs_source_enabled(context_)) texture_ = Texture::bare;
+    if (!obs_source_enabled(context_)) lose_track();
     sound_.connect();
     hotkeys_.attach();
 }
@@ -145,7 +179,7 @@ obs_source_frame* Filter::filter_frame(obs_source_frame* frame) {
     const std::optional<gobo_image> image = may_render_in_place(*frame) ? view_of(*frame) : std::nullopt;
     const Look::Outcome outcome = image ? look_.render_in_place(*image, seconds()) : Look::Outcome::unsuited;
     if (outcome == Look::Outcome::done) {
-        if (texture_ != Texture::filtered) texture_ = Texture::awaited;
+        if (texture_ != Texture::filtered) texture_ = Texture::unknown;
         filtered_at_ = obs_get_video_frame_time();
         return frame;
     }
@@ -159,10 +193,12 @@ obs_source_frame* Filter::filter_frame(obs_source_frame* frame) {
 }
 
 void Filter::render() {
+    if (!is_on_source_.exchange(true) && sources_left_filtered().take(obs_filter_get_parent(context_)))
+        texture_ = Texture::unknown;
     const std::uint64_t now = obs_get_video_frame_time();
     const bool is_new = std::exchange(rendered_at_, now) != now;
     const bool has_new_frame = filtered_at_ == now;
-    if (texture_ == Texture::awaited && has_new_frame) texture_ = Texture::filtered;
+    if (texture_ == Texture::unknown && has_new_frame) texture_ = Texture::filtered;
     switch (texture_) {
         case Texture::filtered:
             // When a media source seeks or restarts, it puts a frame in its texture that no filter has seen.
@@ -176,7 +212,7 @@ void Filter::render() {
         case Texture::bare:
             if (is_new) readback_.exchange(look_, seconds());
             break;
-        case Texture::awaited: break;
+        case Texture::unknown: break;
     }
     readback_.draw();
 }

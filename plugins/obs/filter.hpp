@@ -20,7 +20,7 @@ public:
     void fire(const char* event);
     void save(obs_data_t* settings) const;
     void tick();
-    void leave_source();
+    void leave_source(obs_source_t* parent);
     /// Gives null for a frame that it has dropped.
     obs_source_frame* filter_frame(obs_source_frame* frame);
     void render();
@@ -32,14 +32,15 @@ private:
     /// What the source's own texture holds. It is drawn only when it is known to have the look on it.
     enum class Texture : std::uint8_t {
         bare,
-        /// A frame has been rendered in place, which OBS may not have uploaded.
-        awaited,
+        /// It may have the look on it or not, so it is neither drawn nor read back.
+        unknown,
         filtered,
         /// The same, and it is to be held before bare frames take its place.
         last_filtered
     };
 
     static void on_enable(void* self, calldata_t* call);
+    void lose_track();
     bool may_render_in_place(const obs_source_frame& frame) const;
     bool is_on_media() const;
     double seconds() const;
@@ -54,6 +55,7 @@ private:
     /// The times of the frames of OBS in which a frame was last rendered in place, and render() last called.
     std::atomic<std::uint64_t> filtered_at_ = 0;
     std::uint64_t rendered_at_ = 0;
+    std::atomic<bool> is_on_source_ = false;
 };
 
 /// The dialog. `filter` may be null.

@@ -25,7 +25,7 @@ obs_source_info filter_info() {
     obs_source_info info{};
     info.id = filter_id;
     info.type = OBS_SOURCE_TYPE_FILTER;
-    info.output_flags = OBS_SOURCE_VIDEO;
+    info.output_flags = OBS_SOURCE_VIDEO | OBS_SOURCE_SRGB;
     info.get_name = [](void*) { return "Gobo"; };
     info.get_defaults = [](obs_data_t* settings) { logging_errors([&] { set_defaults(settings); }); };
     info.get_properties = [](void* data) {
@@ -41,8 +41,8 @@ obs_source_info filter_info() {
     info.save = [](void* data, obs_data_t* settings) {
         logging_errors([&] { filter_at(data).save(settings); });
     };
-    info.filter_remove = [](void* data, obs_source_t*) {
-        logging_errors([&] { filter_at(data).leave_source(); });
+    info.filter_remove = [](void* data, obs_source_t* parent) {
+        logging_errors([&] { filter_at(data).leave_source(parent); });
     };
     info.video_tick = [](void* data, float) { logging_errors([&] { filter_at(data).tick(); }); };
     info.filter_video = [](void* data, obs_source_frame* frame) {

@@ -37,7 +37,10 @@ gs_texture_t* Readback::capture(Target& target, const std::function<void()>& dra
 }
 
 void Readback::hold() {
+    // In linear light, a source would multiply its colours by their alpha.
+    const bool was_linear = gs_set_linear_srgb(false);
     shown_ = capture(held_, [&] { obs_source_skip_video_filter(filter_); });
+    gs_set_linear_srgb(was_linear);
     staged_at_.reset();
 }
 
@@ -71,7 +74,7 @@ void Readback::exchange(Look& look, double seconds) {
     look.take_result([&](const Picture& result) { upload(result); });
     submit_staged(look);
     staged_at_.reset();
-    // OBS gives a filter its source with the colours multiplied by their alpha.
+    // OBS gives a filter its source with the colours multiplied by their alpha, in linear light.
     gs_texture_t* source = capture(bare_, [&] {
         if (obs_source_process_filter_begin(filter_, GS_RGBA, OBS_NO_DIRECT_RENDERING))
             obs_source_process_filter_tech_end(filter_, obs_get_base_effect(OBS_EFFECT_DEFAULT), 0, 0,
@@ -93,12 +96,15 @@ void Readback::draw() const {
     if (width == 0 || height == 0) return;
     gs_effect_t* effect = obs_get_base_effect(shown_ != nullptr ? OBS_EFFECT_DEFAULT : OBS_EFFECT_SOLID);
     if (shown_ != nullptr) {
-        gs_effect_set_texture(gs_effect_get_param_by_name(effect, "image"), shown_);
+        gs_effect_set_texture_srgb(gs_effect_get_param_by_name(effect, "image"), shown_);
     } else {
         gs_effect_set_color(gs_effect_get_param_by_name(effect, "color"), 0xff000000);
     }
+    const bool was_srgb = gs_framebuffer_srgb_enabled();
+    gs_enable_framebuffer_srgb(true);
     while (gs_effect_loop(effect, shown_ != nullptr ? "Draw" : "Solid"))
         gs_draw_sprite(shown_, 0, width, height);
+    gs_enable_framebuffer_srgb(was_srgb);
 }
 
 }  // namespace gobo::plugin

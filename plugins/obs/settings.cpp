@@ -121,6 +121,9 @@ Chain adjusted_chain(obs_data_t* settings) {
     Chain chain(gobo_chain_create());
     check(gobo_chain_append(chain.get(), name.c_str()));
     const std::string mask = obs_data_get_string(settings, key::apply_to);
+    if (mask != "everything" && mask != "person" && mask != "background")
+        throw std::runtime_error("apply_to cannot be '" + mask +
+                                 "'; choose from everything, person and background");
     for (std::size_t effect = 0; gobo_chain_effect(chain.get(), effect) != nullptr; ++effect) {
         for (std::size_t i = 0;
              const gobo_parameter* parameter = gobo_chain_parameter(chain.get(), effect, i); ++i)

@@ -64,7 +64,8 @@ const ChainSpec& EmbeddedRenderer::chain() const {
 }
 
 void EmbeddedRenderer::set_input(const std::string& name, const Frame& picture) {
-    if (!is_plain_name(name)) fail<UsageError>("an input's name has no dot or slash, unlike '{}'", name);
+    if (!is_plain_name(name) || name.starts_with('@'))
+        fail<UsageError>("an input's name has no dot, slash or @, unlike '{}'", name);
     const Frame copied = FramePool().make(picture.format);
     for (int plane = 0; plane < picture.format.plane_count(); ++plane) copy_plane(picture, copied, plane);
     if (inputs_->insert_or_assign(name, copied).second) {
@@ -86,7 +87,8 @@ void EmbeddedRenderer::set_tempo(double bpm) {
 void EmbeddedRenderer::set_control(std::string_view source, double value) {
     const ParamSpec spec = share_named("control");
     spec.check(value);
-    const Modulator named = Modulator::parse(spec, fmt::format("0..1:{}", source));
+    Modulator named;
+    error_from([&] { named = Modulator::parse(spec, fmt::format("0..1:{}", source)); });
     const auto share = static_cast<float>(value);
     switch (named.source) {
         case Modulator::Source::cc: controls_->cc.at(named.number) = share; break;

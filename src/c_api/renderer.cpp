@@ -58,7 +58,12 @@ void gobo_renderer_destroy(gobo_renderer* renderer) {
 
 gobo_status gobo_renderer_load(gobo_renderer* renderer, gobo_chain* chain) {
     return with_renderer(renderer, [&](gobo_renderer& self) {
-        self.load(given(chain, "chain")->spec);
+        const auto fault = error_from([&] { self.load(given(chain, "chain")->spec); });
+        // The engine's remedy is the command line's.
+        const std::string message = message_of(fault);
+        if (const std::size_t flag = message.find("give it with --input "); flag != std::string::npos)
+            fail<UsageError>("{}give it with gobo_renderer_set_input", message.substr(0, flag));
+        if (fault) std::rethrow_exception(fault);
         clear_events(chain->spec);
     });
 }

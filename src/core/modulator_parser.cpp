@@ -31,6 +31,8 @@ public:
     }
 
     Modulator parse() && {
+        if (rest_.find("..") == std::string_view::npos && rest_.find('@') == std::string_view::npos)
+            refuse("a source needs FROM..TO before it", "{0}..{1}:bass");
         rest_.find("..") != std::string_view::npos ? read_range() : read_keyframes();
         return std::move(made_);
     }
@@ -170,7 +172,11 @@ private:
             if (rest_.find('@') == std::string_view::npos) refuse("each value needs @ and a time", form);
             const Value value = value_of(take_until(rest_, "@"), form);
             std::string_view timing = take_until(rest_, ",");
-            const Time time = time_of(take_until(timing, ":"), form);
+            // With a digit after the colon it is M:SS, which time_of() refuses.
+            const std::size_t colon = timing.find(':');
+            const bool is_clock =
+                colon != std::string_view::npos && timing.find_first_of("0123456789", colon) == colon + 1;
+            const Time time = time_of(is_clock ? timing : take_until(timing, ":"), form);
             const double last = made_.keys.empty() ? -1 : made_.keys.back().time;
             if (last > 0 && time.in_beats != made_.in_beats) refuse("its times mix beats and seconds", form);
             if (time.amount <= last)
@@ -188,8 +194,13 @@ private:
 }  // namespace
 
 bool Modulator::is_meant(const ParamSpec& spec, std::string_view text) {
+    const std::string lower = lower_case(without_spaces(text));
+    const auto is_source = [&](const std::string& name) {
+        return lower == name || lower.starts_with(name + ":") || lower.find(":" + name) != std::string::npos;
+    };
     return spec.can_modulate() &&
-           (text.find("..") != std::string_view::npos || text.find('@') != std::string_view::npos);
+           (text.find("..") != std::string_view::npos || text.find('@') != std::string_view::npos ||
+            std::ranges::any_of(source_names, is_source));
 }
 
 Modulator Modulator::parse(const ParamSpec& spec, std::string_view text) {

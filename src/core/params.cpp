@@ -102,6 +102,12 @@ Value ParamSpec::parse(std::string_view text) const {
 }
 
 Value ParamSpec::parse_setting(std::string_view text) const {
+    const bool is_switch = type == ParamType::boolean || type == ParamType::choice;
+    if (is_switch && text.find("..") != std::string_view::npos && error_from([&] { parse(text); })) {
+        fail<UsageError>(
+            "{} cannot have a modulator, since it is no number, point or colour; try mix=0..1:square:1s",
+            name);
+    }
     if (!Modulator::is_meant(*this, text)) return parse(text);
     return Modulated{std::make_shared<Modulator>(Modulator::parse(*this, text))};
 }

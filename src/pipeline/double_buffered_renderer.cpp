@@ -101,6 +101,10 @@ bool DoubleBufferedRenderer::adjust(std::int64_t number, const ChainSpec& chain)
 std::optional<Frame> DoubleBufferedRenderer::build(std::int64_t number, const ChainSpec& chain,
                                                    const Check& check, double fade) {
     check();
+    // Otherwise this fade would begin from a chain that has never been shown.
+    for (const Clock::time_point until = Clock::now() + std::chrono::milliseconds(200);
+         fade > 0 && active_ && active_->awaits_outgoing && Clock::now() < until;)
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
     release_outgoing();
     if (!idle_) idle_ = std::make_unique<Buffer>(make_host_());
     const Clock::time_point began = Clock::now();
@@ -130,7 +134,7 @@ std::optional<Frame> DoubleBufferedRenderer::build(std::int64_t number, const Ch
     const std::scoped_lock lock(mutex_);
     active_.swap(idle_);
     if (fade == 0 || !frame || !idle_ || idle_->abandoned) return frame;
-    active_->is_fading = true;
+    active_->is_fading = active_->awaits_outgoing = true;
     active_->worker.post([buffer = active_.get(), fade] { buffer->fade.emplace(*buffer->host, fade); });
     outgoing_ = idle_.get();
     return std::nullopt;
@@ -158,7 +162,7 @@ std::optional<Frame> DoubleBufferedRenderer::prepare(Buffer& buffer, const Chain
     };
     buffer.last_took = Clock::duration();
     buffer.fade.reset();
-    buffer.is_fading = false;
+    buffer.is_fading = buffer.awaits_outgoing = false;
     if (!buffer.scale) buffer.scale.emplace(*buffer.host, Conformer::Fit::stretch);
     // Bypassed effects draw once too, so that switching them on is as smooth. But one may be off because it
     // hangs.
@@ -238,6 +242,7 @@ Frame DoubleBufferedRenderer::Buffer::faded(const Frame& output, const std::shar
     Frame mixed = (*fade)(output, std::chrono::duration<double>(Clock::now().time_since_epoch()).count());
     if (fade->is_over()) fade.reset();
     is_fading = fade.has_value();
+    awaits_outgoing = false;
     return mixed;
 }
 

@@ -92,6 +92,8 @@ private:
         std::atomic<Clock::duration> last_took{};
         std::atomic<bool> abandoned = false;
         std::atomic<bool> is_fading = false;
+        /// Its fade has yet to take a picture from the chain before it.
+        std::atomic<bool> awaits_outgoing = false;
         /// Ready once the worker has done with the last chain.
         std::future<void> cleared;
 

@@ -277,8 +277,10 @@ TEST_F(CApi, MixLayersAndSecondInputsApply) {
     EXPECT_OK(gobo_renderer_set_mix(renderer.get(), 1));
     const Buffer mask(GOBO_FORMAT_NV12, {4, 4});
     mask.fill(flat(mask.format(), {0, 0, 0}));
-    EXPECT_OK(gobo_renderer_set_input(renderer.get(), "m", &mask.image));
     EXPECT_OK(gobo_chain_set_text(chain.get(), 0, "mask", "@m"));
+    EXPECT_THAT(refusal(gobo_renderer_load(renderer.get(), chain.get())),
+                HasSubstr("gobo_renderer_set_input"));
+    EXPECT_OK(gobo_renderer_set_input(renderer.get(), "m", &mask.image));
     load();
     EXPECT_EQ(corner().r, 100);
 }

@@ -98,6 +98,9 @@ TEST(Modulator, AWrongOneIsRefusedWithAnExampleThatWorks) {
                                                                  {"1@2s,3@1s", "must rise"},
                                                                  {"1@1s,3@4beats", "mix beats"},
                                                                  {"1@0s,3", "needs @"},
+                                                                 {"bass", "FROM..TO"},
+                                                                 {"0-1:Bass", "FROM..TO"},
+                                                                 {"0@0:00,1@0:02", "its unit"},
                                                                  {"1@0s,3@1s:bounce", "easing is one of"},
                                                                  {"@b", "from 0 to 10"}};
     for (const auto& [text, cause] : cases) {
@@ -108,6 +111,8 @@ TEST(Modulator, AWrongOneIsRefusedWithAnExampleThatWorks) {
             << message;
     }
     EXPECT_REFUSED(make_chain({{"ascii", {{"cell", "8.5..24:bass"}}}}), UsageError, "whole number");
+    EXPECT_REFUSED(make_chain({{"ascii", {{"invert", "0..1:square:1s"}}}}), UsageError,
+                   "cannot have a modulator");
 }
 
 TEST(Modulator, NoTextGivesAValueOutsideTheRange) {

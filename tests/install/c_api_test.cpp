@@ -83,6 +83,13 @@ TEST_F(Frei0r, InFfmpegItGivesWhatTheProgramGives) {
     EXPECT_THAT(reds(ffmpeg("frei0r=gobo:invert|0.5").out), testing::Each(testing::AnyOf(127, 128)));
 }
 
+TEST_F(Frei0r, AFrameWithPaddedRowsIsRenderedThoughFfmpegMayLoseItsTime) {
+    const std::string scaled = "scale=426:240,format=rgba,";
+    const Outcome outcome = ffmpeg(scaled + "frei0r=gobo:invert");
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_EQ(reds(outcome.out).at(0), reds(ffmpeg(scaled + "negate").out).at(0));
+}
+
 TEST_F(Frei0r, ALookThatFailsGivesBlackAndOneMessage) {
     const Outcome outcome = ffmpeg("frei0r=gobo:matrx");
     EXPECT_EQ(outcome.err, "gobo: there is no effect or preset 'matrx'; did you mean 'matrix'?\n");

@@ -163,6 +163,14 @@ TEST_F(Switching, AFadeGoesFromResultToResultAndNeverThroughTheInput) {
     EXPECT_TRUE(std::any_of(rising, levels.end(), [](int level) { return level > 125 && level < 175; }));
 }
 
+TEST_F(Switching, AFadeThatComesRightAfterAnotherBeginsFromWhatIsShown) {
+    session.load(second.by(200), outcome("chain"), {.fade = 1000});
+    while (!has_heard("chain: ")) std::this_thread::yield();
+    session.load(first.by(160), outcome("again"), {.fade = 0.2});
+    ASSERT_EVENTUALLY(sinks[0].level == 210);
+    EXPECT_THAT(finish(0), testing::Each(testing::Le(210)));
+}
+
 TEST_F(Switching, AFadeEndsThoughTheOldChainFails) {
     first.broken = true;
     session.load(second.by(200), outcome("chain"), {.fade = 0.2});

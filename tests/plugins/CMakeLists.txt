@@ -1,6 +1,6 @@
 if(WIN32)
     # An obs.dll with libobs's names, of which only those that loading a module needs do anything.
-    find_file(OBS_NAMES obs.def PATH_SUFFIXES lib REQUIRED)
+    cmake_path(REPLACE_FILENAME OBS_LIBRARY obs.def OUTPUT_VARIABLE OBS_NAMES)
     file(STRINGS ${OBS_NAMES} names REGEX "^[a-z]")
     list(TRANSFORM names APPEND "=not_for_loading" REGEX ".")
     list(TRANSFORM names REPLACE "^(blog|obs_register_source_s)=.*" "\\1")

@@ -46,7 +46,9 @@ protected:
         ASSERT_TRUE(obs_init_module(module));
 
         add_kind({.id = "camera", .output_flags = OBS_SOURCE_ASYNC_VIDEO});
-        add_kind({.id = "media", .output_flags = OBS_SOURCE_ASYNC_VIDEO | OBS_SOURCE_CONTROLLABLE_MEDIA});
+        add_kind({.id = "media",
+                  .output_flags = OBS_SOURCE_ASYNC_VIDEO | OBS_SOURCE_CONTROLLABLE_MEDIA,
+                  .media_get_state = [](void*) { return OBS_MEDIA_STATE_PAUSED; }});
         add_kind({.id = "microphone", .output_flags = OBS_SOURCE_AUDIO});
         add_kind({.id = "swap_red_and_blue",
                   .type = OBS_SOURCE_TYPE_FILTER,

@@ -171,9 +171,9 @@ TEST_F(ObsFilter, ASceneIsReadBackWithItsAlpha) {
     feed(camera, glass->frame);
     const Source scene = make("scene");
     obs_scene_add(obs_scene_from_source(scene.get()), camera.get());
-    const Source filter = add_filter(scene, "{" + shader("vec4(0, 0.2, 1, c.a)") + "}");
+    const Source filter = add_filter(scene, "{" + shader("c.bgra") + "}");
     watch(scene);
-    colors_until({0, 51, 255, 128});
+    colors_until({30, 30, 200, 128});
     stop_feeding();
 }
 
@@ -214,6 +214,8 @@ TEST_F(ObsFilter, NoBareFrameShowsWhenALookNeedsAlphaOrIsSwitchedOnAgain) {
         stop_feeding();
         obs_source_set_enabled(filter.get(), true);
         watch(source);
+        for (const Pixels& frame : next_frames(4)) EXPECT_GT(color_distance(frame[0], red), 3);
+        feed(source, red_shot->frame);
         EXPECT_THAT(colors_until(inverted), testing::Not(testing::Contains(red))) << kind;
     }
 }
@@ -226,6 +228,20 @@ TEST_F(ObsFilter, AFrameThatAMediaSourceShowsAfterASeekIsNotShownBare) {
     next_frames(4);
     obs_source_set_video_frame(media.get(), &red_shot->frame);
     EXPECT_THAT(colors_until(inverted), testing::ElementsAre(inverted));
+}
+
+TEST_F(ObsFilter, APausedSourceDoesNotGetTheLookTwice) {
+    const Source media = red_source("media");
+    const Source filter = add_filter(media, R"({"look": "invert"})");
+    colors_until(inverted);
+    stop_feeding();
+    for (const bool is_on : {false, true}) {
+        obs_source_set_enabled(filter.get(), is_on);
+        EXPECT_THAT(colors_until(inverted), testing::ElementsAre(inverted));
+    }
+    obs_source_filter_remove(media.get(), filter.get());
+    const Source again = add_filter(media, R"({"look": "invert"})");
+    EXPECT_THAT(colors_until(black), testing::Not(testing::Contains(red)));
 }
 
 TEST_F(ObsFilter, FiltersStackInTheOrderOfTheirList) {

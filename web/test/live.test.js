@@ -108,20 +108,20 @@ test("a video is rendered once for each new frame, and again only when it is pau
 });
 
 test("a clip that is turned, or whose pixels are not square, is shown as the desktop shows it", async () => {
+  const tags = ["-colorspace", "-color_primaries", "-color_trc"].flatMap((option) => [option, "bt709"]);
   ffmpeg(
     "-i",
     "still.png",
     "-vf",
     "scale=out_color_matrix=bt709,format=yuv420p",
-    "-colorspace",
-    "bt709",
+    ...tags,
     "-crf",
     "10",
     "plain.mp4",
   );
   for (const angle of [90, 180])
     ffmpeg("-i", "plain.mp4", "-c", "copy", "-metadata:s:v", `rotate=${angle}`, `${angle}.mp4`);
-  ffmpeg("-i", "plain.mp4", "-vf", "scale=160:180,setsar=2", "-colorspace", "bt709", "-crf", "10", "narrow.mp4");
+  ffmpeg("-i", "plain.mp4", "-vf", "scale=160:180,setsar=2", ...tags, "-crf", "10", "narrow.mp4");
   for (const clip of ["90.mp4", "180.mp4", "narrow.mp4"]) {
     const shots = await rig.run(async (kit, clip) => {
       const gobo = await kit.create();
@@ -136,7 +136,7 @@ test("a clip that is turned, or whose pixels are not square, is shown as the des
       });
     }, clip);
     ffmpeg("-i", clip, "-vf", "scale=iw*sar:ih", "upright.png");
-    for (const shot of shots) assert.ok(difference(bytes(shot), rgbaOf("upright.png")).mean < 4, clip);
+    for (const shot of shots) { const { mean } = difference(bytes(shot), rgbaOf("upright.png")); assert.ok(mean < 4, `${clip}: ${mean}`); }
   }
 });
 

@@ -2,29 +2,26 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { launchWithTabs } from "./support/browser.js";
+import { openTab } from "./support/browser.js";
 import { folder, makeCamera } from "./support/native.js";
 import { useRig } from "./support/rig.js";
 
 const rig = useRig();
 
 test("a call goes on, and follows changes, while its tab is hidden", async (t) => {
-  const browser = await launchWithTabs(join(folder, "profile"), { camera: makeCamera() });
-  t.after(browser.close);
-  const [page] = browser.context.pages();
-  await page.goto(`${rig.server.url}test/support/page.html`);
-  await page.evaluate(async () => {
-    const kit = await import("/test/support/kit.js");
+  const tab = await openTab(`${rig.server.url}test/support/page.html`, join(folder, "profile"), { camera: makeCamera() });
+  t.after(tab.close);
+  await tab.run(async (kit) => {
     const gobo = (globalThis.gobo = await kit.create([{ name: "invert" }]));
     const [camera] = (await kit.camera()).getVideoTracks();
     const { track } = await kit.call(await gobo.process(camera));
     globalThis.received = new globalThis.MediaStreamTrackProcessor({ track }).readable.getReader();
-    globalThis.kit = kit;
   });
-  await page.evaluate("void open('about:blank')");
-  await page.waitForFunction("document.hidden", null, { polling: 100 });
+  await tab.hide();
 
-  const seen = await page.evaluate(async ({ gobo, kit, received } = globalThis) => {
+  const seen = await tab.run(async (kit) => {
+    const { gobo, received } = globalThis;
+    if (!document.hidden) await kit.next(document, "visibilitychange");
     const calls = kit.countCalls("drawArrays", "blitFramebuffer");
     gobo.addShader("pulse.fs", "/*{}*/ void main() { gl_FragColor = vec4(0, 1, fract(TIME), 1); }");
     gobo.setChain([{ name: "pulse.fs" }]);
@@ -36,7 +33,7 @@ test("a call goes on, and follows changes, while its tab is hidden", async (t) =
       if (red < 40 && green > 215) blues.add(blue);
     }
     return { hidden: document.hidden, drawnByThePage: calls.drawArrays + calls.blitFramebuffer };
-  }, undefined);
+  });
   assert.deepEqual(seen, { hidden: true, drawnByThePage: 0 });
 });
 

@@ -67,6 +67,9 @@ void Player::answered(const std::string& fault) {
 void Player::pause(bool paused) {
     paused_ = paused;
     session_.pause(paused);
+    // Time runs on through a loop. A paused frame gets its own time back, which an export or a command gives
+    // it.
+    if (paused && length() && time_ >= *length()) seek(position());
 }
 
 void Player::seek(Ticks time) {

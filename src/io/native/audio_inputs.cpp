@@ -96,6 +96,7 @@ std::unique_ptr<AudioInput> open_audio(const Endpoint& audio, bool loop, const W
 
 Ticks length_from(const Endpoint& audio, Ticks start) {
     const Ticks length = audio_file_length(audio.detail);
+    if (length <= Ticks()) fail("'{}' has no sound in it", audio.detail);
     if (length <= start) {
         fail("--start {:g} is past the end: the sound of '{}' is {:.3f} s long", to_seconds(start),
              audio.detail, to_seconds(length));

@@ -23,23 +23,33 @@ function commandFor({ camera, allow = true, flags = [] } = {}) {
 
 export const launch = (options) => chromium.launch(commandFor(options));
 
-/** Playwright's own Chromium keeps every tab visible and unthrottled. This one treats them as a user's does. */
-export async function launchWithTabs(profile, options) {
+/** Playwright keeps every tab visible and unthrottled, so this tab is driven without it. */
+export async function openTab(url, profile, options) {
   const { executablePath, args } = commandFor(options);
-  const own = [
-    "--headless",
-    "--no-sandbox",
-    "--disable-background-networking",
-    "--remote-debugging-port=0",
-    `--user-data-dir=${profile}`,
-  ];
+  const own = ["--headless", "--no-sandbox", "--disable-background-networking", "--remote-debugging-port=0", `--user-data-dir=${profile}`];
   const child = spawn(executablePath, [...args, ...own, "about:blank"], { stdio: ["ignore", "ignore", "pipe"] });
-  const address = await new Promise((resolve, reject) => {
+  const host = await new Promise((resolve, reject) => {
     child.once("exit", () => reject(new Error("Chromium did not start")));
-    createInterface(child.stderr).on("line", (line) => /ws:\S+/.test(line) && resolve(/ws:\S+/.exec(line)[0]));
+    createInterface(child.stderr).on("line", (line) => /ws:\/\//.test(line) && resolve(line.split("/")[2]));
   });
-  const [context] = (await chromium.connectOverCDP(address, { noDefaults: true })).contexts();
-  return { context, close: () => child.kill() && once(child, "exit") };
+  const newTab = async () => (await fetch(`http://${host}/json/new`, { method: "PUT" })).json();
+  const socket = new WebSocket((await newTab()).webSocketDebuggerUrl);
+  await once(socket, "open");
+  const send = async (method, params) => {
+    socket.send(JSON.stringify({ id: 1, method, params }));
+    const { result, error } = JSON.parse((await once(socket, "message"))[0].data);
+    if (error ?? result.exceptionDetails) throw new Error(JSON.stringify(error ?? result.exceptionDetails));
+    return result;
+  };
+  await send("Page.navigate", { url });
+  return {
+    async run(work) {
+      const expression = `import("/test/support/kit.js").then(${work})`;
+      return (await send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true })).result.value;
+    },
+    hide: newTab,
+    close: () => child.kill() && once(child, "exit"),
+  };
 }
 
 /** A path is looked for in each folder in turn. */
