@@ -20,4 +20,4 @@ const offline = {
   enforce: "post",
 };
 
-export default { base: "./", plugins: [offline], build: { assetsInlineLimit: 0 } };
+export default { base: "./", plugins: [offline], build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 700 } };

@@ -131,6 +131,8 @@ export function follow(picture: Picture, draw: (seconds: number) => void, signal
   if (picture instanceof HTMLVideoElement) {
     const step: VideoFrameRequestCallback = (now, { mediaTime }) => {
       request = picture.requestVideoFrameCallback(step);
+      // WebKit gives an empty frame when a stream ends.
+      if (picture.videoWidth === 0) return;
       // Safari gives every frame of a stream the time 0.
       draw(mediaTime === 0 && picture.srcObject instanceof MediaStream ? Math.max(now - began, 0) / 1000 : mediaTime);
     };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { launch, visit } from "./support/browser.js";
 import { argumentsOf, folder, refusalOf } from "./support/native.js";
-import { useRig } from "./support/rig.js";
+import { chromiumOnly, useRig } from "./support/rig.js";
 
 const rig = useRig({ allow: false });
 
@@ -119,7 +119,8 @@ test("mistakes in using the API are named", async () => {
       "no live video track": () => gobo.start(new MediaStream()),
       "cannot play the video": () => gobo.start(video),
       "cannot load the image": () => gobo.start(Object.assign(new Image(), { src: "/missing.png" })),
-      "the camera was refused": () => gobo.start("camera"),
+      // The other browsers are given no camera, where Chromium is told to refuse it.
+      ["chrome" in globalThis ? "the camera was refused" : "camera"]: () => gobo.start("camera"),
       16384: () => gobo.render("demo", { size: { width: 20_000 } }),
       "a shader's name ends in .fs": () => gobo.addShader("glow", ""),
       "cannot name a file": () => gobo.addFiles({ "../up.gpl": "" }),
@@ -224,14 +225,18 @@ test("a picture that ends is reported while its stream's sound goes on, and befo
   assert.match(starting, /^UsageError: this MediaStream has no live video track/);
 });
 
-test("a browser without WebGL2 is told so, and can still scatter", async (t) => {
-  const browser = await launch({ flags: ["--disable-webgl2"] });
-  t.after(() => browser.close());
-  const page = await visit(browser, rig.page.url());
-  const [message, numbers] = await page.evaluate(async () => {
-    const kit = await import("/test/support/kit.js");
-    return [await kit.failure(kit.create), (await kit.scatter({ width: 50, height: 50 }, { count: 7 })).length];
-  });
-  assert.match(message, /^GoboError: Gobo needs WebGL2/);
-  assert.equal(numbers, 14);
-});
+test(
+  "a browser without WebGL2 is told so, and can still scatter",
+  chromiumOnly("it starts another Chromium"),
+  async (t) => {
+    const browser = await launch({ flags: ["--disable-webgl2"] });
+    t.after(() => browser.close());
+    const page = await visit(browser, rig.page.url());
+    const [message, numbers] = await page.evaluate(async () => {
+      const kit = await import("/test/support/kit.js");
+      return [await kit.failure(kit.create), (await kit.scatter({ width: 50, height: 50 }, { count: 7 })).length];
+    });
+    assert.match(message, /^GoboError: Gobo needs WebGL2/);
+    assert.equal(numbers, 14);
+  },
+);

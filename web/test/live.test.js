@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { difference, ffmpeg, folder, gobo, rgbaOf } from "./support/native.js";
-import { useRig } from "./support/rig.js";
+import { chromiumOnly, useRig } from "./support/rig.js";
 
 const rig = useRig();
 const bytes = (base64) => Buffer.from(base64, "base64");
@@ -109,16 +109,7 @@ test("a video is rendered once for each new frame, and again only when it is pau
 
 test("a clip that is turned, or whose pixels are not square, is shown as the desktop shows it", async () => {
   const tags = ["-colorspace", "-color_primaries", "-color_trc"].flatMap((option) => [option, "bt709"]);
-  ffmpeg(
-    "-i",
-    "still.png",
-    "-vf",
-    "scale=out_color_matrix=bt709,format=yuv420p",
-    ...tags,
-    "-crf",
-    "10",
-    "plain.mp4",
-  );
+  ffmpeg("-i", "still.png", "-vf", "scale=out_color_matrix=bt709,format=yuv420p", ...tags, "-crf", "10", "plain.mp4");
   for (const angle of [90, 180])
     ffmpeg("-i", "plain.mp4", "-c", "copy", "-metadata:s:v", `rotate=${angle}`, `${angle}.mp4`);
   ffmpeg("-i", "plain.mp4", "-vf", "scale=160:180,setsar=2", ...tags, "-crf", "10", "narrow.mp4");
@@ -136,7 +127,10 @@ test("a clip that is turned, or whose pixels are not square, is shown as the des
       });
     }, clip);
     ffmpeg("-i", clip, "-vf", "scale=iw*sar:ih", "upright.png");
-    for (const shot of shots) { const { mean } = difference(bytes(shot), rgbaOf("upright.png")); assert.ok(mean < 4, `${clip}: ${mean}`); }
+    for (const shot of shots) {
+      const { mean } = difference(bytes(shot), rgbaOf("upright.png"));
+      assert.ok(mean < 4, `${clip}: ${mean}`);
+    }
   }
 });
 
@@ -178,17 +172,21 @@ test("shaders read no pixels back but for autolight, and kernel effects read onc
   assert.deepEqual(reads, [0, 5, 0, 5]);
 });
 
-test("the output stream crosses an RTCPeerConnection", async () => {
-  const received = await rig.run(async (kit) => {
-    const gobo = await kit.create([{ name: "invert" }]);
-    await gobo.start(await kit.camera());
-    const [track] = gobo.captureStream().getVideoTracks();
-    const video = await kit.play(new MediaStream([(await kit.call(track)).track]));
-    for (let i = 0; i < 10; ++i) await kit.nextFrame(video);
-    return kit.packed(kit.seen(video));
-  });
-  assert.ok(difference(bytes(received), inverted).mean < 8);
-});
+test(
+  "the output stream crosses an RTCPeerConnection",
+  chromiumOnly("other browsers make no call with loopback alone"),
+  async () => {
+    const received = await rig.run(async (kit) => {
+      const gobo = await kit.create([{ name: "invert" }]);
+      await gobo.start(await kit.camera());
+      const [track] = gobo.captureStream().getVideoTracks();
+      const video = await kit.play(new MediaStream([(await kit.call(track)).track]));
+      for (let i = 0; i < 10; ++i) await kit.nextFrame(video);
+      return kit.packed(kit.seen(video));
+    });
+    assert.ok(difference(bytes(received), inverted).mean < 8);
+  },
+);
 
 test("a lost context comes back with its files, its shaders and what was set meanwhile", async () => {
   const { refused, restored, fresh } = await rig.run(async (kit) => {
@@ -216,50 +214,57 @@ test("a lost context comes back with its files, its shaders and what was set mea
   assert.equal(difference(bytes(restored), bytes(fresh)).mean, 0);
 });
 
-test("100 rounds of create and dispose leave no GL object, context, memory or track", async () => {
-  const { made, unfreed, alive, running } = await rig.run(async (kit) => {
-    const kinds = ["Buffer", "Framebuffer", "Program", "Renderbuffer", "Shader", "Texture", "VertexArray"];
-    const calls = kit.countCalls(...kinds.flatMap((kind) => [`create${kind}`, `delete${kind}`]));
-    const watched = [];
-    const { instantiate } = WebAssembly;
-    WebAssembly.instantiate = async (...args) => {
-      const instance = await instantiate(...args);
-      watched.push(new WeakRef(Object.values(instance.exports).find((item) => item instanceof WebAssembly.Memory)));
-      return instance;
-    };
-    const tracks = [];
-    const getUserMedia = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-    navigator.mediaDevices.getUserMedia = async (wanted) => {
-      const stream = await getUserMedia(wanted);
-      tracks.push(...stream.getTracks());
-      return stream;
-    };
-    // Each Gobo is kept, as a careless page would keep it. Half of them share one canvas.
-    const [kept, canvases] = [[], [kit.newCanvas()]];
-    const round = async (number) => {
-      if (number % 2) canvases.push(kit.newCanvas());
-      const gobo = await kit.Gobo.create(canvases.at(number % 2 ? -1 : 0));
-      const last = number % 25 ? { name: "invert" } : { name: "skin", params: { lightmap: 128 } };
-      gobo.setChain([{ name: "ascii" }, last]);
-      tracks.push(...gobo.captureStream().getTracks());
-      await gobo.start(number % 10 ? "demo" : "camera", { size: { width: 64 } });
-      gobo.dispose();
-      kept.push(gobo);
-    };
-    for (let number = 0; number < 100; ++number) await round(number);
-    for (let i = 0; i < 5; ++i) await globalThis.gc({ type: "major", execution: "async" });
-    return {
-      made: [kept.length, watched.length, tracks.length, kinds.filter((kind) => calls[`create${kind}`] > 0).length],
-      unfreed: kinds.filter((kind) => calls[`create${kind}`] !== calls[`delete${kind}`]),
-      alive: watched.filter((memory) => memory.deref()).length,
-      running: [
-        ...tracks.filter((track) => track.readyState === "live"),
-        ...canvases.filter((canvas) => !canvas.getContext("webgl2").isContextLost()),
-      ].length,
-    };
-  });
-  assert.deepEqual({ made, unfreed, alive, running }, { made: [100, 100, 110, 7], unfreed: [], alive: 0, running: 0 });
-});
+test(
+  "100 rounds of create and dispose leave no GL object, context, memory or track",
+  chromiumOnly("it collects garbage"),
+  async () => {
+    const { made, unfreed, alive, running } = await rig.run(async (kit) => {
+      const kinds = ["Buffer", "Framebuffer", "Program", "Renderbuffer", "Shader", "Texture", "VertexArray"];
+      const calls = kit.countCalls(...kinds.flatMap((kind) => [`create${kind}`, `delete${kind}`]));
+      const watched = [];
+      const { instantiate } = WebAssembly;
+      WebAssembly.instantiate = async (...args) => {
+        const instance = await instantiate(...args);
+        watched.push(new WeakRef(Object.values(instance.exports).find((item) => item instanceof WebAssembly.Memory)));
+        return instance;
+      };
+      const tracks = [];
+      const getUserMedia = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+      navigator.mediaDevices.getUserMedia = async (wanted) => {
+        const stream = await getUserMedia(wanted);
+        tracks.push(...stream.getTracks());
+        return stream;
+      };
+      // Each Gobo is kept, as a careless page would keep it. Half of them share one canvas.
+      const [kept, canvases] = [[], [kit.newCanvas()]];
+      const round = async (number) => {
+        if (number % 2) canvases.push(kit.newCanvas());
+        const gobo = await kit.Gobo.create(canvases.at(number % 2 ? -1 : 0));
+        const last = number % 25 ? { name: "invert" } : { name: "skin", params: { lightmap: 128 } };
+        gobo.setChain([{ name: "ascii" }, last]);
+        tracks.push(...gobo.captureStream().getTracks());
+        await gobo.start(number % 10 ? "demo" : "camera", { size: { width: 64 } });
+        gobo.dispose();
+        kept.push(gobo);
+      };
+      for (let number = 0; number < 100; ++number) await round(number);
+      for (let i = 0; i < 5; ++i) await globalThis.gc({ type: "major", execution: "async" });
+      return {
+        made: [kept.length, watched.length, tracks.length, kinds.filter((kind) => calls[`create${kind}`] > 0).length],
+        unfreed: kinds.filter((kind) => calls[`create${kind}`] !== calls[`delete${kind}`]),
+        alive: watched.filter((memory) => memory.deref()).length,
+        running: [
+          ...tracks.filter((track) => track.readyState === "live"),
+          ...canvases.filter((canvas) => !canvas.getContext("webgl2").isContextLost()),
+        ].length,
+      };
+    });
+    assert.deepEqual(
+      { made, unfreed, alive, running },
+      { made: [100, 100, 110, 7], unfreed: [], alive: 0, running: 0 },
+    );
+  },
+);
 
 test("a canvas can be created on, disposed and created on again at once, as React does", async () => {
   const shot = await rig.run(async (kit) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { argumentsOf, difference, ffmpeg, folder, gobo, renderNatively } from "./support/native.js";
-import { useRig } from "./support/rig.js";
+import { chromiumOnly, useRig } from "./support/rig.js";
 
 gobo("run", "demo", "--size", "160x90", "-q", "-o", "scene.png");
 ffmpeg("-f", "lavfi", "-i", "sine=f=60:r=48000:d=1", "-ac", "2", "bass.wav");
@@ -22,26 +22,30 @@ test("modulators of time and tempo give the desktop's picture", async () => {
   assert.equal(difference(Buffer.from(web, "base64"), native).mean, 0);
 });
 
-test("the microphone moves a parameter and is in the stream, until it is let go of", async () => {
-  const tracks = await rig.run(async (kit) => {
-    const gobo = await kit.create([{ name: "erase", params: { mix: "0..1:bass" } }]);
-    const until = async (holds) => {
-      while (!holds(gobo.pixels().data[3])) await kit.frames(gobo, 1);
-    };
-    const opened = [];
-    const real = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-    navigator.mediaDevices.getUserMedia = async (wanted) => opened[opened.push(await real(wanted)) - 1];
-    await gobo.start(await kit.picture("scene.png"));
-    const unasked = opened.length;
-    await gobo.controls.listen("mic");
-    await until((alpha) => alpha < 30);
-    const recorded = gobo.captureStream().getAudioTracks().length;
-    await gobo.controls.listen(null);
-    await until((alpha) => alpha === 255);
-    return [unasked, recorded, opened[0].getAudioTracks()[0].readyState];
-  });
-  assert.deepEqual(tracks, [0, 1, "ended"]);
-});
+test(
+  "the microphone moves a parameter and is in the stream, until it is let go of",
+  chromiumOnly("it needs Chromium's test microphone"),
+  async () => {
+    const tracks = await rig.run(async (kit) => {
+      const gobo = await kit.create([{ name: "erase", params: { mix: "0..1:bass" } }]);
+      const until = async (holds) => {
+        while (!holds(gobo.pixels().data[3])) await kit.frames(gobo, 1);
+      };
+      const opened = [];
+      const real = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+      navigator.mediaDevices.getUserMedia = async (wanted) => opened[opened.push(await real(wanted)) - 1];
+      await gobo.start(await kit.picture("scene.png"));
+      const unasked = opened.length;
+      await gobo.controls.listen("mic");
+      await until((alpha) => alpha < 30);
+      const recorded = gobo.captureStream().getAudioTracks().length;
+      await gobo.controls.listen(null);
+      await until((alpha) => alpha === 255);
+      return [unasked, recorded, opened[0].getAudioTracks()[0].readyState];
+    });
+    assert.deepEqual(tracks, [0, 1, "ended"]);
+  },
+);
 
 test("MIDI ports that come later and a page's own faders move parameters, and a program changes the look", async () => {
   const seen = await rig.run(async (kit) => {

@@ -30,6 +30,7 @@ const withData = { skip: !data && !process.env.GOBO_NO_SKIPS && "GOBO_TEST_DATA 
 // A width that is no multiple of a vector, and alpha that runs from clear to solid.
 gobo("run", "demo", "--size", "486x274", "--start", "2", "-q", "-o", "solid.png");
 ffmpeg("-i", "solid.png", "-vf", "format=rgba,geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a='min(X,255)'", "fading.png");
+writeFileSync(join(folder, "fading.rgba"), rgbaOf("fading.png"));
 
 async function renderInPage(request) {
   const pixels = await rig.run(async (kit, { input = "solid.png", chain = [], files = [], preset, options }) => {
@@ -37,7 +38,11 @@ async function renderInPage(request) {
     await kit.addFiles(gobo, files);
     if (preset) gobo.loadPreset(preset);
     else gobo.setChain(chain);
-    gobo.render(input === "demo" ? input : await kit.picture(input), { alpha: input === "fading.png", ...options });
+    // WebKit's own decoder rounds the colours of faint pixels.
+    const fading = async () =>
+      new ImageData(new Uint8ClampedArray(await (await kit.blob("fading.rgba")).arrayBuffer()), 486);
+    const picture = input === "demo" ? input : await (input === "fading.png" ? fading() : kit.picture(input));
+    gobo.render(picture, { alpha: input === "fading.png", ...options });
     const image = gobo.pixels();
     gobo.dispose();
     return kit.packed(image);
@@ -233,7 +238,7 @@ test("a photo is turned upright by its EXIF tag", withData, async (t) => {
 });
 
 test("half floats stand in where whole ones cannot be filtered, as on many phones", async (t) => {
-  await rig.page.evaluate(() => {
+  await rig.run(() => {
     const gl = WebGL2RenderingContext.prototype;
     const { getExtension, getSupportedExtensions } = gl;
     const allowed = (name) => name !== "OES_texture_float_linear";

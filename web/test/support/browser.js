@@ -26,7 +26,13 @@ export const launch = (options) => chromium.launch(commandFor(options));
 /** Playwright keeps every tab visible and unthrottled, so this tab is driven without it. */
 export async function openTab(url, profile, options) {
   const { executablePath, args } = commandFor(options);
-  const own = ["--headless", "--no-sandbox", "--disable-background-networking", "--remote-debugging-port=0", `--user-data-dir=${profile}`];
+  const own = [
+    "--headless",
+    "--no-sandbox",
+    "--disable-background-networking",
+    "--remote-debugging-port=0",
+    `--user-data-dir=${profile}`,
+  ];
   const child = spawn(executablePath, [...args, ...own, "about:blank"], { stdio: ["ignore", "ignore", "pipe"] });
   const host = await new Promise((resolve, reject) => {
     child.once("exit", () => reject(new Error("Chromium did not start")));

@@ -16,7 +16,17 @@ export async function create(chain = []) {
 
 export const blob = async (name) => (await fetch(`/${name}`)).blob();
 export const picture = async (name) => createImageBitmap(await blob(name), { premultiplyAlpha: "none" });
-export const camera = () => navigator.mediaDevices.getUserMedia({ video: true });
+
+/** It shows the demo scene. Only Chromium's own can be made to, so elsewhere it is a canvas. */
+export async function camera() {
+  if ("chrome" in globalThis) return navigator.mediaDevices.getUserMedia({ video: true });
+  const scene = await picture("camera.png");
+  const canvas = Object.assign(newCanvas(), { width: scene.width, height: scene.height });
+  const paint = () => canvas.getContext("2d").drawImage(scene, 0, 0);
+  paint();
+  setInterval(paint, 1000 / 30);
+  return canvas.captureStream();
+}
 
 export async function addFiles(gobo, names) {
   await gobo.addFiles(Object.fromEntries(await Promise.all(names.map(async (name) => [name, await blob(name)]))));
