@@ -56,45 +56,61 @@ void measure_onsets(const std::string& folder, const std::string& room) {
     print_row("onsets in the selfie clip", heard, "", "under", 1, heard == 0);
 }
 
-/// The time that the analysis of stereo and twenty modulators add to a frame at 30 a second.
+/// What the analysis of stereo and twenty modulators take of a frame at 30 a second; and then that with the
+/// work of four `ascii` that take up the new values.
 void measure_cost() {
     const Samples mono = drum_loop(synthetic_kit(), 128, 16).samples;
     Samples stereo;
     for (std::size_t i = 1; i < mono.size(); ++i) stereo.insert(stereo.end(), {mono[i], mono[i - 1]});
-    const std::array sources{"level",   "bass",        "mid",        "treble", "onset",
-                             "sine:2s", "noise:1beat", "saw:4beats", "cc:1",   "osc:/a"};
-    BasicHost host;
-    const Frame input = flat({.size = {16, 16}}, {90, 120, 150});
-    const auto time_of = [&](bool moves) {
+    const auto chain_of = [](bool moves) {
+        const std::array sources{"level",   "bass",        "mid",        "treble", "onset",
+                                 "sine:2s", "noise:1beat", "saw:4beats", "cc:1",   "osc:/a"};
         std::vector<EffectRequest> chain;
         for (std::size_t i = 0; i < 20; ++i) {
-            if (i % 5 == 0) chain.push_back({"ascii"});
+            if (i % 5 == 0) chain.push_back({"ascii", {{"autolight", "0"}}});
             chain.back().params.emplace_back(
                 std::array{"fill", "shading", "boost", "exposure", "contrast"}.at(i % 5),
                 moves ? fmt::format("0.2..1:{}", sources.at(i % sources.size())) : "0.6");
         }
-        Renderer renderer(make_chain(chain), {}, host);
-        AudioAnalyzer analyzer(drum_rate, 2);
-        const Controllers controllers;
+        return make_chain(chain);
+    };
+    const auto time_of = [&](const std::function<void(const ModulatorInputs&)>& work) {
         constexpr std::size_t step = 2 * drum_rate / 30;
         const auto frames = static_cast<std::int64_t>(stereo.size() / step);
-        const Clock::time_point began = Clock::now();
-        for (std::int64_t i = 0; i < frames; ++i) {
-            Frame frame = input;
-            if (moves) {
+        const Controllers controllers;
+        double least = HUGE_VAL;
+        for (int round = 0; round < 5; ++round) {
+            AudioAnalyzer analyzer(drum_rate, 2);
+            const Clock::time_point began = Clock::now();
+            for (std::int64_t i = 0; i < frames; ++i) {
                 analyzer.push(std::span(stereo).subspan(i * step, step));
-                frame.audio = analyzer.analyze(Rate().time_of(1));
+                work({Rate().time_of(i), 0, analyzer.analyze(Rate().time_of(1)), controllers.values()});
             }
-            renderer.start(frame,
-                           {.pts = Rate().time_of(i), .controls = moves ? controllers.values() : nullptr})();
+            least = std::min(least, Milliseconds(Clock::now() - began).count() / static_cast<double>(frames));
         }
-        return Milliseconds(Clock::now() - began).count() / static_cast<double>(frames);
+        return least;
     };
-    std::array<double, 2> least{HUGE_VAL, HUGE_VAL};
-    for (int round = 0; round < 10; ++round)
-        least.at(round % 2) = std::min(least.at(round % 2), time_of(round % 2 == 1));
-    print_row("twenty modulators and the analysis, a frame", least[1] - least[0], "ms", "under", 0.2,
-              least[1] - least[0] < 0.2);
+    const ChainSpec moving = chain_of(true);
+    const double alone = time_of([&](const ModulatorInputs& inputs) {
+        for (const EffectSpec& effect : moving) {
+            for (const auto& setting : effect.values) {
+                if (const Modulator* modulator = modulator_in(setting)) modulator->value(inputs);
+            }
+        }
+    });
+    print_row("twenty modulators and the analysis, a frame", alone, "ms", "under", 0.2, alone < 0.2);
+
+    const auto rendering = [&](const ChainSpec& chain) {
+        BasicHost host;
+        Renderer renderer(chain, {}, host);
+        Frame frame = flat({.size = {16, 16}}, {90, 120, 150});
+        return time_of([&](const ModulatorInputs& inputs) {
+            frame.audio = inputs.audio;
+            renderer.start(frame, {.pts = inputs.time, .controls = inputs.controls})();
+        });
+    };
+    fmt::print("{:<46}{:8.3f} ms\n", "and what four ascii do with the new values",
+               rendering(moving) - rendering(chain_of(false)));
 }
 
 /// The share of a still picture's pixels that change from frame to frame.

@@ -122,5 +122,7 @@ class Obs:
         return np.array(Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB"), np.int16)
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        """Of all threads but software OpenGL's, whose work a graphics card would do."""
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads
+                   if not (thread / "comm").read_text().startswith("llvmpipe")) / 1e9

@@ -20,6 +20,8 @@ constexpr std::array least_share{1.0, 0.25, 0.12, 0.05};
 
 /// An onset has this much more power than any moment shortly before it.
 constexpr double onset_ratio = 2.2;
+/// Of its band's peak. A kick drum's beater bounces, at up to a quarter of the hit.
+constexpr std::array least_onset_share{1.0, 0.35, 0.12, 0.12};
 /// Sixteenth notes at 240 BPM are this many hops apart.
 constexpr int least_onset_gap = 12;
 
@@ -93,7 +95,8 @@ bool BandMeter::begins_onset(std::size_t band) const {
     for (std::size_t ago = 3; ago + 2 <= powers_.size(); ++ago)
         before = std::max(before, power(band, ago, 2));
     const double now = power(band, 0, 2);
-    const double least = std::max(0.12 * peaks_[band], least_peak * (band == bands - 1 ? 0.25 : 1));
+    const double least =
+        std::max(least_onset_share.at(band) * peaks_[band], least_peak * (band == bands - 1 ? 0.25 : 1));
     return now > onset_ratio * before && now > least * least;
 }
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
-#include <obs.h>
 #include <windows.h>
+// Its SIMD header must come after those that windows.h brings.
+#include <obs.h>
 
 #include <array>
 #include <filesystem>

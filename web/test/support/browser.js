@@ -81,7 +81,7 @@ export async function serve(...folders) {
 /** `page.faults` collects uncaught errors, and what WebGL complains of. */
 export async function visit(browser, url, options = {}) {
   const page = await browser.newPage(options);
-  page.setDefaultTimeout(Number(process.env.TMO ?? 120_000));
+  page.setDefaultTimeout(120_000);
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.message));
   page.on("console", (message) => {
