@@ -1,4 +1,7 @@
-"""Proves the filter in the real OBS, or times it there: obs_filter.py GOBO PLUGIN CAMERA_PLUGIN CLIP [--bench]"""
+"""Proves the filter in the real OBS, or times it there.
+
+Usage: obs_filter.py GOBO PLUGIN CAMERA_PLUGIN CLIP [--bench]
+"""
 
 import os
 import re
@@ -133,8 +136,8 @@ def bench(obs: Obs, home: Path) -> None:
         used, after = obs.cpu_seconds() - began, obs.ask("GetStats")
         frames = after["renderTotalFrames"] - before["renderTotalFrames"]
         lagged = after["renderSkippedFrames"] - before["renderSkippedFrames"]
-        print(f"{'with ascii' if has_filter else 'no filter '}: {1000 * used / frames:.2f} ms of CPU a frame, "
-              f"{lagged} of {frames} lagged")
+        print(f"{'with ascii' if has_filter else 'no filter '}: {1000 * used / frames:.2f} ms of CPU "
+              f"a frame, {lagged} of {frames} lagged")
         if has_filter:
             obs.remove_filter("Camera")
 
