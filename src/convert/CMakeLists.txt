@@ -1,6 +1,7 @@
 find_package(hwy REQUIRED)
 
-set(simd_sources byte_plane.cpp pack.cpp plane_resampler.cpp reformat.cpp rematrix.cpp resampler.cpp unpack.cpp)
+set(simd_sources
+    byte_plane.cpp pack.cpp plane_resampler.cpp reformat.cpp rematrix.cpp resampler.cpp rgb_rows.cpp unpack.cpp)
 if(WIN32)
     list(APPEND simd_sources texel_formats.cpp)
 endif()

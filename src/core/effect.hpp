@@ -67,6 +67,8 @@ struct Needs {
     bool indices = false;
     /// The pixels, wherever the last effect leaves them.
     bool texture = false;
+    /// The format that the plan has for the result. See Effect::can_write_yuv420().
+    const FrameFormat* format = nullptr;
 };
 
 /// How long earlier frames go on showing in an effect's output.
@@ -105,6 +107,10 @@ public:
     virtual bool takes(Layout /*layout*/) const { return true; }
 
     virtual FrameFormat output_format(const FrameFormat& input) const { return input; }
+
+    /// Whether it can write 4:2:0 in the place of an RGB result, which saves a pass at the end of a chain.
+    /// Its format must then not depend on its continuous values.
+    virtual bool can_write_yuv420() const { return false; }
 
     /// The size of a character cell, if the output carries cells.
     virtual std::optional<Size> cell_size() const { return std::nullopt; }

@@ -1,6 +1,6 @@
 # The built-in effects, as they are listed to users. Each is a folder NAME that defines NAME_effect(), and
 # `looks` stands for every ISF file in that folder.
-set(effects ascii edges sobel dither autolight blur overlay erase looks skin)
+set(effects ascii edges sobel dither autolight blur lut overlay erase looks skin)
 
 find_package(hwy REQUIRED)
 find_package(Freetype REQUIRED)
@@ -28,7 +28,7 @@ endforeach()
 
 foreach(name IN LISTS effects)
     if(name STREQUAL "looks")
-        string(APPEND additions "for (const ShaderText& look : builtin_looks()) all.push_back(isf_effect(look, true));\n")
+        string(APPEND additions "for (const ShaderText& look : builtin_looks()) all.push_back(look_effect(look));\n")
     else()
         string(APPEND declarations "EffectType ${name}_effect();\n")
         string(APPEND additions "all.push_back(${name}_effect());\n")
@@ -42,4 +42,5 @@ gobo_layer(effects
     PRIVATE gobo_gl gobo_isf gobo_mesh hwy::hwy Freetype::Freetype)
 gobo_embed(gobo_effects ${texts})
 gobo_vectorise(${simd_sources})
-gobo_exact_floats(blur/plane_blur_simd.cpp)
+gobo_exact_floats(
+    blur/plane_blur_simd.cpp kernel/color_table_simd.cpp kernel/tiles_simd.cpp kernel/warp_simd.cpp looks/toon_simd.cpp)

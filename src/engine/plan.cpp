@@ -63,7 +63,7 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, P
         const Stage& stage = stages[step.stage];
         if (!stage.enabled) continue;
         const bool needs_rgb = !stage.effect->takes(Layout::yuv444);
-        needed_rgb |= needs_rgb;
+        needed_rgb |= needs_rgb || stage.effect->can_write_yuv420();
         const bool is_plain = stage.layer->is_plain();
         const FrameFormat before = step.format;
         if (!is_plain) {
@@ -92,12 +92,17 @@ std::vector<Step> plan_steps(std::span<const Stage> stages, FrameFormat input, P
         step.format = stage.layer->output_format(before, step.format);
         add(Step::Kind::merge);
     }
-    if (needed_rgb && options.yuv_out) {
+    if (needed_rgb && options.yuv_out && step.format.is_rgb()) {
         if (!options.recolor_on_gl) move_to(Device::cpu);
         step.format.layout = Layout::yuv420;
         step.format.tags.range = Range::limited;
         if (input.is_rgb()) step.format.tags.matrix = Matrix::bt709;
-        add(Step::Kind::convert);
+        if (Step& last = steps.back();
+            last.kind == Step::Kind::render && stages[last.stage].effect->can_write_yuv420()) {
+            last.format = step.format;
+        } else {
+            add(Step::Kind::convert);
+        }
     }
     move_to(Device::cpu);
     return steps;

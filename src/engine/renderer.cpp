@@ -22,6 +22,10 @@ bool has_both_forms(const EffectType* type) {
     return type->make_cpu && type->make_gl;
 }
 
+bool has_compute_form(const EffectType* type) {
+    return has_both_forms(type) && !type->precompile;
+}
+
 /// Counts the time that `work` takes as the stage's.
 template <class Work>
 auto clocked(Stage& stage, Work work) {
@@ -109,7 +113,7 @@ std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
     check_chain_length(chain.size());
     std::vector<const EffectType*> types;
     for (const EffectSpec& effect : chain) types.push_back(effect.type.get());
-    if (options_.backend == Backend::gl && may_compute_ && std::ranges::any_of(types, has_both_forms)) {
+    if (options_.backend == Backend::gl && may_compute_ && std::ranges::any_of(types, has_compute_form)) {
         const std::exception_ptr fault = error_from([&] {
             if (!host_.gl().has_compute())
                 fail("{} has no compute shaders, which need OpenGL 4.3", host_.gl().renderer());
@@ -219,9 +223,11 @@ bool Renderer::plan_holds(std::size_t index) const {
     if (!planned_for_) return false;
     FrameFormat input = *planned_for_;
     for (const Step& step : steps_) {
-        if (step.kind == Step::Kind::render && step.stage == index)
-            return stages_[index].effect->takes(input.layout) &&
-                   stages_[index].effect->output_format(input) == step.format;
+        if (step.kind == Step::Kind::render && step.stage == index) {
+            const Effect& effect = *stages_[index].effect;
+            return effect.takes(input.layout) &&
+                   (effect.can_write_yuv420() || effect.output_format(input) == step.format);
+        }
         input = step.format;
     }
     return true;
@@ -232,7 +238,7 @@ void Renderer::reset_memory() {
     for (Stage& stage : stages_) {
         stage.layer->forget();
         // If its font or palette has gone since it was read, that is no reason to stop drawing.
-        if (stage.type->make_cpu) {
+        if (stage.type->make_cpu && !stage.type->precompile) {
             error_from([&] { make_effect(stage); });
         } else if (stage.prefilter) {
             stage.prefilter = std::make_unique<Prefilter>(Services{host_, threads_});
@@ -323,6 +329,7 @@ Frame Renderer::render(const Step& step, const Frame& frame, const FrameContext&
         step.device == Device::gl && !gpu_->timers.empty() ? &gpu_->timers[step.stage] : nullptr;
     Stage& stage = stages_[step.stage];
     ++stage.frames;
+    needs.format = &step.format;
     const auto draw = [&] {
         Frame output = stage.effect->render(frame, frame_context, needs);
         end_events(stage);

@@ -144,10 +144,12 @@ void run_binary_row(const Pass<LevelQuantizer>& pass, PassRow<LevelQuantizer>& r
     HWY_DYNAMIC_DISPATCH(split_values)(thresholds, pass.width(), errors, row.output());
 }
 
-/// Ostromoukhov's three weights for each code of the input.
+/// The three weights for each code of the input.
+using OstromoukhovWeights = std::array<std::array<int, 3>, 256>;
+
 template <class Quantizer>
-std::array<std::array<int, 3>, 256> weights_by_code(const Pass<Quantizer>& pass, double strength) {
-    std::array<std::array<int, 3>, 256> table{};
+OstromoukhovWeights weights_by_code(const Pass<Quantizer>& pass, double strength) {
+    OstromoukhovWeights table{};
     for (int code = 0; code < 256; ++code) {
         double way = static_cast<double>(pass.tone.table[code]) / full;
         if constexpr (Quantizer::channels == 1) way = pass.quantiser.bracket(pass.tone.table[code]).way;
@@ -158,6 +160,51 @@ std::array<std::array<int, 3>, 256> weights_by_code(const Pass<Quantizer>& pass,
                 static_cast<int>(std::lround(32768 * strength * row[i] / (row[0] + row[1] + row[2])));
     }
     return table;
+}
+
+/// find_values() with a weight for each code. `above` is read one place past the row's end.
+template <int Direction>
+void find_varied_values(const std::uint8_t* codes, const Signal* tones, const OstromoukhovWeights& weights,
+                        const Signal* thresholds, const int* above, int width, Signal* values, int* below) {
+    const std::ptrdiff_t end = Direction > 0 ? width : -1;
+    std::ptrdiff_t x = Direction > 0 ? 0 : width - 1;
+    std::int64_t value = tones[x] + above[x];
+    int under_last = 0;
+    for (; x != end; x += Direction) {
+        if (value != static_cast<Signal>(value)) [[unlikely]]
+            value = saturated(static_cast<int>(value));
+        const auto [ahead, behind, under] = weights[codes[x]];
+        const std::int64_t if_black =
+            std::int64_t{tones[x + Direction] + above[x + Direction]} * 32768 + 0x4000;
+        const std::int64_t white = (thresholds[x] - value) >> 63;
+        const auto error = static_cast<int>(value - (white & full));
+        values[x] = static_cast<Signal>(value);
+        value = (value * ahead + (if_black - (white & std::int64_t{full} * ahead))) >> 15;
+        below[x - Direction] = under_last + mul_q15(error, behind);
+        under_last = mul_q15(error, under);
+    }
+    below[end - Direction] = under_last;
+}
+
+void diffuse_binary_ostromoukhov(const Pass<LevelQuantizer>& pass, const OstromoukhovWeights& weights) {
+    const int width = pass.width();
+    RowRing rows(width, 1, 3);
+    Signal* tones = rows.at(0, 0);
+    Signal* thresholds = rows.at(0, 1);
+    Signal* values = rows.at(0, 2);
+    std::vector<int> above(width + 2);
+    std::vector<int> below(width + 2);
+    PassRow row(pass);
+    for (int y = 0; y < pass.height(); ++y, std::swap(above, below)) {
+        row.begin(y);
+        const std::uint8_t* codes = pass.input[0].row(y);
+        HWY_DYNAMIC_DISPATCH(read_signals)(pass.tone, codes, width, tones);
+        if (y == 0 || pass.moves_threshold()) HWY_DYNAMIC_DISPATCH(find_thresholds)(pass, row, thresholds);
+        (y % 2 == 0 ? find_varied_values<1> : find_varied_values<-1>)(codes, tones, weights, thresholds,
+                                                                      &above[1], width, values, &below[1]);
+        HWY_DYNAMIC_DISPATCH(split_values)(thresholds, width, values, row.output());
+        row.finish();
+    }
 }
 
 }  // namespace
@@ -195,7 +242,10 @@ void diffuse_serpentine(const Pass<Quantizer>& pass, std::span<const FixedTap> t
 template <class Quantizer>
 void diffuse_ostromoukhov(const Pass<Quantizer>& pass, double strength) {
     constexpr int channels = Quantizer::channels;
-    const auto weights = weights_by_code(pass, strength);
+    const OstromoukhovWeights weights = weights_by_code(pass, strength);
+    if constexpr (channels == 1) {
+        if (pass.quantiser.is_binary()) return diffuse_binary_ostromoukhov(pass, weights);
+    }
     const int width = pass.width();
     std::vector<typename Quantizer::Value> above(width + 2);
     std::vector<typename Quantizer::Value> below(width + 2);

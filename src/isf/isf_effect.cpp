@@ -2,6 +2,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "cpu_form.hpp"
 #include "fail.hpp"
 #include "glsl_names.hpp"
 #include "isf.hpp"
@@ -32,10 +33,6 @@ public:
     void configure(const Values& values) override {
         images_.choose(values);
         uniforms_.configure(values);
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            if (document_->params[i].name == document_->tile)
-                tile_ = Size{std::get<int>(values[i]), std::get<int>(values[i])};
-        }
     }
 
     void adjust(const Values& values) override { uniforms_.configure(values); }
@@ -56,14 +53,14 @@ public:
 
     bool takes(Layout layout) const override { return layout == Layout::rgb; }
 
-    std::optional<Size> tile_size() const override { return tile_; }
+    std::optional<Size> tile_size() const override { return uniforms_.tile_size(); }
 
     FrameFormat output_format(const FrameFormat& input) const override {
         FrameFormat output = input;
         const std::string& background = document_->passes.back().background;
         output.alpha = document_->alpha == Document::Alpha::own ||
                        (document_->alpha == Document::Alpha::of_input &&
-                        (input.alpha || (!background.empty() && uniforms_.color(background)[3] < 1)));
+                        (input.alpha || (!background.empty() && uniforms_.vector(background)[3] < 1)));
         return output;
     }
 
@@ -149,7 +146,7 @@ private:
         const Pass& pass = document_->passes[index];
         Texture target = images_.fresh(pass.target);
         if (leaves_gaps_ || !pass.triangles.empty()) {
-            gl::Vec4 background = uniforms_.color(pass.background);
+            gl::Vec4 background = uniforms_.vector(pass.background);
             if (opaque) background[3] = 1;
             canvas_.clear(*target, background);
         }
@@ -180,7 +177,6 @@ private:
     Uniforms uniforms_;
     gl::Canvas canvas_;
     bool leaves_gaps_;
-    std::optional<Size> tile_;
     std::vector<gl::Handle> samplers_;
     std::vector<int> triangles_;
 };
@@ -188,15 +184,22 @@ private:
 }  // namespace
 }  // namespace isf
 
-EffectType isf_effect(const ShaderText& text, bool is_builtin) {
+EffectType isf_effect(const ShaderText& text, bool is_builtin, const isf::CpuForm* cpu_form) {
     using namespace isf;
     Document read = read_document(text);
     read.may_hang = !is_builtin;
     const auto document = std::make_shared<const Document>(std::move(read));
+    EffectType::Factory make_cpu;
+    if (cpu_form != nullptr) {
+        make_cpu = [document, cpu_form](const Services& services) {
+            return make_cpu_effect(document, *cpu_form, services.threads);
+        };
+    }
     return {.name = std::filesystem::path(text.path).stem().string(),
             .description = document->description,
             .group = document->group,
             .params = document->params,
+            .make_cpu = make_cpu,
             .make_gl =
                 [document](const Services& services) {
                     return std::make_unique<IsfEffect>(document, services.host);

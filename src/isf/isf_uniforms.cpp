@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "glsl_names.hpp"
 
@@ -175,7 +176,19 @@ Variables Uniforms::variables(Size frame) const {
     return variables;
 }
 
-gl::Vec4 Uniforms::color(const std::string& name) const {
+std::optional<Size> Uniforms::tile_size() const {
+    const auto side = static_cast<int>(number(document_.tile));
+    return side > 0 ? std::optional(Size{side, side}) : std::nullopt;
+}
+
+float Uniforms::angle(double rate) const {
+    constexpr double turn = 2 * std::numbers::pi;
+    if (const double loop = std::abs(speed_) * period_; loop > 0)
+        rate = std::max(std::floor(rate * loop / turn + 0.5), 1.0) * turn / loop;
+    return static_cast<float>(std::fmod(rate * clock(), turn));
+}
+
+gl::Vec4 Uniforms::vector(std::string_view name) const {
     for (std::size_t i = 0; i < held_.size(); ++i) {
         if (document_.controls[i].spec.name == name) return numbers_of(i);
     }

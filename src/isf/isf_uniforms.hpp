@@ -27,7 +27,13 @@ public:
     void send(GLuint program, Size target) const;
 
     Variables variables(Size frame) const;
-    gl::Vec4 color(const std::string& name) const;
+    std::optional<Size> tile_size() const;
+
+    /// A control as the shader gets it; zeros if there is none of that name.
+    gl::Vec4 vector(std::string_view name) const;
+    float number(std::string_view name) const { return vector(name)[0]; }
+    /// The prelude's GOBO_ANGLE(), less whole turns.
+    float angle(double rate) const;
 
 private:
     struct Held {

@@ -11,6 +11,7 @@ const uses = [
   [/\.(obj|gltf|glb)$/i, "skin", "mesh"],
   [/\.(gpl|hex|pal|act|aco|ase|txt|lmp)$/i, "dither", "palette"],
   [/\.(ttf|otf|ttc|bdf|pcf)$/i, "ascii", "font"],
+  [/\.cube$/i, "lut", "file"],
 ] as const;
 
 const isPreset = (file: File) => /\.toml$/i.test(file.name);

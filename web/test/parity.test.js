@@ -1,6 +1,6 @@
 // The same picture through the browser and through the desktop program.
 import assert from "node:assert/strict";
-import { copyFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { argumentsOf, difference, ffmpeg, folder, gobo, renderNatively, rgbaOf } from "./support/native.js";
@@ -22,7 +22,8 @@ const plan = gobo(
   "null",
   ...effects.flatMap(({ name }) => ["-e", name]),
 );
-const kernels = [...String(plan).matchAll(/^effect +(\S+) on cpu/gm)].map(([, name]) => name);
+const isShader = (name) => existsSync(new URL(`../../src/effects/looks/${name}.fs`, import.meta.url));
+const kernels = [...String(plan).matchAll(/^effect +(\S+) on cpu/gm)].map(([, name]) => name).filter((name) => !isShader(name));
 assert.ok(kernels.includes("ascii"));
 const data = process.env.GOBO_TEST_DATA;
 const withData = { skip: !data && !process.env.GOBO_NO_SKIPS && "GOBO_TEST_DATA is not set" };
@@ -92,12 +93,13 @@ test("the effects and their parameters are the desktop's", async () => {
   assert.deepEqual(await rig.run(async (kit) => (await kit.create()).effects), effects);
 });
 
-// By default, adjust changes nothing, and skin takes long on a software renderer.
-const chosen = { adjust: { contrast: 1.5, saturation: 0.3 }, skin: { lightmap: 384 } };
+// By default, adjust and lut change nothing, and skin takes long on a software renderer.
+const cube = write("turn.cube", "LUT_3D_SIZE 2\n0 0 0\n0 0 1\n1 0 0\n1 0 1\n0 1 0\n0 0.5 1\n1 1 0\n1 1 0.8\n");
+const chosen = { adjust: { contrast: 1.5, saturation: 0.3 }, lut: { file: cube }, skin: { lightmap: 384 } };
 for (const { name } of effects) {
   test(name, async (t) => {
     for (const input of ["solid.png", "fading.png"])
-      await compare(t, { input, chain: [{ name, params: chosen[name] }] });
+      await compare(t, { input, chain: [{ name, params: chosen[name] }], files: name === "lut" ? [cube] : [] });
   });
 }
 

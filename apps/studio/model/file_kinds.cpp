@@ -19,7 +19,8 @@ const std::map<FileKind, std::vector<std::string>>& extensions() {
         {shader, {".fs", ".frag", ".glsl", ".isf", ".vs", ".json"}},
         {palette, {".hex", ".gpl", ".pal", ".act", ".aco", ".ase", ".txt", ".lmp"}},
         {mesh, {".glb", ".gltf", ".obj"}},
-        {font, {".ttf", ".otf", ".ttc", ".bdf", ".pcf"}}};
+        {font, {".ttf", ".otf", ".ttc", ".bdf", ".pcf"}},
+        {lut, {".cube"}}};
     return all;
 }
 

@@ -6,7 +6,7 @@
 
 namespace gobo::studio {
 
-enum class FileKind { media, audio, preset, shader, palette, mesh, font };
+enum class FileKind { media, audio, preset, shader, palette, mesh, font, lut };
 
 /// By its name, in any letter case. Whatever is nothing else may be a video or a picture.
 FileKind kind_of(const std::string& path);

@@ -215,6 +215,7 @@ void Studio::open(const std::string& path) {
         case FileKind::palette: return apply_to("dither", {{"palette", file}});
         case FileKind::mesh: return apply_to("skin", {{"mesh", file}});
         case FileKind::font: return apply_to("ascii", {{"font", file}});
+        case FileKind::lut: return apply_to("lut", {{"file", file}});
         case FileKind::shader: break;
     }
     const bool is_vertex = lower_case(fs::path(file).extension().string()) == ".vs";

@@ -228,8 +228,8 @@ private:
     }
 
     void browse() {
-        static const std::map<std::string, FileKind> kinds{{"font", FileKind::font},
-                                                           {"mesh", FileKind::mesh}};
+        static const std::map<std::string, FileKind> kinds{
+            {"font", FileKind::font}, {"mesh", FileKind::mesh}, {"file", FileKind::lut}};
         FileRequest request{.title = "Choose a file for " + spec_.name};
         if (kinds.contains(spec_.name)) request.extensions = extensions_of(kinds.at(spec_.name));
         if (spec_.names_file(text_)) request.folder = std::filesystem::path(text_).parent_path();

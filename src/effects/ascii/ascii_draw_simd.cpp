@@ -30,7 +30,11 @@ HWY_INLINE void gather(const std::uint8_t* tile_row, int width, const std::int16
 void gather_row(const std::uint8_t* tile_row, int width, const std::int16_t* glyphs, int count,
                 std::uint8_t* line) {
     switch (width) {
+        case 3: return gather<4>(tile_row, 3, glyphs, count, line);
         case 4: return gather<4>(tile_row, 4, glyphs, count, line);
+        case 5: return gather<8>(tile_row, 5, glyphs, count, line);
+        case 6: return gather<8>(tile_row, 6, glyphs, count, line);
+        case 7: return gather<8>(tile_row, 7, glyphs, count, line);
         case 8: return gather<8>(tile_row, 8, glyphs, count, line);
         default: return gather<32>(tile_row, width, glyphs, count, line);
     }
@@ -43,8 +47,11 @@ HWY_INLINE void spread(const std::int16_t* values, int width, int count, std::in
         for (int cell = 0; cell < count; ++cell) {
             for (int x = 0; x < Width; ++x) samples[cell * Width + x] = values[cell];
         }
+    } else if (const hn::CappedTag<std::int16_t, 8> d; width <= static_cast<int>(hn::Lanes(d))) {
+#pragma GCC unroll 4
+        for (int cell = 0; cell < count; ++cell)
+            hn::StoreU(hn::Set(d, values[cell]), d, samples + cell * width);
     } else {
-        const hn::CappedTag<std::int16_t, 8> d;
         for (int cell = 0; cell < count; ++cell) {
             int x = 0;
             do {

@@ -69,10 +69,16 @@ template <int Channels>
 HWY_INLINE void sum_halves(const std::uint16_t* HWY_RESTRICT columns, int width, int count,
                            std::int32_t* HWY_RESTRICT totals) {
     if (width % 2 == 0) return sum_cells<Channels>(columns, width / 2, 2 * count, totals);
-    for (int half = 0; half < 2 * count; ++half) {
-        const int first = half / 2 * width + half % 2 * (width - width / 2);
-        sum_runs<Channels>(columns + first * Channels, width / 2, 1, totals + half * Channels);
-    }
+    const auto sum_beside_middle = [&](int cell_width) HWY_ATTR {
+        for (int cell = 0; cell < count; ++cell) {
+            for (const int side : {0, 1}) {
+                const int first = cell * cell_width + side * (cell_width - cell_width / 2);
+                sum_runs<Channels>(columns + first * Channels, cell_width / 2, 1,
+                                   totals + (2 * cell + side) * Channels);
+            }
+        }
+    };
+    width == 7 ? sum_beside_middle(7) : sum_beside_middle(width);
 }
 
 /// Leaves the sums of the columns of plane 0, which the means need too.

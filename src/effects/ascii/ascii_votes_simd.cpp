@@ -168,8 +168,12 @@ void vote_rows(const AsciiPlan& plan, const Frame& input, int begin, int end, As
 
 void vote_band(const AsciiPlan& plan, const Frame& input, int begin, int end, AsciiCells& cells,
                AsciiScratch& scratch) {
-    const bool default_radii = plan.blurs.narrow.radius == 2 && plan.blurs.wide.radius == 3;
-    (default_radii ? vote_rows<2, 3> : vote_rows<0, 0>)(plan, input, begin, end, cells, scratch);
+    // Those of the default cell, and of the cells just under it.
+    const auto has_radii = [&](int narrow, int wide) {
+        return plan.blurs.narrow.radius == narrow && plan.blurs.wide.radius == wide;
+    };
+    const auto vote = has_radii(2, 3) ? vote_rows<2, 3> : has_radii(2, 4) ? vote_rows<2, 4> : vote_rows<0, 0>;
+    vote(plan, input, begin, end, cells, scratch);
 }
 
 }  // namespace gobo::HWY_NAMESPACE

@@ -27,7 +27,13 @@ HWY_INLINE void sum_runs(const Column* HWY_RESTRICT columns, int width, int coun
 template <int Channels, class Column, class Total>
 void sum_cells(const Column* columns, int width, int count, Total* totals) {
     switch (width) {
+        case 1: return sum_runs<Channels>(columns, 1, count, totals);
+        case 2: return sum_runs<Channels>(columns, 2, count, totals);
+        case 3: return sum_runs<Channels>(columns, 3, count, totals);
         case 4: return sum_runs<Channels>(columns, 4, count, totals);
+        case 5: return sum_runs<Channels>(columns, 5, count, totals);
+        case 6: return sum_runs<Channels>(columns, 6, count, totals);
+        case 7: return sum_runs<Channels>(columns, 7, count, totals);
         case 8: return sum_runs<Channels>(columns, 8, count, totals);
         default: return sum_runs<Channels>(columns, width, count, totals);
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frame.hpp"
+#include "thread_pool.hpp"
 
 namespace gobo {
 
@@ -62,6 +63,14 @@ struct BandScratch {
 /// The fewest rows that are worth another thread: some 100,000 pixels.
 inline int least_band(int pixels_a_row) {
     return ceil_div(100'000, pixels_a_row);
+}
+
+/// Shares a frame's rows between threads, in bands that begin at multiples of `unit`. An RgbWriter needs an
+/// even one.
+template <class Job>
+void for_row_bands(ThreadPool& threads, Size size, int unit, const Job& job) {
+    threads.for_bands(ceil_div(size.height, unit), least_band(size.width * unit),
+                      [&](int begin, int end, int) { job(begin * unit, std::min(end * unit, size.height)); });
 }
 
 }  // namespace gobo

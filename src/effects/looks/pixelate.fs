@@ -42,7 +42,8 @@ void main() {
         vec4 color = texelFetch(tiles, flipped(ivec2(place), IMG_SIZE(tiles)), 0);
         vec2 within = fract(place);
         float rim = step(0.36, max(abs(within.x - 0.5), abs(within.y - 0.5))) * bevel;
-        vec3 edge = within.x + within.y < 1.0 ? mix(color.rgb, color.aaa, 0.35) : 0.5 * color.rgb;
+        // The margin puts the pixels on the diagonal to one side, however a driver rounds.
+        vec3 edge = within.x + within.y < 0.999 ? mix(color.rgb, color.aaa, 0.35) : 0.5 * color.rgb;
         gl_FragColor = vec4(mix(color.rgb, edge, rim), color.a);
     }
 }

@@ -61,7 +61,7 @@ std::string check_effect(const EffectType& type, Host& host) {
     if (line == std::string_view::npos) fail("it has no expected picture; run scripts/docs");
     std::istringstream expected(
         std::string(embedded::expected_pictures_txt.substr(line + 1 + type.name.size())));
-    const bool on_gl = type.make_gl && (!type.make_cpu || host.gl().has_compute());
+    const bool on_gl = type.make_gl && (!type.make_cpu || type.precompile || host.gl().has_compute());
     int worst = 0;
     for (const int mean : block_means(type, on_gl ? Backend::gl : Backend::cpu, host)) {
         int wanted = 0;

@@ -1,0 +1,183 @@
+#include "color_table.hpp"
+#include "rgb_rows.hpp"
+#include "rows.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/color_table_simd.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+
+#include "kernel/floats-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace gobo::HWY_NAMESPACE {
+
+using Colors = std::array<Floats, 3>;
+
+/// Takes a row through the steps, a run of pixels at a time, so that each table is read by gather_words().
+class ColorRun {
+public:
+    static constexpr int most = 256;
+
+    void map(const ColorTable& table, const RgbRow row, int pixels) {
+        count_ = round_up(pixels, float_lanes);
+        mix_channels(table, row);
+        for (int c = 0; c < 3 && !table.curves[c].empty(); ++c)
+            read_curve(table.curves[c], values_[c].data());
+        if (table.cube_side > 0) read_cube(table);
+        const int count = count_;
+        for (int c = 0; c < 3; ++c) {
+            for (int x = 0; x < count; x += float_lanes)
+                store_bytes(load_floats(&values_[c][x]) * all(255), row[c] + x);
+        }
+    }
+
+private:
+    void mix_channels(const ColorTable& table, const RgbRow row) {
+        auto matrix = table.matrix;
+        for (auto& weights : matrix) {
+            for (int c = 0; c < 3; ++c) weights[c] *= 1.0F / 255;
+        }
+        for (int x = 0; x < count_; x += float_lanes) {
+            const Colors in{load_floats(row[0] + x), load_floats(row[1] + x), load_floats(row[2] + x)};
+            for (int c = 0; c < 3; ++c) {
+                hn::Store((in[0] * all(matrix[c][0]) + in[1] * all(matrix[c][1])) +
+                              (in[2] * all(matrix[c][2]) + all(matrix[c][3])),
+                          floats, &values_[c][x]);
+            }
+        }
+    }
+
+    void read_curve(const std::vector<float>& curve, float* values) {
+        for (int x = 0; x < count_; x += float_lanes) {
+            const Ints entry =
+                nearest(clamp(load_floats(values + x), 0, 1) * all(ColorTable::curve_size - 1));
+            hn::Store(hn::ShiftLeft<2>(entry), ints, &corners_[0][x]);
+        }
+        gather_words(curve.data(), corners_[0].data(), count_, values);
+    }
+
+    /// A tetrahedron goes from its cell's first corner to the last, along the axes in the order of the
+    /// place's shares of them.
+    void find_corners(int side) {
+        const auto last = static_cast<float>(side - 1);
+        const Colors strides{all(1), all(last + 1), all((last + 1) * (last + 1))};
+        for (int x = 0; x < count_; x += float_lanes) {
+            Colors shares;
+            Floats first = all(0);
+            for (int c = 0; c < 3; ++c) {
+                const Floats place = clamp(load_floats(&values_[c][x]), 0, 1) * all(last);
+                const Floats whole = hn::Min(hn::Floor(place), all(last - 1));
+                shares[c] = place - whole;
+                first += whole * strides[c];
+            }
+            const Floats high = hn::Max(hn::Max(shares[0], shares[1]), shares[2]);
+            const Floats low = hn::Min(hn::Min(shares[0], shares[1]), shares[2]);
+            const Floats middle = shares[0] + shares[1] + shares[2] - high - low;
+            const auto stride_of = [&](Floats share) HWY_ATTR {
+                return hn::IfThenElse(shares[0] == share, strides[0],
+                                      hn::IfThenElse(shares[1] == share, strides[1], strides[2]));
+            };
+            const Floats opposite = first + strides[0] + strides[1] + strides[2];
+            const std::array corners{first, first + stride_of(high), opposite - stride_of(low), opposite};
+            const std::array weights{all(1) - high, high - middle, middle - low, low};
+            for (int i = 0; i < 4; ++i) {
+                hn::Store(hn::ShiftLeft<2>(nearest(corners[i])), ints, &corners_[i][x]);
+                hn::Store(weights[i], floats, &weights_[i][x]);
+            }
+        }
+    }
+
+    void read_cube(const ColorTable& table) {
+        find_corners(table.cube_side);
+        for (auto& corner : corners_) gather_words(table.cube.data(), corner.data(), count_, corner.data());
+        for (int x = 0; x < count_; x += float_lanes) {
+            const Floats zero = all(-ColorTable::cube_zero);
+            Colors sum{zero, zero, zero};
+            for (int i = 0; i < 4; ++i) {
+                const Ints entry = hn::Load(ints, &corners_[i][x]);
+                const Floats weight = load_floats(&weights_[i][x]);
+                sum[0] += weight * field_of<0, 10>(entry);
+                sum[1] += weight * field_of<10, 10>(entry);
+                sum[2] += weight * field_of<20, 10>(entry);
+            }
+            for (int c = 0; c < 3; ++c)
+                hn::Store(sum[c] * all(1 / ColorTable::cube_one), floats, &values_[c][x]);
+        }
+    }
+
+    alignas(64) std::array<std::array<float, most>, 3> values_{};
+    alignas(64) std::array<std::array<float, most>, 4> weights_{};
+    /// Offsets in a table, and then what is there.
+    alignas(64) std::array<std::array<std::int32_t, most>, 4> corners_{};
+    int count_ = 0;
+};
+
+void map_colors(const ColorTable& table, const Frame& input, const Frame& output, int begin, int end) {
+    const int width = input.format.size.width;
+    RgbReader reader(input);
+    RgbWriter writer(output);
+    const auto run = std::make_unique<ColorRun>();
+    for (int y = begin; y < end; ++y) {
+        const RgbRow row = writer.row(y);
+        reader.read(y, row);
+        for (int x = 0; x < width; x += ColorRun::most)
+            run->map(table, {row[0] + x, row[1] + x, row[2] + x}, std::min(width - x, ColorRun::most));
+        if (input.format.alpha) blacken_clear_pixels(row, width);
+        writer.write(y);
+    }
+}
+
+void scale_bytes(const std::uint8_t* in, float gain, float offset, int count, std::uint8_t* out) {
+    int x = 0;
+    for (; x + float_lanes <= count; x += float_lanes)
+        store_bytes(load_floats(in + x) * all(gain) + all(offset), out + x);
+    for (; x < count; ++x)
+        out[x] = std::clamp(std::lrint(static_cast<float>(in[x]) * gain + offset), 0L, 255L);
+}
+
+}  // namespace gobo::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gobo {
+
+HWY_EXPORT(map_colors);
+HWY_EXPORT(scale_bytes);
+
+namespace {
+
+/// Whether it gives every channel one gain and one offset, and never clips. That can be done in YUV.
+bool only_scales(const ColorTable& table) {
+    const float gain = table.matrix[0][0];
+    const float offset = table.matrix[0][3];
+    const decltype(table.matrix) plain{{{gain, 0, 0, offset}, {0, gain, 0, offset}, {0, 0, gain, offset}}};
+    return table.matrix == plain && table.curves[0].empty() && table.cube.empty() &&
+           std::min(offset, offset + gain) >= 0 && std::max(offset, offset + gain) <= 1;
+}
+
+void scale_planes(float gain, float offset, const Frame& input, const Frame& output) {
+    const LumaLevels levels = input.format.levels();
+    const float for_luma =
+        (1 - gain) * static_cast<float>(levels.black) + offset * static_cast<float>(levels.span());
+    for (int plane = 0; plane < 3; ++plane) {
+        const auto [width, height] = input.format.plane_size(plane);
+        const float added = plane == 0 ? for_luma : (1 - gain) * 128;
+        const auto scale = HWY_DYNAMIC_DISPATCH(scale_bytes);
+        for (int y = 0; y < height; ++y)
+            scale(input.planes.at(plane).row(y), gain, added, width, output.planes.at(plane).row(y));
+    }
+}
+
+}  // namespace
+
+void apply_table(const ColorTable& table, const Frame& input, const Frame& output, ThreadPool& threads) {
+    const FrameFormat& format = input.format;
+    if (format == output.format && !format.is_rgb() && !format.alpha && only_scales(table))
+        return scale_planes(table.matrix[0][0], table.matrix[0][3], input, output);
+    for_row_bands(threads, format.size, 2, [&](int begin, int end) {
+        HWY_DYNAMIC_DISPATCH(map_colors)(table, input, output, begin, end);
+    });
+}
+
+}  // namespace gobo
+#endif

@@ -1,0 +1,69 @@
+#include "rgb_rows.hpp"
+#include "rows.hpp"
+#include "sampled_planes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/sampled_planes_simd.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gobo::HWY_NAMESPACE {
+
+void pair_rows(const std::uint8_t* upper, const std::uint8_t* lower, int count,
+               std::uint8_t* HWY_RESTRICT out) {
+    for (int x = 0; x < count; ++x) {
+        out[2 * x] = upper[x];
+        out[2 * x + 1] = lower[x];
+    }
+}
+
+}  // namespace gobo::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gobo {
+
+HWY_EXPORT(pair_rows);
+
+void SampledPlanes::resize(int plane, Size size) {
+    // The last column's read takes in one more, which gets no weight.
+    views_.at(plane) = planes_.at(plane).resize({size.width + 1, size.height}, 2);
+    views_.at(plane).size = size;
+}
+
+void SampledPlanes::copy_yuv(const Frame& frame, ThreadPool& threads) {
+    for (int plane = 0; plane < 3; ++plane) {
+        const PlaneView from = plane_view(frame, plane);
+        resize(plane, from.size);
+        for_row_bands(threads, from.size, 1, [&](int begin, int end) {
+            for (int y = begin; y < end; ++y) {
+                const std::uint8_t* lower = from.row(std::min(y + 1, from.size.height - 1));
+                HWY_DYNAMIC_DISPATCH(pair_rows)(from.row(y), lower, from.size.width, views_.at(plane).row(y));
+            }
+        });
+    }
+}
+
+void SampledPlanes::copy_rgb(const Frame& frame, ThreadPool& threads) {
+    const Size size = frame.format.size;
+    const int count = frame.format.alpha ? 4 : 3;
+    for (int plane = 0; plane < count; ++plane) resize(plane, size);
+    for_row_bands(threads, size, 1, [&](int begin, int end) {
+        RgbReader reader(frame);
+        std::array rows{RgbRowBuffer(size.width), RgbRowBuffer(size.width)};
+        for (int y = begin; y <= end; ++y) {
+            const RgbRow lower = rows.at(y % 2).row();
+            reader.read(std::min(y, size.height - 1), lower);
+            if (frame.format.alpha) premultiply(lower, size.width);
+            const RgbRow upper = rows.at(1 - y % 2).row();
+            for (int c = 0; y > begin && c < count; ++c)
+                HWY_DYNAMIC_DISPATCH(pair_rows)(upper.at(c), lower.at(c), size.width,
+                                                views_.at(c).row(y - 1));
+        }
+    });
+}
+
+}  // namespace gobo
+#endif
