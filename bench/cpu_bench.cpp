@@ -4,6 +4,9 @@
 #include <caca.h>
 #include <fmt/core.h>
 
+#include <set>
+#include <sstream>
+
 #include "camera_bench.hpp"
 #include "dither_bench.hpp"
 #include "kernel/simd_target.hpp"
@@ -17,6 +20,34 @@ constexpr int clip_frames = 300;
 constexpr int look_frames = 150;
 constexpr int chafa_frames = 30;
 constexpr Size terminal{200, 100};
+
+/// A look at 1080p beside the FFmpeg filter that is most like it, and how many times as fast it should be.
+struct Rivals {
+    std::string look;
+    std::string filter;
+    double target;
+
+    std::string ours() const { return look + " whole"; }
+    std::string theirs() const {
+        return "ffmpeg " + filter.substr(0, filter.starts_with("lutrgb") ? 6 : filter.size());
+    }
+};
+
+const std::vector<Rivals>& all_rivals() {
+    const std::string lutrgb = "lutrgb=r=1.3*val:g=1.3*val:b=1.3*val";
+    static const std::vector<Rivals> all{{"adjust contrast=1.3 saturation=1.2", lutrgb, 3},
+                                         {"adjust gamma=1.3", lutrgb, 3},
+                                         {"lut file=grade.cube", "lut3d=grade.cube", 1},
+                                         {"invert", "negate", 1},
+                                         {"pixelate", "pixelize", 1},
+                                         {"gameboy", "pixelize", 1},
+                                         {"litebrite", "pixelize", 1},
+                                         {"mirror", "frei0r=distort0r", 1},
+                                         {"ripple", "frei0r=distort0r", 1},
+                                         {"lens", "frei0r=distort0r", 1},
+                                         {"toon", "frei0r=cartoon", 2}};
+    return all;
+}
 
 /// Far more frames than fit in cache, as a video is.
 std::vector<Frame> load_frames(const std::string& clip) {
@@ -77,11 +108,17 @@ public:
     void Finalize() override {
         fmt::print("{:<34}{:>8}   {:<34}{:>8}{:>8}{:>8}\n", "CPU ms a frame", "Gobo", "Peer", "ms", "Ratio",
                    "Target");
-        versus(medians_, "ascii in process", "libcaca 240x135", 7);
-        versus(medians_, "ascii by tone in process", "libcaca 240x135", 10);
+        versus(medians_, "ascii in process", "libcaca 240x135", 10);
+        versus(medians_, "ascii by tone in process", "libcaca 240x135", 14);
         versus(medians_, "ascii whole process", "ffmpeg sobel=planes=1", 2.5);
         versus(medians_, "sobel whole process", "ffmpeg sobel=planes=1", 3);
         versus(medians_, "edges whole process", "ffmpeg edgedetect", 10);
+        for (const Rivals& rivals : all_rivals())
+            versus(medians_, rivals.ours(), rivals.theirs(), rivals.target);
+        for (const char* name :
+             {"ascii cell=6 whole", "ascii cell=7 whole", "ascii cell=9 whole", "ascii cell=12 whole"})
+            versus(medians_, name, "ascii whole process", 1 / 1.5);
+        versus(medians_, "dither palette=pico-8 whole", "dither whole", 1 / 3.0);
         for (const char* name :
              {"sobel in process", "edges in process", "autolight in process", "ascii sextants in process",
               "ascii in process from rgba", "no effect whole process"}) {
@@ -90,7 +127,7 @@ public:
         print_camera(medians_);
         print_dither(medians_);
         print_looks();
-        fmt::print("\n200x100 cells into a drained pty (target: 240 frames a second)\n");
+        fmt::print("\n200x100 cells into a drained pty (target: 800 frames a second)\n");
         for (const char* name : {"term", "chafa"}) {
             Figures& row = medians_[name];
             if (!row.empty())
@@ -106,7 +143,7 @@ public:
 
 private:
     void print_looks() {
-        fmt::print("\nLooks at 720p, whole process (target: 30 frames a second on software OpenGL)\n");
+        fmt::print("\nShaders at 720p, whole process (target: 30 frames a second on software OpenGL)\n");
         for (auto& [name, row] : medians_) {
             if (!name.starts_with("look ")) continue;
             fmt::print("{:<34}{:6.0f} frames a second{:8.2f} CPU ms a frame\n", name.substr(5), row["fps"],
@@ -147,21 +184,36 @@ void run_benchmarks(const std::string& gobo, const std::string& folder) {
         });
     }
 
+    const auto add_whole = [&](const std::string& effect) {
+        add(effect + " whole", [&, effect] {
+            Command command{gobo, "run", clip, "-o", "null", "-e"};
+            std::istringstream words(effect);
+            for (std::string word; words >> word;) command.push_back(word);
+            return whole_process(command, clip_frames, {.folder = folder});
+        });
+    };
+    for (const char* effect :
+         {"ascii cell=6", "ascii cell=7", "ascii cell=9", "ascii cell=12", "dither", "dither palette=pico-8"})
+        add_whole(effect);
+    std::set<std::string> filters;
+    for (const Rivals& rivals : all_rivals()) {
+        add_whole(rivals.look);
+        if (!filters.insert(rivals.filter).second) continue;
+        add(rivals.theirs(), [&] {
+            return whole_process({"ffmpeg", "-v", "error", "-i", clip, "-vf",
+                                  rivals.filter + ",format=yuv420p", "-f", "null", "-"},
+                                 clip_frames, {.folder = folder});
+        });
+    }
+
     add_camera(folder, frames);
     add_dither(gobo, folder, frames, rgba);
 
     const std::string small = folder + "/small.y4m";
     for (const EffectType& type : builtin_effects()) {
-        if (!type.precompile) continue;
+        if (!type.precompile || type.make_cpu) continue;
         add("look " + type.name,
             [&] { return whole_process({gobo, "run", small, "-e", type.name, "-o", "null"}, look_frames); });
-    }
-    for (const auto& [look, peer] : {std::pair("toon", "cartoon"), {"mirror", "distort0r"}}) {
-        add(fmt::format("look {}'s peer, frei0r {}", look, peer),
-            [&, filter = fmt::format("frei0r={},format=yuv420p", peer)] {
-                return whole_process({"ffmpeg", "-v", "error", "-i", small, "-vf", filter, "-f", "null", "-"},
-                                     look_frames);
-            });
     }
 
     // Both stretch the picture over the whole terminal; at its own shape it would fill only 56 rows.

@@ -130,7 +130,8 @@ void print_dither(Medians& medians) {
         versus(medians, fmt::format("dither 16 colours{}", stable), fmt::format("{} 16", pillow), 3);
         versus(medians, fmt::format("dither 256 colours{}", stable), fmt::format("{} 256", pillow), 1);
     }
-    for (const char* name : {"dither ostromoukhov", "dither blue-noise"}) versus(medians, name, "", 0);
+    versus(medians, "dither ostromoukhov", pillow, 1);
+    versus(medians, "dither blue-noise", "", 0);
     versus(medians, "scatter a million", "scatter's grid alone", 0.1);
     if (medians.contains("scatter memory"))
         fmt::print("A million points to CSV: {:.0f} MB at the peak (target: under 200)\n",

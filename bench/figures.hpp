@@ -58,7 +58,7 @@ inline void versus(Medians& medians, const std::string& ours, const std::string&
     fmt::print("{:<34}{:8.2f}", ours, time);
     if (medians.contains(peer)) {
         const double theirs = medians[peer]["cpu_ms"];
-        fmt::print("   {:<34}{:8.2f}{:7.1f}x{:7g}x  {}", peer, theirs, theirs / time, target,
+        fmt::print("   {:<34}{:8.2f}{:7.1f}x{:7.3g}x  {}", peer, theirs, theirs / time, target,
                    theirs / time >= target ? "met" : "MISSED");
     }
     fmt::print("\n");

@@ -94,7 +94,7 @@ public:
                        value < target ? "met" : "MISSED");
         };
         fmt::print("\nPaced 1080p30 through ascii to PipeWire, medians of {} runs\n", rounds);
-        row("gobo", median(ours_), "% of a core", 15);
+        row("gobo", median(ours_), "% of a core", 7);
         fmt::print("{:<34}{:8.2f} % of a core\n", "gstreamer edgetv", median(theirs_));
         fmt::print("{:<34}{:8.2f} ms\n", "latency p50", median(p50_));
         row("latency p99", median(p99_), "ms", 10);

@@ -17,7 +17,7 @@ void measure_window(const std::string& gobo, const std::string& clip) {
                "windowfocus", "--sync"});
     // The thumbnails are drawn first.
     std::this_thread::sleep_for(10s);
-    fmt::print("{:<34}{:8.2f} % of a core\n", "playing", load_of(studio, 10s));
+    fmt::print("{:<34}{:8.2f} % of a core  target: under 30\n", "playing", load_of(studio, 10s));
     output_of({"xdotool", "key", "space"});
     std::this_thread::sleep_for(2s);
     fmt::print("{:<34}{:8.2f} % of a core  target: under 2\n", "paused", load_of(studio, 10s));

@@ -149,10 +149,9 @@ recipe_headers() {
         archive tinygltf '-DTINYGLTF_NO_STB_IMAGE -DTINYGLTF_NO_STB_IMAGE_WRITE'
 }
 
-# Only CMYK and TIFF's JPEG are decoded with it, so it does without assembly.
 recipe_libjpeg-turbo() {
-    cmake -G Ninja -S "$source" -B . --toolchain "$toolchain" -D{ENABLE_SHARED,WITH_SIMD}=OFF \
-        -DCMAKE_C_FLAGS_RELEASE=-O1 -DCMAKE_INSTALL_PREFIX="$prefix"
+    cmake -G Ninja -S "$source" -B . --toolchain "$toolchain" -DENABLE_SHARED=OFF -DREQUIRE_SIMD=ON \
+        -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_C_FLAGS_RELEASE=-O2 -DCMAKE_INSTALL_PREFIX="$prefix"
     ninja turbojpeg-static
     # It holds all of libjpeg too.
     cp libturbojpeg.a "$prefix/lib/"

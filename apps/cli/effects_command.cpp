@@ -94,9 +94,11 @@ std::string as_markdown(Registry types) {
         "[How the effects work](methods.md) has the formulas, and the [gallery](gallery.md) shows them side "
         "by side.\n";
     for (const EffectType& type : types) {
-        text += fmt::format("\n## {0}\n\n{1}.\n\n![A portrait through {0}](images/{0}.{2})\n", type.name,
-                            escaped(type.description),
-                            type.make_cpu && type.group != "Color" && type.group != "Layers" ? "png" : "jpg");
+        text += fmt::format(
+            "\n## {0}\n\n{1}.\n\n![A portrait through {0}](images/{0}.{2})\n", type.name,
+            escaped(type.description),
+            type.make_cpu && !type.precompile && type.group != "Color" && type.group != "Layers" ? "png"
+                                                                                                 : "jpg");
         text += as_table(type.params);
     }
     return text + "\n## Every effect\n\nEach is a [layer](layers.md), and has these parameters too.\n" +

@@ -7,9 +7,10 @@ namespace {
 /// Files for the names that the manual uses.
 constexpr const char* manual_files = R"(
     gobo run demo --size 320x180 --frames 4 -o talk.mp4 -o clip.mov -o clip.mp4 -o set.mp4 -o film.mov \
-        -o photo.jpg -o sprite.png -o skin.jpg -o forest.png -o heights.png
+        -o photo.jpg -o room.jpg -o sprite.png -o skin.jpg -o forest.png -o heights.png
     cp "$SOURCE/tests/fuzz/inputs/mesh/accepted-glb" head.glb
     printf 'GIMP Palette\n0 0 0\n255 128 0\n' >db32.gpl
+    printf 'LUT_1D_SIZE 2\n0 0 0.1\n1 0.9 0.8\n' >look.cube
     awk '/^```glsl/ && !done { on = 1; next } on && /^```/ { on = 0; done = 1 } on' \
         "$PREFIX/share/doc/gobo/docs/writing-effects.md" | tee bands.fs MyShader.fs Spectrum.fs >"Bad TV.fs"
     ffmpeg -v error -f lavfi -i sine=d=1 song.mp3

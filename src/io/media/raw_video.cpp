@@ -8,10 +8,10 @@ extern "C" {
 #include <algorithm>
 
 #include "conformer.hpp"
-#include "container.hpp"
 #include "convert.hpp"
 #include "fail.hpp"
 #include "media.hpp"
+#include "mjpeg_decoder.hpp"
 #include "normalizer.hpp"
 #include "pixels.hpp"
 
@@ -80,11 +80,7 @@ public:
         // Threads would only add to the cost of a frame that is waited for anyway.
         options_.threads = 1;
         if (format.packing == Packing::mjpeg) {
-            const AVCodec* codec = avcodec_find_decoder(AV_CODEC_ID_MJPEG);
-            if (codec == nullptr) fail("this FFmpeg has no MJPEG decoder; install a full build");
-            jpeg_.reset(allocated(avcodec_alloc_context3(codec)));
-            jpeg_->max_pixels = decoder_pixel_limit;
-            check(avcodec_open2(jpeg_.get(), codec, nullptr), "decode MJPEG");
+            jpeg_.emplace();
             raw_.tags = {.matrix = Matrix::bt601, .range = Range::full};
         }
         if (const auto layout = unpacked_layout(format.packing))
@@ -95,7 +91,7 @@ public:
     const FrameFormat& format() const { return normalizer_->format(); }
 
     std::optional<Frame> read(std::span<const std::uint8_t> bytes) {
-        AvFrame frame = jpeg_ ? decode(bytes) : copy(bytes);
+        AvFrame frame = jpeg_ ? (*jpeg_)(bytes) : copy(bytes);
         if (!frame) return std::nullopt;
         Picture picture(std::move(frame), AV_CODEC_ID_RAWVIDEO, {});
         adapt_to(picture);
@@ -134,18 +130,6 @@ private:
         return frame;
     }
 
-    AvFrame decode(std::span<const std::uint8_t> bytes) const {
-        if (bytes.empty()) return nullptr;
-        // FFmpeg makes its own padded copy of a packet that has no buffer.
-        const AvPacket packet = new_packet();
-        packet->data = const_cast<std::uint8_t*>(bytes.data());
-        packet->size = static_cast<int>(bytes.size());
-        AvFrame frame = new_frame();
-        const bool decoded = avcodec_send_packet(jpeg_.get(), packet.get()) >= 0 &&
-                             avcodec_receive_frame(jpeg_.get(), frame.get()) >= 0;
-        return decoded ? std::move(frame) : nullptr;
-    }
-
     void adapt_to(const Picture& picture) {
         const std::array shape{picture.frame->width, picture.frame->height, picture.frame->format};
         if (shape != shape_) normalizer_.emplace(picture, options_);
@@ -155,7 +139,7 @@ private:
     RawFormat raw_;
     Planes planes_;
     SourceOptions options_;
-    AvCodec jpeg_;
+    std::optional<MjpegDecoder> jpeg_;
     std::optional<FrameFormat> unpacked_;
     FramePool frames_;
     Owner<AVBufferPool, av_buffer_pool_uninit> buffers_;

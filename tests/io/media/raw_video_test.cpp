@@ -119,6 +119,29 @@ TEST_F(RawVideo, DamagedBuffersArePassedOver) {
     EXPECT_LE(color_distance(color_at(*frame, 8, 9), bars[0]), 4);
 }
 
+TEST_F(RawVideo, LaterJpegFramesAreDecodedAsTheFirstIs) {
+    // The last two are not for libjpeg-turbo. Cameras leave out the Huffman tables, which are the standard
+    // ones.
+    for (const std::string pixels :
+         {"yuvj422p", "yuvj420p", "yuvj444p", "yuv422p -strict -1 -color_range tv"}) {
+        SCOPED_TRACE(pixels);
+        std::string jpeg = read_file(
+            ffmpeg("-y -i " + picture + " -q:v 1 -huffman default -pix_fmt " + pixels, folder / "a.jpg"));
+        const std::size_t tables = jpeg.find("\xff\xc4");
+        jpeg.erase(tables, 2 + 256 * static_cast<std::uint8_t>(jpeg.at(tables + 2)) +
+                               static_cast<std::uint8_t>(jpeg.at(tables + 3)));
+        RawReader reader({Packing::mjpeg, card_size}, {});
+        const Frame first = reader(bytes_of(jpeg)).value();
+        for (const std::string& between :
+             {jpeg, jpeg.substr(0, jpeg.size() - 60), std::string("no picture")}) {
+            reader(bytes_of(between));
+            const Frame later = reader(bytes_of(jpeg)).value();
+            ASSERT_EQ(later.format, first.format);
+            EXPECT_LE(max_difference(later, first), 1);
+        }
+    }
+}
+
 TEST_F(RawVideo, AnotherShapeIsLetterboxedAndAnOddSizeCropped) {
     const std::string boxed = written(flat({.size = {32, 32}}, bars[0]), {Packing::rgba, card_size});
     EXPECT_EQ(rgba_at(boxed, 64, 15, 9), Rgba{});
