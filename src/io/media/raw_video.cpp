@@ -14,6 +14,7 @@ extern "C" {
 #include "mjpeg_decoder.hpp"
 #include "normalizer.hpp"
 #include "pixels.hpp"
+#include "rgb_rows.hpp"
 
 namespace gobo {
 namespace media {
@@ -170,6 +171,10 @@ public:
         const Size own = frame.format.size;
         if (even_size(own) == raw_.size && std::min(own.width, own.height) > 1) frame.format.size = raw_.size;
 
+        if (raw_.packing >= Packing::rgba && raw_.packing <= Packing::bgrx &&
+            frame.format.size == raw_.size && !frame.format.alpha)
+            return write_rgb(frame.fetched(), bytes.data());
+
         const AVPixelFormat pixels = pixels_of(raw_.packing);
         FrameFormat planar{.size = raw_.size, .layout = nearest_layout(pixels), .tags = raw_.tags};
         planar.alpha = frame.format.alpha && has_alpha(pixels);
@@ -192,6 +197,19 @@ public:
     }
 
 private:
+    /// In one pass. From YUV, libswscale's exact conversion takes ten times as long as an effect does.
+    void write_rgb(const Frame& frame, std::uint8_t* bytes) const {
+        const Frame buffer{.format = {.size = raw_.size}, .planes = {{{bytes, planes_.strides[0]}}}};
+        RgbReader reader(frame);
+        RgbWriter writer(buffer);
+        for (int y = 0; y < raw_.size.height; ++y) {
+            RgbRow row = writer.row(y);
+            if (raw_.packing >= Packing::bgra) std::swap(row[0], row[2]);
+            reader.read(y, row);
+            writer.write(y);
+        }
+    }
+
     RawFormat raw_;
     Planes planes_;
     Conformer conform_{make_conversion, Conformer::Fit::letterbox};

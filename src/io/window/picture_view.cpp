@@ -17,29 +17,12 @@ Placement::Placement(Size picture, Size room)
 PictureView::PictureView(GLADloadfunc find) {
     if (gladLoadGLContext(&gl_, find) < GLAD_MAKE_VERSION(3, 3))
         fail("a window needs OpenGL 3.3; use -o term");
-    program_ = gl_.CreateProgram();
-    for (const auto& [kind, text] :
-         {std::pair<GLenum, std::string_view>(GL_VERTEX_SHADER, embedded::view_vert),
-          {GL_FRAGMENT_SHADER, embedded::view_frag}}) {
-        const GLuint shader = gl_.CreateShader(kind);
-        const char* start = text.data();
-        const auto length = static_cast<GLint>(text.size());
-        gl_.ShaderSource(shader, 1, &start, &length);
-        gl_.CompileShader(shader);
-        gl_.AttachShader(program_, shader);
-    }
-    gl_.LinkProgram(program_);
-    GLint linked = GL_FALSE;
-    gl_.GetProgramiv(program_, GL_LINK_STATUS, &linked);
-    if (linked == GL_FALSE)
-        fail("this OpenGL driver cannot build the window's shader; update it, or use -o term");
+    use_program({});
 
     gl_.GenVertexArrays(1, &corners_);
     gl_.GenTextures(static_cast<GLsizei>(textures_.size()), textures_.data());
     bind();
-    constexpr std::array units{0, 1, 2, 3};
-    gl_.Uniform1iv(uniform("planes"), units.size(), units.data());
-    for (const int unit : units) {
+    for (GLuint unit = 0; unit < textures_.size(); ++unit) {
         gl_.ActiveTexture(GL_TEXTURE0 + unit);
         gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -49,8 +32,36 @@ PictureView::PictureView(GLADloadfunc find) {
     gl_.ActiveTexture(GL_TEXTURE0);
 }
 
-void PictureView::bind() {
+void PictureView::use_program(Variant variant) {
+    if (const auto built = programs_.find(variant); built != programs_.end()) {
+        program_ = built->second;
+        return gl_.UseProgram(program_);
+    }
+    program_ = gl_.CreateProgram();
+    for (const auto& [kind, text] :
+         {std::pair<GLenum, std::string_view>(GL_VERTEX_SHADER, embedded::view_vert),
+          {GL_FRAGMENT_SHADER, embedded::view_frag}}) {
+        const GLuint shader = gl_.CreateShader(kind);
+        const std::string source = fmt::format(
+            "#version 330 core\n#define IS_RGB {:d}\n#define HAS_ALPHA {:d}\n#define UNSCALED {:d}\n{}",
+            variant.is_rgb, variant.has_alpha, variant.is_unscaled, text);
+        const char* start = source.c_str();
+        gl_.ShaderSource(shader, 1, &start, nullptr);
+        gl_.CompileShader(shader);
+        gl_.AttachShader(program_, shader);
+    }
+    gl_.LinkProgram(program_);
+    GLint linked = GL_FALSE;
+    gl_.GetProgramiv(program_, GL_LINK_STATUS, &linked);
+    if (linked == GL_FALSE)
+        fail("this OpenGL driver cannot build the window's shader; update it, or use -o term");
+    programs_[variant] = program_;
     gl_.UseProgram(program_);
+    constexpr std::array units{0, 1, 2, 3};
+    gl_.Uniform1iv(uniform("planes"), units.size(), units.data());
+}
+
+void PictureView::bind() {
     gl_.BindVertexArray(corners_);
     for (GLuint unit = 0; unit < textures_.size(); ++unit) {
         gl_.ActiveTexture(GL_TEXTURE0 + unit);
@@ -79,18 +90,18 @@ void PictureView::load(const Frame& frame) {
     }
     gl_.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     gl_.ActiveTexture(GL_TEXTURE0);
-    if (same) return;
-    if (gl_.GetError() != GL_NO_ERROR)
+    if (!same && gl_.GetError() != GL_NO_ERROR)
         fail("a picture of {} is too large for this GPU's window; lower --size", describe(format));
+}
 
+void PictureView::describe_format(const FrameFormat& format) {
     std::array<float, 9> matrix{};
     const ColorMatrix rows = rgb_from_yuv(format.tags);
     for (int i = 0; i < 9; ++i) matrix.at(i) = static_cast<float>(rows.at(i / 3).at(i % 3));
     gl_.UniformMatrix3fv(uniform("rgb_from_yuv"), 1, GL_TRUE, matrix.data());
-    gl_.Uniform1i(uniform("is_rgb"), format.is_rgb());
-    gl_.Uniform1i(uniform("has_alpha"), format.alpha);
     gl_.Uniform1f(uniform("black"), static_cast<float>(format.levels().black) / 255);
     const Size step = format.subsampling(1);
+    gl_.Uniform2f(uniform("chroma_step"), static_cast<float>(step.width), static_cast<float>(step.height));
     const auto span = [](int side, int by) {
         return static_cast<float>(side) / static_cast<float>(round_up(side, by));
     };
@@ -119,6 +130,8 @@ void PictureView::inspect(Size room, Area whole, Area clip) {
 }
 
 void PictureView::paint(Size room, Area whole, Area clip, bool inspecting) {
+    use_program({format_->is_rgb(), format_->alpha, inspecting && whole.size == format_->size});
+    describe_format(*format_);
     bind();
     const auto ratio = [](int part, int all) { return static_cast<float>(part) / static_cast<float>(all); };
     const float zoom = ratio(whole.size.width, format_->size.width);

@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <map>
 #include <optional>
 
 #include "frame.hpp"
@@ -42,11 +43,23 @@ public:
     void inspect(Size room, Area whole, Area clip);
 
 private:
+    struct Variant {
+        bool is_rgb = false;
+        bool has_alpha = false;
+        bool is_unscaled = false;
+
+        auto operator<=>(const Variant&) const = default;
+    };
+
+    /// Builds it when it is first needed.
+    void use_program(Variant variant);
+    void describe_format(const FrameFormat& format);
     void bind();
     void paint(Size room, Area whole, Area clip, bool inspecting);
     GLint uniform(const char* name) const { return gl_.GetUniformLocation(program_, name); }
 
     GladGLContext gl_{};
+    std::map<Variant, GLuint> programs_;
     GLuint program_ = 0;
     GLuint corners_ = 0;
     std::array<GLuint, 4> textures_{};

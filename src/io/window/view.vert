@@ -1,5 +1,3 @@
-#version 330 core
-
 // The corner and the size of what the viewport shows, in the units of `place`.
 uniform vec4 part;
 
