@@ -4,8 +4,8 @@ pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
 
 gobo_test(cli
     SOURCES
-        batch_test.cpp dither_test.cpp drivers_test.cpp exports_test.cpp faces_test.cpp interrupt_test.cpp
-        modulation_test.cpp person_test.cpp pictures_test.cpp range_test.cpp run_test.cpp safety_test.cpp scatter_test.cpp
+        batch_test.cpp dither_test.cpp drivers_test.cpp exports_test.cpp faces_test.cpp grade_test.cpp
+        interrupt_test.cpp modulation_test.cpp person_test.cpp pictures_test.cpp range_test.cpp run_test.cpp safety_test.cpp scatter_test.cpp
         second_inputs_test.cpp skin_test.cpp usage_test.cpp
     LINK gobo_test_tone gobo_vision hwy::hwy nlohmann_json::nlohmann_json PkgConfig::vterm)
 target_compile_definitions(test_cli PRIVATE

@@ -23,7 +23,9 @@ const plan = gobo(
   ...effects.flatMap(({ name }) => ["-e", name]),
 );
 const isShader = (name) => existsSync(new URL(`../../src/effects/looks/${name}.fs`, import.meta.url));
-const kernels = [...String(plan).matchAll(/^effect +(\S+) on cpu/gm)].map(([, name]) => name).filter((name) => !isShader(name));
+const kernels = [...String(plan).matchAll(/^effect +(\S+) on cpu/gm)]
+  .map(([, name]) => name)
+  .filter((name) => !isShader(name));
 assert.ok(kernels.includes("ascii"));
 const data = process.env.GOBO_TEST_DATA;
 const withData = { skip: !data && !process.env.GOBO_NO_SKIPS && "GOBO_TEST_DATA is not set" };
