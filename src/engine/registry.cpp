@@ -11,6 +11,8 @@ namespace {
 
 std::string find_shader(const std::string& name) {
     const std::filesystem::path path(name);
+    if (lower_case(path.extension().string()) == ".cube")
+        fail<UsageError>("'{0}' is a LUT; give it to the effect lut, as file={0}", name);
     std::error_code missing;
     if (is_shader_path(name) && (path.has_parent_path() || std::filesystem::exists(path, missing)))
         return name;

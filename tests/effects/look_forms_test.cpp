@@ -159,6 +159,15 @@ INSTANTIATE_TEST_SUITE_P(
                  0.02}),
     [](const auto& look) { return look.param.name; });
 
+TEST(LookFormsOnVideo, InvertKeepsLumaWithinItsRange) {
+    const Frame input =
+        flat({.size = {40, 2}, .layout = Layout::yuv420, .tags = {.range = Range::limited}}, grey(255));
+    fill_plane(input, 0, 255);
+    const Frame output = drawn({"invert"}, input, {});
+    EXPECT_EQ(channels_at(output, 0, 0), (Channels{16, 128, 128, 255}));
+    EXPECT_EQ(channels_at(output, 39, 1), (Channels{16, 128, 128, 255}));
+}
+
 TEST(LookForms1080p, ToonWorksAtAThirdOfTheSizeAsItsShaderDoes) {
     const Frame input = scene({.size = {1920, 1080}});
     const EffectRequest toon{"toon", {as_lit}};

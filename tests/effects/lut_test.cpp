@@ -49,6 +49,14 @@ TEST(Lut, CurvesDomainsAndAShaperAreFollowed) {
         (Rgba{25, 10, 50, 77}));
     // Entries past black and white count until the very end.
     EXPECT_EQ(graded("LUT_1D_SIZE 2\n-0.2 -0.2 -0.2\n1.8 1.8 1.8\n"), (Rgba{255, 149, 29, 77}));
+    for (const auto& [low, high, wanted] :
+         {std::tuple(-1, 1, Rgba{145, 0, 0, 77}), {0, 2, {255, 200, 80, 77}}, {-39, 61, {255, 55, 0, 77}}}) {
+        std::string text = "LUT_3D_SIZE 2\n";
+        for (int i = 0; i < 8; ++i)
+            text += fmt::format("{} {} {}\n", i % 2 == 0 ? low : high, i % 4 < 2 ? low : high,
+                                i < 4 ? low : high);
+        EXPECT_EQ(graded(text), wanted) << low;
+    }
 }
 
 TEST(Lut, AFileAsEditorsSaveItIsTheSame) {
@@ -76,6 +84,7 @@ TEST(Lut, AFaultIsNamedWithItsLine) {
              {"LUT_3D_SIZE 2\n0 nan 0\n", "line 2: 'nan' is not a number"},
              {"LUT_3D_SIZE 2\n0 0\n", "line 2: it should have 3 numbers, and has 2"},
              {"LUT_3D_SIZE 2\nDOMAIN_MAX 1 0 1\n" + rotation, "input range must end above"},
+             {"LUT_1D_SIZE 2\n0 0 0\n1023 1023 1023\n", "its values reach 1023"},
              {"LUT_IN_VIDEO_RANGE\nLUT_3D_SIZE 2\n" + rotation, "line 1: Gobo does not know"},
              {std::string("L\0U\0", 4), "not plain text"}}) {
         const std::string& file = text;

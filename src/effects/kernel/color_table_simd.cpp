@@ -89,26 +89,34 @@ private:
 
     void read_cube(const ColorTable& table) {
         find_corners(table.cube_side);
-        for (auto& corner : corners_) gather_words(table.cube.data(), corner.data(), count_, corner.data());
+        for (auto& channel : values_) std::fill_n(channel.begin(), count_, 0);
+        for (const ColorTable::Cube& cube : table.cubes) add_cube(cube);
+    }
+
+    void add_cube(const ColorTable::Cube& cube) {
+        for (int i = 0; i < 4; ++i)
+            gather_words(cube.entries.data(), corners_[i].data(), count_, entries_[i].data());
+        const Floats low = all(cube.low);
+        const Floats step = all(cube.step);
         for (int x = 0; x < count_; x += float_lanes) {
-            const Floats zero = all(-ColorTable::cube_zero);
-            Colors sum{zero, zero, zero};
+            Colors sum{all(0), all(0), all(0)};
             for (int i = 0; i < 4; ++i) {
-                const Ints entry = hn::Load(ints, &corners_[i][x]);
+                const Ints entry = hn::Load(ints, &entries_[i][x]);
                 const Floats weight = load_floats(&weights_[i][x]);
                 sum[0] += weight * field_of<0, 10>(entry);
                 sum[1] += weight * field_of<10, 10>(entry);
                 sum[2] += weight * field_of<20, 10>(entry);
             }
             for (int c = 0; c < 3; ++c)
-                hn::Store(sum[c] * all(1 / ColorTable::cube_one), floats, &values_[c][x]);
+                hn::Store(load_floats(&values_[c][x]) + low + sum[c] * step, floats, &values_[c][x]);
         }
     }
 
     alignas(64) std::array<std::array<float, most>, 3> values_{};
     alignas(64) std::array<std::array<float, most>, 4> weights_{};
-    /// Offsets in a table, and then what is there.
+    /// Offsets in a table, and what is there.
     alignas(64) std::array<std::array<std::int32_t, most>, 4> corners_{};
+    alignas(64) std::array<std::array<std::int32_t, most>, 4> entries_{};
     int count_ = 0;
 };
 
@@ -127,12 +135,13 @@ void map_colors(const ColorTable& table, const Frame& input, const Frame& output
     }
 }
 
-void scale_bytes(const std::uint8_t* in, float gain, float offset, int count, std::uint8_t* out) {
+void scale_bytes(const std::uint8_t* in, float gain, float offset, float low, float high, int count,
+                 std::uint8_t* out) {
     int x = 0;
     for (; x + float_lanes <= count; x += float_lanes)
-        store_bytes(load_floats(in + x) * all(gain) + all(offset), out + x);
+        store_bytes(clamp(load_floats(in + x), low, high) * all(gain) + all(offset), out + x);
     for (; x < count; ++x)
-        out[x] = std::clamp(std::lrint(static_cast<float>(in[x]) * gain + offset), 0L, 255L);
+        out[x] = std::min(std::lrint(std::clamp<float>(in[x], low, high) * gain + offset), 255L);
 }
 
 }  // namespace gobo::HWY_NAMESPACE
@@ -151,7 +160,7 @@ bool only_scales(const ColorTable& table) {
     const float gain = table.matrix[0][0];
     const float offset = table.matrix[0][3];
     const decltype(table.matrix) plain{{{gain, 0, 0, offset}, {0, gain, 0, offset}, {0, 0, gain, offset}}};
-    return table.matrix == plain && table.curves[0].empty() && table.cube.empty() &&
+    return table.matrix == plain && table.curves[0].empty() && table.cubes.empty() &&
            std::min(offset, offset + gain) >= 0 && std::max(offset, offset + gain) <= 1;
 }
 
@@ -162,9 +171,13 @@ void scale_planes(float gain, float offset, const Frame& input, const Frame& out
     for (int plane = 0; plane < 3; ++plane) {
         const auto [width, height] = input.format.plane_size(plane);
         const float added = plane == 0 ? for_luma : (1 - gain) * 128;
+        // Luma past white would be inverted to luma below black.
+        const auto low = static_cast<float>(plane == 0 ? levels.black : 0);
+        const auto high = static_cast<float>(plane == 0 ? levels.white : 255);
         const auto scale = HWY_DYNAMIC_DISPATCH(scale_bytes);
         for (int y = 0; y < height; ++y)
-            scale(input.planes.at(plane).row(y), gain, added, width, output.planes.at(plane).row(y));
+            scale(input.planes.at(plane).row(y), gain, added, low, high, width,
+                  output.planes.at(plane).row(y));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "cube_file.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "fail.hpp"
@@ -85,7 +87,9 @@ void read_cube_line(Words words, CubeFile& file) {
     } else if (key == "domain_max") {
         file.curve_domain.high = file.cube_domain.high = read_numbers(rest, 3);
     } else if (key.starts_with("lut_") || key.starts_with("domain_")) {
-        fail("Gobo does not know what '{}' means for the colours", printable(words[0].substr(0, 40)));
+        fail(
+            "Gobo does not know what '{}' means for the colours; export the table for full range, without it",
+            printable(words[0].substr(0, 40)));
     } else if (key == "title" || (file.entries_declared() == 0 && !parse_number(key))) {
         // A title, with its keyword or without.
     } else if (file.entries_declared() == 0) {
@@ -140,10 +144,39 @@ std::vector<float> curve_of(const CubeFile& file, int c) {
     return curve;
 }
 
+/// Takes ten bits of each value, and leaves what those have missed.
+ColorTable::Cube take_bits(std::span<Triple> entries) {
+    float low = entries[0][0];
+    float high = low;
+    for (const Triple& entry : entries) {
+        low = std::min(low, std::ranges::min(entry));
+        high = std::max(high, std::ranges::max(entry));
+    }
+    ColorTable::Cube cube{low, std::max(high - low, 1e-6F) / 1023};
+    for (Triple& entry : entries) {
+        std::int32_t& word = cube.entries.emplace_back();
+        for (int c = 0; c < 3; ++c) {
+            const float code = std::round((entry.at(c) - low) / cube.step);
+            word |= static_cast<int>(code) << 10 * c;
+            entry.at(c) -= low + code * cube.step;
+        }
+    }
+    return cube;
+}
+
+void refuse_integers(std::span<const Triple> results) {
+    float most = 0;
+    for (const Triple& entry : results) most = std::max(most, std::ranges::max(entry));
+    if (most >= 255)
+        fail("its values reach {}, where white is 1 in a .cube file; export it with decimals", most);
+}
+
 }  // namespace
 
 ColorTable parse_cube(std::string_view text) {
-    const CubeFile file = read_cube_file(text);
+    CubeFile file = read_cube_file(text);
+    const std::span results = std::span(file.entries).subspan(file.side > 0 ? file.curve_size : 0);
+    refuse_integers(results);
     ColorTable table{.cube_side = file.side};
     for (int c = 0; c < 3; ++c) {
         if (file.curve_size > 0) {
@@ -153,8 +186,9 @@ ColorTable parse_cube(std::string_view text) {
             table.matrix.at(c).at(c) = file.cube_domain.place_of(1, c) - table.matrix.at(c)[3];
         }
     }
-    std::transform(file.entries.begin() + file.curve_size, file.entries.end(), std::back_inserter(table.cube),
-                   ColorTable::cube_entry);
+    // One is enough unless the values go far past black and white.
+    while (file.side > 0 && (table.cubes.empty() || table.cubes.back().step > 1.0F / 510))
+        table.cubes.push_back(take_bits(results));
     return table;
 }
 
