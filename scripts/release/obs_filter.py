@@ -71,11 +71,11 @@ def check_camera(obs: Obs, home: Path) -> None:
 def check_readback_hotkeys_and_restart(obs: Obs, home: Path) -> None:
     run("ffmpeg", "-i", CLIP, "-frames:v", 1, "-s", "640x360", home / "photo.png")
     obs.add_input("Photo", "image_source", file=str(home / "photo.png"))
-    obs.add_filter("Photo", {"look": "gameboy", "hotkey_2": "matrix"})
-    for option, look in [("-e", "gameboy"), ("--preset", "matrix")]:
+    obs.add_filter("Photo", {"look": "duotone", "hotkey_2": "matrix"})
+    for option, look in [("-e", "duotone"), ("--preset", "matrix")]:
         run(GOBO, "run", home / "photo.png", option, look, "-o", home / f"{look}.png")
         obs.add_input(look, "image_source", file=str(home / f"{look}.png"))
-    expect_picture(obs, "Photo", "gameboy", "gameboy on an image")
+    expect_picture(obs, "Photo", "duotone", "duotone on an image")
     obs.ask("TriggerHotkeyByName", hotkeyName="Gobo.hotkey_2")
     expect_picture(obs, "Photo", "matrix", "matrix after a hotkey")
     check_exit(obs)

@@ -113,7 +113,7 @@ TEST_F(Cli, TimesRatesAndSizesTakeTheirUsualForms) {
 
 TEST_F(Cli, EffectsAreListedAsTypedJson) {
     const auto list = nlohmann::json::parse(ok("effects --json"));
-    ASSERT_EQ(list.size(), 27);
+    ASSERT_EQ(list.size(), 28);
     EXPECT_EQ(list[0]["name"], "ascii");
     EXPECT_EQ(list[0]["params"][0].at("name"), "cell");
     EXPECT_EQ(list[0]["params"][0].at("type"), "int");

@@ -66,10 +66,13 @@ TEST(Plan, ShadersAndComputeEffectsShareOneUploadAndOneDownload) {
 TEST(Renderer, ShadersGetTrueRgbAndGiveTrueYuvOnBothBackEnds) {
     Dice dice(4);
     GlHost host;
-    const Requests nothing{{"invert", {{"amount", "0"}}}};
+    EffectType shader = *find_effect("invert");
+    shader.make_cpu = nullptr;
+    ChainSpec nothing = chain_of(shader);
+    apply_edit(nothing, parse_edit(nothing[0], "amount", "0"));
     for (const Backend backend : {Backend::cpu, Backend::gl}) {
-        Renderer to_rgb(make_chain(nothing), {.backend = backend}, host);
-        Renderer to_yuv(make_chain(nothing), {.backend = backend, .yuv_out = true}, host);
+        Renderer to_rgb(nothing, {.backend = backend}, host);
+        Renderer to_yuv(nothing, {.backend = backend, .yuv_out = true}, host);
         for (int round = 0; round < 40; ++round) {
             const FrameFormat format = random_format(dice, {dice.between(1, 70), dice.between(1, 6)});
             std::array<Rgba, 35 * 3> blocks{};

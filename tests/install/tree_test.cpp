@@ -16,7 +16,7 @@ std::string build_example(const std::string& name, const std::string& options) {
 constexpr const char* only_highway = "-DCMAKE_DISABLE_FIND_PACKAGE_{fmt,PkgConfig,Freetype}=ON";
 
 TEST_F(Installed, TheProgramRunsAndNoFileNamesWhereItWasBuilt) {
-    EXPECT_EQ(sh("gobo run demo --preset matrix -e gameboy --frames 3 -o out.mp4;"
+    EXPECT_EQ(sh("gobo run demo --preset matrix -e crt --frames 3 -o out.mp4;"
                  "ffprobe -show_entries stream=nb_frames -of csv=p=0 out.mp4"),
               "3\n");
     EXPECT_EQ(attempt(R"(grep -rlIF -e "$SOURCE/" -e /first/ "$PREFIX")").out, "");

@@ -147,11 +147,12 @@ TEST_F(Camera, OneThatFreezesOrIsUnpluggedResumesAndNoOtherTakesItsPlace) {
     control(0, "percentage_of_dropped_buffers=0");
     ASSERT_EVENTUALLY(tapped().shows(0.5, 0.5, pure_green));
 
-    // vivid would plug itself in again as soon as nobody had it open.
-    run(split("v4l2-ctl -d 0 -c disconnect=1", ' '));
+    // vivid plugs itself in again as soon as nobody has it open. Without their nodes, neither can be opened.
+    std::filesystem::rename("/dev/video0", "/dev/unplugged");
+    std::filesystem::remove("/dev/video1");
+    run(split("v4l2-ctl -d /dev/unplugged -c disconnect=1", ' '));
     ASSERT_EVENTUALLY(has_said(show, "unplugged")) << show->errors();
-    // Gobo opens the other camera each time that it looks for its own, so this must try often.
-    ASSERT_EQ(run({"timeout", "120", "busybox", "sh", "-c", "until rmmod vivid; do :; done"}).status, 0);
+    ASSERT_EVENTUALLY(run({"busybox", "rmmod", "vivid"}).status == 0);
     ASSERT_TRUE(tap_goes_on());
     EXPECT_TRUE(tapped().shows(0.5, 0.5, pure_green));
 

@@ -177,7 +177,7 @@ TEST_F(UserShader, ItsInputsAreListedAsText) {
 
 TEST_F(UserShader, WithNoOpenGlTheMessageNamesThePackages) {
     set_variable("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json");
-    const Outcome outcome = gobo("run demo -e gameboy -o a.mp4");
+    const Outcome outcome = gobo("run demo -e crt -o a.mp4");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("apt install libegl1 libegl-mesa0 libgl1-mesa-dri"));
     EXPECT_THAT(folder.names(), testing::IsEmpty());

@@ -74,7 +74,7 @@ TEST_F(WineDevices, InteropGivesTheSamePixelsOrSaysThatItCannot) {
     for (const bool offered : {true, false}) {
         set_variable("GOBO_TEST_INTEROP", offered ? "1" : nullptr);
         const Running deferred =
-            start_doubled("run spout:Game --fps 15 -e invert -o spout:Gobo --spout-interop");
+            start_doubled("run spout:Game --fps 15 -e invert --backend gl -o spout:Gobo --spout-interop");
         finished(start_doubled("run spout:Gobo --fps 15 --frames 15 -y -o f%d.png"));
         EXPECT_EQ(mean_difference(pixels_of("f15.png"), pixels_of("inverted.png")), 0);
         const Outcome outcome = deferred->stop();

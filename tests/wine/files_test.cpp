@@ -56,7 +56,8 @@ TEST_F(Wine, KernelEffectsEqualLinuxsPixels) {
 }
 
 TEST_F(Wine, ShadersAndSkinRenderAsOnLinux) {
-    for (const std::string chain : {"demo -e gameboy -e ripple", "-e skin"}) {
+    for (const std::string chain :
+         {"demo -e gameboy -e ripple", "demo -e gameboy -e ripple --backend gl", "-e skin"}) {
         zip("run " + chain + " --size 320x180 -y -o windows.png");
         ok("run " + chain + " --size 320x180 -y -o linux.png");
         EXPECT_LT(mean_difference(pixels_of("windows.png"), pixels_of("linux.png")), 0.1) << chain;

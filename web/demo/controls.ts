@@ -127,8 +127,8 @@ function firstModulator({ type, min = 0, max = 1 }: ParamInfo, value: Value): st
   return `${String(value).replace("#", "")}..${String(far)}:sine:4beats`;
 }
 
-/** The row for one parameter, made from its table's entry. */
-export function control(param: ParamInfo, given: Binding): HTMLElement {
+/** The row for one parameter, made from its table's entry. `atRest` is its value when it no longer moves. */
+export function control(param: ParamInfo, given: Binding, atRest: Value = param.default): HTMLElement {
   const binding: Binding = {
     ...given,
     set: (value) => {
@@ -142,8 +142,9 @@ export function control(param: ParamInfo, given: Binding): HTMLElement {
   const move = make("button", { ariaLabel: `Move ${param.name} by itself`, ariaPressed: String(moves) }, "∿");
   move.title = "Follow time or sound: FROM..TO:sine:2s, :bass, :onset or :cc:21, or VALUE@TIME,…";
   move.onclick = async () => {
-    if (!(await offer(move, binding, moves ? param.default : firstModulator(param, binding.value)))) return;
-    const next = control(param, { ...given, value: binding.value });
+    const before = binding.value;
+    if (!(await offer(move, binding, moves ? atRest : firstModulator(param, before)))) return;
+    const next = control(param, { ...given, value: binding.value }, moves ? atRest : before);
     row.replaceWith(next);
     next.querySelector("input")?.focus();
   };

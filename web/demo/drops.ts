@@ -8,6 +8,13 @@ function isHidden(path: string): boolean {
   return /(^|\/)(\.|__MACOSX\/)/.test(path);
 }
 
+/** A zip has no media types. The browser tells formats apart by itself, once it knows which element to use. */
+function typeOf(path: string): string {
+  const extension = path.replace(/.*\./, "").toLowerCase();
+  if (/^(png|jpe?g|gif|webp|avif|bmp)$/.test(extension)) return `image/${extension}`;
+  return /^(mp4|m4v|mov|webm|mkv)$/.test(extension) ? `video/${extension}` : "";
+}
+
 async function walk(entry: FileSystemEntry, found: File[]): Promise<void> {
   const path = entry.fullPath.slice(1);
   if (isHidden(path)) return;
@@ -37,7 +44,7 @@ export async function unzipped(files: File[]): Promise<File[]> {
       const entries = unzipSync(new Uint8Array(await zip.arrayBuffer()), {
         filter: ({ name, originalSize }) => !name.endsWith("/") && !isHidden(name) && take(originalSize),
       });
-      return Object.entries(entries).map(([name, bytes]) => new File([bytes.slice()], name));
+      return Object.entries(entries).map(([name, bytes]) => new File([bytes.slice()], name, { type: typeOf(name) }));
     } catch (cause) {
       throw new Error(`cannot unzip '${zip.name}': ${(cause as Error).message}`, { cause });
     }

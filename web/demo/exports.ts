@@ -1,10 +1,11 @@
 import { zipSync } from "fflate";
 import { Gobo } from "gobo";
-import { byId, download, make, onClick, say } from "./page.js";
+import { byId, complain, download, make, onClick, say } from "./page.js";
 import type { Player } from "./player.js";
+import type { Recorder } from "./recorder.js";
 import type { WorkKeeper } from "./work.js";
 
-/** Saves the result and the preset. Those that the preview cannot give come from a second Gobo. */
+/** Saves the result and the preset. A whole video comes from a second Gobo, while the preview goes on. */
 export class Exports {
   #stopper: AbortController | undefined;
 
@@ -12,12 +13,24 @@ export class Exports {
     private readonly gobo: Gobo,
     private readonly work: WorkKeeper,
     private readonly player: Player,
+    private readonly recorder: Recorder,
   ) {}
 
   offer(): void {
     onClick("export", () => this.#savePreset());
     onClick("snapshot", () => this.#saveSnapshot());
     onClick("export-video", () => this.#toggleVideo());
+    onClick("record", () => this.#toggleRecording());
+    window.onbeforeunload = (event) => {
+      if (this.recorder.isRunning || this.#stopper) event.preventDefault();
+    };
+  }
+
+  async #toggleRecording(): Promise<void> {
+    const file = this.recorder.isRunning ? undefined : this.player.videoFile;
+    this.recorder.toggle();
+    if (file && (await (await import("./video-export.js")).hasUnplayableSound(file)))
+      complain(`this browser cannot play the sound of '${file.name}', so Record leaves it out; Export video keeps it`);
   }
 
   async #savePreset(): Promise<void> {
@@ -47,12 +60,10 @@ export class Exports {
 
   async #saveSnapshot(): Promise<void> {
     const { shrunk, time } = this.player;
-    const atFullSize = (media: TexImageSource) =>
-      this.#withCopy((copy) => {
-        copy.render(media, { time });
-        return copy.snapshot();
-      });
-    download(await (shrunk ? atFullSize(shrunk) : this.gobo.snapshot()), "gobo.png");
+    // This Gobo has the sound and the earlier frames. The preview's next frame brings its own size back.
+    if (shrunk && !this.recorder.isRunning) this.gobo.render(shrunk, { time });
+    download(await this.gobo.snapshot(), "gobo.png");
+    if (shrunk && this.recorder.isRunning) say("The snapshot has the recording's size; stop that for the full size");
   }
 
   async #toggleVideo(): Promise<void> {

@@ -22,12 +22,17 @@ export class Library {
   readonly #files = new Map<string, File>();
   /** The start of each that may name others, in lower case. */
   readonly #texts = new WeakMap<File, string>();
-  readonly #stored = new WeakSet<File>();
+  /** What the browser has under each name. */
+  readonly #stored = new Map<string, File>();
 
   constructor(private readonly gobo: Gobo) {}
 
   has(name: string): boolean {
     return this.#files.has(name);
+  }
+
+  get files(): File[] {
+    return [...this.#files.values()];
   }
 
   /** Adds the `wanted` files, and those `offered` that they or `text` name. Gives all that it has added. */
@@ -43,7 +48,7 @@ export class Library {
   /** `text` is that of the editor's shader. */
   neededBy(chain: Effect[], text: string): File[] {
     const values = chain.flatMap(({ name, params }) => [name, ...Object.values((params ?? {}) as Params)]);
-    const all = [...this.#files.values()];
+    const all = this.files;
     return this.#withCompanions(
       all.filter(({ name }) => values.includes(name)),
       all,
@@ -53,8 +58,8 @@ export class Library {
 
   /** Keeps them in the browser, for a later visit. */
   async store(files: File[]): Promise<void> {
-    const fresh = files.filter((file) => !this.#stored.has(file));
-    for (const file of fresh) this.#stored.add(file);
+    const fresh = files.filter((file) => this.#stored.get(file.name) !== file);
+    for (const file of fresh) this.#stored.set(file.name, file);
     // As bytes, since a File cannot be read once it has changed on the disk.
     const entries = await Promise.all(
       fresh.map(async (file) => [file.name, await file.arrayBuffer()] as [string, ArrayBuffer]),
@@ -68,7 +73,7 @@ export class Library {
     if (lacking.length === 0) return;
     const contents = await getMany<ArrayBuffer | undefined>(lacking, store);
     const files = contents.flatMap((bytes, index) => (bytes ? [new File([bytes], lacking[index] ?? "")] : []));
-    for (const file of await this.add(files)) this.#stored.add(file);
+    for (const file of await this.add(files)) this.#stored.set(file.name, file);
   }
 
   #withCompanions(first: File[], offered: File[], text: string): File[] {

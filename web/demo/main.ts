@@ -46,7 +46,7 @@ async function main(): Promise<void> {
   const player = new Player(gobo, recorder, new Sound(gobo));
   const opener = new Opener(gobo, library, panel, editor, player);
   const work = new WorkKeeper(gobo, library, panel, editor);
-  new Exports(gobo, work, player).offer();
+  new Exports(gobo, work, player, recorder).offer();
   panel.onchange = editor.onchange = (isTweak) => {
     gallery.mark();
     editor.showState();
@@ -57,9 +57,6 @@ async function main(): Promise<void> {
   onClick("use-camera", () => player.playCamera());
   onClick("use-file", async () => opener.open(await chooseFiles("video/*,image/*")));
   onClick("import", async () => opener.importPreset(await chooseFiles("", true)));
-  onClick("record", () => {
-    recorder.toggle();
-  });
   onClick("link", async () => {
     work.link();
     try {

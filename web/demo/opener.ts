@@ -67,7 +67,8 @@ export class Opener {
     // One byte more than the limit is enough to be refused.
     const bytes = await preset.slice(0, 2 ** 20 + 1).arrayBuffer();
     const text = new TextDecoder().decode(bytes).replace(/"[^"\n]+"|'[^'\n]+'/g, (quoted) => {
-      const file = fileFor(quoted.slice(1, -1), others);
+      const path = quoted.slice(1, -1);
+      const file = fileFor(path, others) ?? fileFor(path, this.library.files);
       if (file) named.add(file);
       return file ? JSON.stringify(file.name) : quoted;
     });
@@ -100,6 +101,12 @@ export class Opener {
     if (fresh.length > 0) this.panel.solo(...fresh);
     const shader = files.find((file) => isShader(file) && !used.includes(file));
     if (!shader) return used;
+    // The editor holds one text, so a shader that has a vertex shader runs as a file.
+    if (files.some(({ name }) => name === shader.name.replace(/\.\w+$/, ".vs"))) {
+      used.push(...(await this.library.add([shader], files)));
+      this.panel.solo({ name: shader.name } as Effect);
+      return used;
+    }
     used.push(
       shader,
       ...(await this.library.add(

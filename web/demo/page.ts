@@ -31,7 +31,10 @@ export function complain(error: unknown): void {
   // One source has overtaken another.
   if (error instanceof DOMException && error.name === "AbortError") return;
   const message = error instanceof Error ? error.message : String(error);
-  say(message.replace("with addFiles or addShader", "with Open…, or by dropping it together with its preset"), true);
+  const forPage = message
+    .replace("with addFiles or addShader", "with Open…, or by dropping it together with its preset")
+    .replace("gobo.effects lists", "the gallery shows");
+  say(forPage, true);
 }
 
 /** Does what the user asked for, and shows why if it fails. */

@@ -2,6 +2,8 @@ import type { Gobo } from "gobo";
 import type { ChainPanel } from "./chain-panel.js";
 import { attempt, byId, onClick } from "./page.js";
 
+const tempoKey = "gobo.bpm";
+
 /** MIDI and the tempo, for parameters to follow. */
 export function offerPerformance(gobo: Gobo, panel: ChainPanel): void {
   const { controls } = gobo;
@@ -13,10 +15,16 @@ export function offerPerformance(gobo: Gobo, panel: ChainPanel): void {
   });
 
   const tap = byId("tap", HTMLButtonElement);
-  tap.onclick = () => {
+  const showTempo = () => (tap.textContent = `Tap: ${controls.bpm.toFixed(0)} BPM`);
+  void attempt(() => {
+    controls.bpm = Number(localStorage.getItem(tempoKey) ?? controls.bpm);
+    showTempo();
+  });
+  onClick("tap", () => {
     controls.tap();
-    tap.textContent = `Tap: ${controls.bpm.toFixed(0)} BPM`;
-  };
+    showTempo();
+    localStorage.setItem(tempoKey, String(controls.bpm));
+  });
   const { onprogram } = controls;
   controls.onprogram = (program) =>
     void attempt(() => {

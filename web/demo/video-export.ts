@@ -19,6 +19,16 @@ async function followSound(input: media.Input, gobo: Gobo): Promise<(seconds: nu
   };
 }
 
+/** False too for a file that only the browser itself can read. */
+export async function hasUnplayableSound(file: File): Promise<boolean> {
+  const input = new media.Input({ source: new media.BlobSource(file), formats: media.ALL_FORMATS });
+  const track = await input.getPrimaryAudioTrack().catch(() => null);
+  const type = track && `audio/mp4; codecs="${(await track.getCodecParameterString()) ?? ""}"`;
+  const isUnplayable = track && type && !(await track.canDecode()) && !new Audio().canPlayType(type);
+  input.dispose();
+  return Boolean(isUnplayable);
+}
+
 /** Puts every frame through `gobo`, which draws on `canvas`, however long that takes. The sound is kept. */
 export async function renderVideo(
   file: File,

@@ -24,14 +24,22 @@ interface Entry {
 }
 
 const storageKey = "gobo.work";
+/** Stored work whose place another tab or a link has taken. Undo reaches it on the next visit. */
+const displacedKey = "gobo.displaced";
 const mostSteps = 200;
+const mostDisplaced = 20;
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+const displacedWork = () => JSON.parse(localStorage.getItem(displacedKey) ?? "[]") as Work[];
 
 /** Keeps the work through reloads and later visits, in the tab's history, and as steps to undo. */
 export class WorkKeeper {
   #work: Work | undefined;
   readonly #past: Work[] = [];
   readonly #future: Work[] = [];
+  /** A step's own files, since a later one may have others of the same names. */
+  readonly #filesOf = new WeakMap<Work, File[]>();
+  /** What this tab has last stored, or has gone on from. */
+  #stored: string | null = null;
   #isLink = false;
   #isRestoring = false;
   #tweakedAt = -Infinity;
@@ -45,7 +53,13 @@ export class WorkKeeper {
   ) {
     onClick("undo", () => this.#step(this.#past, this.#future));
     onClick("redo", () => this.#step(this.#future, this.#past));
-    window.onpopstate = () => attempt(() => this.#followAddress());
+    window.onpopstate = () =>
+      attempt(async () => {
+        await this.#followAddress();
+        this.#try(() => {
+          this.#store();
+        });
+      });
     document.addEventListener("keydown", (event) => {
       // A text field has an undo of its own.
       const isTyping = document.activeElement?.matches("textarea, [type=text], [type=number]");
@@ -59,16 +73,21 @@ export class WorkKeeper {
   async start(): Promise<void> {
     this.#work = this.#present();
     await attempt(async () => {
-      const stored = JSON.parse(localStorage.getItem(storageKey) ?? "null") as Work | null;
+      this.#stored = localStorage.getItem(storageKey);
+      this.#past.push(...displacedWork());
+      const stored = JSON.parse(this.#stored ?? "null") as Work | null;
       if (stored && history.state === null) await this.#restore(stored);
     });
     await this.#followAddress().catch(complain);
+    if (this.#stored !== JSON.stringify(this.#work)) this.#stored = null;
   }
 
   /** Call it after each change. Tweaks in quick succession, as of a slider, are one step. */
   note(isTweak = false): void {
     const [last, work] = [this.#work, this.#present()];
-    if (!last || this.#isRestoring || same(work, last)) return;
+    if (!last || this.#isRestoring) return;
+    const had = this.#filesOf.get(last);
+    if (same(work, last) && this.#filesOf.get(work)?.every((file) => had?.includes(file))) return;
     if (!isTweak || performance.now() - this.#tweakedAt > 1000) this.#past.push(last);
     this.#tweakedAt = isTweak ? performance.now() : -Infinity;
     this.#past.splice(0, this.#past.length - mostSteps);
@@ -94,7 +113,10 @@ export class WorkKeeper {
   #present(): Work {
     const { chain } = this.gobo;
     const { text, running: shader } = this.editor;
-    return { version: 1, chain, text, shader, files: this.library.neededBy(chain, shader).map(({ name }) => name) };
+    const files = this.library.neededBy(chain, shader);
+    const work: Work = { version: 1, chain, text, shader, files: files.map(({ name }) => name) };
+    this.#filesOf.set(work, files);
+    return work;
   }
 
   #entry(): Entry {
@@ -120,9 +142,7 @@ export class WorkKeeper {
     // Browsers allow only a few changes of the history in a second. The first and the last are made.
     const write = () => {
       history.replaceState(this.#entry(), "", this.#address());
-      const { chain, shader } = this.#present();
-      this.library.store(this.library.neededBy(chain, shader)).catch(complain);
-      localStorage.setItem(storageKey, JSON.stringify(this.#work));
+      this.#store();
     };
     const isWaiting = this.#waiting !== 0;
     clearTimeout(this.#waiting);
@@ -131,6 +151,16 @@ export class WorkKeeper {
       if (isWaiting) this.#try(write);
     }, 200);
     if (!isWaiting) this.#try(write);
+  }
+
+  #store(): void {
+    this.library.store(this.#filesOf.get(this.#present()) ?? []).catch(complain);
+    const [found, work] = [localStorage.getItem(storageKey), JSON.stringify(this.#work)];
+    if (found !== null && found !== this.#stored && found !== work) {
+      const displaced = [...displacedWork(), JSON.parse(found) as Work];
+      localStorage.setItem(displacedKey, JSON.stringify(displaced.slice(-mostDisplaced)));
+    }
+    localStorage.setItem(storageKey, (this.#stored = work));
   }
 
   #try(write: () => void): void {
@@ -171,6 +201,8 @@ export class WorkKeeper {
   /** If it fails, the chain is as it was, and the editor has the text all the same. */
   async #restore(work: Work): Promise<void> {
     if ((work.version as number) !== 1) throw new Error("your work was stored by a newer Gobo; reload the page");
+    const replaced = this.#filesOf.get(work)?.filter((file) => !this.library.files.includes(file)) ?? [];
+    if (replaced.length > 0) await this.library.add(replaced);
     await this.library.recall(work.files);
     const { chain } = this.gobo;
     this.#isRestoring = true;

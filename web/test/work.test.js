@@ -1,8 +1,9 @@
 // The demo page loses none of its user's work, and gives all of it back.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { zipSync } from "fflate";
 import { difference, ffmpeg, folder, gobo, renderNatively, rgbaOf, run } from "./support/native.js";
 import { button, cards, complaint, drop, dropOn, open, save, server } from "./support/site.js";
 
@@ -14,6 +15,14 @@ const hasCards = (page, ...names) =>
     names.join(),
   );
 const isLoaded = (page) => page.locator("#use-demo[aria-pressed=true]").waitFor();
+
+async function shows(page, expected) {
+  for (let tries = 0; tries < 40; ++tries) {
+    if (rgbaOf(await save(page, "Snapshot")).equals(expected)) return;
+    await page.waitForTimeout(250);
+  }
+  assert.fail("the snapshot never became the expected picture");
+}
 
 mkdirSync(join(folder, "pal"));
 writeFileSync(join(folder, "pal/Ink.gpl"), "GIMP Palette\r\n0 0 40\r\n255 200 0\r\n");
@@ -159,4 +168,64 @@ test("when the camera ends, the recording is saved and the page no longer looks 
   assert.match(await complaint(page), /camera or stream has ended/);
   const shown = await page.locator("#record, #rate, #sources [aria-pressed=true]").allTextContents();
   assert.deepEqual(shown, ["Record", "Stopped"]);
+});
+
+test("a file that replaces one of its name is kept, and is a step to undo", async (t) => {
+  const page = await open(t);
+  const looks = [];
+  for (const colors of ["000000\nff0000", "0000ff\nffff00"]) {
+    writeFileSync(join(folder, "mine.hex"), colors);
+    looks.push(renderNatively("still.png", "-e", "dither", "palette=mine.hex"));
+    await drop(page, "mine.hex", "still.png");
+    await shows(page, looks.at(-1));
+  }
+  await button(page, "Undo").click();
+  await shows(page, looks[0]);
+  await button(page, "Redo").click();
+  await shows(page, looks[1]);
+  await page.reload();
+  await isLoaded(page);
+  await drop(page, "still.png");
+  await shows(page, looks[1]);
+});
+
+test("work that another tab has replaced is an undo away on the next visit", async (t) => {
+  const page = await open(t);
+  await button(page, "sobel").click();
+  await page.evaluate(() => {
+    const other = { ...JSON.parse(localStorage.getItem("gobo.work")), chain: [{ name: "edges" }], text: "a thought" };
+    return new Promise((done) => setTimeout(() => done(localStorage.setItem("gobo.work", JSON.stringify(other))), 500));
+  });
+  await button(page, "invert").click();
+  await page.goto(`${server.url}?again`);
+  await isLoaded(page);
+  await hasCards(page, "invert");
+  await button(page, "Undo").click();
+  await hasCards(page, "edges");
+  assert.equal(await page.locator("#code").inputValue(), "a thought");
+});
+
+test("a zip's picture is the source, a vertex shader runs, and a large snapshot has the earlier frames", async (t) => {
+  const page = await open(t);
+  const header = (more) => `/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]${more}}*/\n`;
+  writeFileSync(join(folder, "flip.fs"), `${header("")}void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }`);
+  writeFileSync(
+    join(folder, "flip.vs"),
+    "void main() { isf_vertShaderInit(); isf_FragNormCoord.y = 1.0 - isf_FragNormCoord.y; }",
+  );
+  const names = ["flip.fs", "flip.vs", "still.png"];
+  writeFileSync(
+    join(folder, "flip.zip"),
+    zipSync(Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name))]))),
+  );
+  await drop(page, "flip.zip");
+  await shows(page, renderNatively("still.png", "-e", "./flip.fs"));
+
+  writeFileSync(
+    join(folder, "rise.fs"),
+    `${header(', "PASSES": [{"TARGET": "sum", "PERSISTENT": true}]')}void main() { gl_FragColor = IMG_THIS_PIXEL(sum) + 0.25; }`,
+  );
+  ffmpeg("-i", "still.png", "-vf", "scale=2000:20", "wide.png");
+  await drop(page, "rise.fs", "wide.png");
+  await shows(page, Buffer.alloc(2000 * 20 * 4, 255));
 });
