@@ -17,6 +17,10 @@ std::vector<Params> settings_for(const std::string& effect, const TempDir& folde
     if (effect == "edges") return {{}, {{"lines", "on"}}};
     if (effect == "dither") return {{}, {{"palette", "pico-8"}}};
     if (effect == "overlay") return {{{"size", "0.5"}}, {{"source", "@b"}}};
+    if (effect == "lut") {
+        write_file(folder / "negative.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n");
+        return {{{"file", folder / "negative.cube"}}};
+    }
     if (effect != "skin") return {{}};
     write_file(folder / "flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n");
     return {{{"lightmap", "64"}, {"input", "none"}},
