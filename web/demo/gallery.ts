@@ -4,6 +4,13 @@ import { attempt, byId, make } from "./page.js";
 
 const thumbnail = { width: 384, height: 216 };
 
+/** A tile is too small to need the whole lightmap, and with no file, lut changes nothing. */
+const examples: Effect[] = [
+  { name: "skin", params: { lightmap: 192 } },
+  { name: "lut", params: { file: "faded.cube" } },
+];
+const exampleFiles = { "faded.cube": "LUT_1D_SIZE 3\n0.05 0.15 0.2\n0.65 0.5 0.4\n1 0.9 0.7\n" };
+
 /** A tile for each effect and preset, pictured by the engine itself. */
 export class Gallery {
   readonly #picks = new Map<string, HTMLElement>();
@@ -20,9 +27,7 @@ export class Gallery {
       const masked = (params: LayerParams) =>
         (name === "erase" || name === "overlay" ? { name, params } : { name }) as Effect;
       const effect = masked({ mask: "background" });
-      // A tile is too small to need the whole lightmap.
-      const pictured: Effect =
-        name === "skin" ? { name, params: { lightmap: 192 } } : masked({ mask: "ellipse", mask_invert: true });
+      const pictured = examples.find((each) => each.name === name) ?? masked({ mask: "ellipse", mask_invert: true });
       const pick = this.#tile(name, description, (painter) => {
         painter.setChain([pictured]);
       });
@@ -74,6 +79,7 @@ export class Gallery {
     // The demo scene has nobody in it, so the tiles go without the model.
     const painter = await Gobo.create(make("canvas"), { personModel: null });
     try {
+      await painter.addFiles(exampleFiles);
       for (const { name, canvas, load } of this.#pictures) {
         await new Promise(requestAnimationFrame);
         load(painter);

@@ -18,6 +18,8 @@ test("every effect renders the webcam", async () => {
     const shots = [];
     // At its own speed, shatter is whole for a moment every few seconds.
     const chosen = { adjust: { saturation: 0 }, shatter: { speed: 0 }, skin: { lightmap: 256 } };
+    chosen.lut = { file: "negative.cube" };
+    await gobo.addFiles({ "negative.cube": "LUT_1D_SIZE 2\n1 1 1\n0 0 0" });
     chosen.erase = chosen.overlay = { mask: "rect" };
     await gobo.start(await kit.camera());
     for (const name of [undefined, ...gobo.effects.map((effect) => effect.name)]) {

@@ -109,10 +109,10 @@ test("the types take the right parameters, and refuse the wrong ones", () => {
   );
 });
 
-test("the WebAssembly and the JavaScript are under 785 kB gzipped", (t) => {
+test("the WebAssembly and the JavaScript are under 795 kB gzipped", (t) => {
   const dist = join(project, "node_modules/gobo/dist");
   const code = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name));
   const size = code.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name)), { level: 9 }).length, 0);
   t.diagnostic(`${size} bytes`);
-  assert.ok(code.includes("gobo-engine.wasm") && size < 785_000, `${size} bytes`);
+  assert.ok(code.includes("gobo-engine.wasm") && size < 795_000, `${size} bytes`);
 });

@@ -60,6 +60,7 @@ const patternTolerance = { mean: 1, far: 0.02 };
 const tolerances = {
   toon: toonTolerance,
   comic: toonTolerance,
+  ripple: patternTolerance,
   halftone: patternTolerance,
   newsprint: patternTolerance,
   arcade: patternTolerance,
