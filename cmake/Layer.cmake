@@ -43,6 +43,9 @@ function(gobo_shared_object target)
     set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
     file(CONFIGURE OUTPUT ${script} CONTENT "{ global: ${ARGN}; local: *; };\n")
     target_link_libraries(${target} PRIVATE gobo_c_api)
+    if(WIN32)
+        target_link_libraries(${target} PRIVATE gobo_utf8_paths)
+    endif()
     # A graphics driver keeps threads, which must outlive a host's dlclose().
     target_link_options(${target} PRIVATE "LINKER:--version-script=${script}" LINKER:--gc-sections
         $<IF:$<BOOL:${WIN32}>,LINKER:--export-all-symbols,LINKER:-znodelete>)

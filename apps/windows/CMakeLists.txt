@@ -1,9 +1,14 @@
-# The manifest, the icon and Unicode paths, for each program and test.
-configure_file(gobo.rc.in gobo.rc @ONLY)
-add_library(gobo_resources OBJECT ${CMAKE_CURRENT_BINARY_DIR}/gobo.rc utf8_paths.cpp)
+# Unicode paths, for each program, test and DLL.
+add_library(gobo_utf8_paths OBJECT utf8_paths.cpp)
 set(do_in _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
-target_compile_definitions(gobo_resources PRIVATE GOBO_DO_IN="${do_in}")
-target_link_options(gobo_resources INTERFACE -Wl,--wrap=${do_in})
+target_compile_definitions(gobo_utf8_paths PRIVATE GOBO_DO_IN="${do_in}")
+target_link_options(gobo_utf8_paths INTERFACE -Wl,--wrap=${do_in})
+
+# Those, the manifest and the icon, for each program and test.
+configure_file(gobo.rc.in gobo.rc @ONLY)
+add_library(gobo_resources OBJECT ${CMAKE_CURRENT_BINARY_DIR}/gobo.rc)
+target_link_libraries(gobo_resources INTERFACE gobo_utf8_paths)
+target_sources(gobo_resources INTERFACE $<TARGET_OBJECTS:gobo_utf8_paths>)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/gobo.rc PROPERTIES
     OBJECT_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/gobo.manifest;${CMAKE_CURRENT_SOURCE_DIR}/gobo.ico")
 

@@ -15,6 +15,7 @@ TEST_F(Wine, TheZipNeedsOnlyWindowsAndHoldsItsLicences) {
                                             "iphlpapi", "kernel32", "msvcrt", "ole32", "oleaut32", "opengl32",
                                             "secur32",  "shell32",  "user32", "winmm", "ws2_32"};
     int programs = 0;
+    int cameras = 0;
     for (const std::filesystem::path& file :
          std::filesystem::recursive_directory_iterator(in("GOBO_ZIP", ""))) {
         if (file.extension() != ".exe" && file.extension() != ".dll") continue;
@@ -22,14 +23,18 @@ TEST_F(Wine, TheZipNeedsOnlyWindowsAndHoldsItsLicences) {
         for (std::string line : split(output_of({"x86_64-w64-mingw32-objdump", "-p", file}), '\n')) {
             if (!line.starts_with("\tDLL Name: ")) continue;
             std::ranges::transform(line, line.begin(), tolower);
+            if (file.filename() == "obs-gobo.dll" && line.ends_with(" obs.dll")) continue;
             EXPECT_THAT(windows_own, testing::Contains(line.substr(11, line.size() - 15))) << file;
         }
-        if (file.extension() == ".dll") {
+        // Every program that lists cameras loads these.
+        if (file.extension() == ".dll" && file.filename().string().find("camera") != std::string::npos) {
+            ++cameras;
             EXPECT_LT(file_size(file), 100'000U);
         }
     }
     // So the stand-in for shared textures is not there.
-    EXPECT_EQ(programs, 4);
+    EXPECT_EQ(programs, 7);
+    EXPECT_EQ(cameras, 2);
 
     const std::string readme = read_file(in("GOBO_ZIP", "README.txt"));
     EXPECT_THAT(readme, testing::AllOf(HasSubstr("General Public License"), HasSubstr("    x264 2:"),
@@ -188,7 +193,8 @@ TEST_F(Wine, OscAndSavedFilesSteerALiveRun) {
     EXPECT_GT(stats_of(live)["frames_out"], 0);
 }
 
-TEST_F(Wine, AMicrophoneAndTheSystemsSoundMoveThePictureAndAreRecorded) {
+// Wine 8 refuses to capture from an output, so the system's sound is not tried.
+TEST_F(Wine, AMicrophoneAndASoundFileMoveThePictureAndAreRecorded) {
     draw_f({32, 16});
     tool("ffmpeg -v error -f lavfi -i sine=d=60 tone.wav");
     write_file(folder / "listen.sh", R"(set -e
@@ -197,11 +203,11 @@ TEST_F(Wine, AMicrophoneAndTheSystemsSoundMoveThePictureAndAreRecorded) {
         paplay -d speakers tone.wav &
         trap 'kill $!' EXIT
         wine "$GOBO_ZIP/gobo.exe" devices
-        for audio in mic:podium system tone.wav; do
+        for audio in mic:podium tone.wav; do
             wine "$GOBO_ZIP/gobo.exe" run f.ppm --audio $audio --duration 2 -e sobel paper=000..f00:level gain=0 -o ${audio%%[:.]*}.mp4
         done)");
     EXPECT_THAT(output_of({GOBO_WITH_PIPEWIRE, "bash", "listen.sh"}, here), testing::HasSubstr("Podium"));
-    for (const std::string name : {"mic", "system", "tone"}) {
+    for (const std::string name : {"mic", "tone"}) {
         EXPECT_TRUE(shot("-ss 1.8 -i " + name + ".mp4").shows(0.5, 0.5, {255, 0, 0}, 30)) << name;
         EXPECT_GT(std::ranges::max(tool("ffmpeg -v error -i " + name + ".mp4 -f s8 -")), 8) << name;
     }
