@@ -29,8 +29,9 @@ void print_row(const std::string& name, double value, const char* unit, const ch
 Samples decoded(const std::string& path) {
     const std::string bytes =
         output_of({"ffmpeg", "-v", "error", "-i", path, "-ac", "1", "-ar", "48000", "-f", "f32le", "-"});
-    const auto* samples = reinterpret_cast<const float*>(bytes.data());
-    return {samples, samples + bytes.size() / sizeof(float)};
+    Samples samples(bytes.size() / sizeof(float));
+    std::memcpy(samples.data(), bytes.data(), samples.size() * sizeof(float));
+    return samples;
 }
 
 void measure_onsets(const std::string& folder, const std::string& room) {

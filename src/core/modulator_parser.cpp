@@ -92,8 +92,8 @@ private:
         const double above = parse_number(take_until(digits, "/")).value_or(-1);
         const double below = is_fraction ? parse_number(without_spaces(digits)).value_or(0) : 1;
         const bool in_beats = unit == "beat" || unit == "beats";
-        if (above < 0 || below <= 0 ||
-            !(in_beats || unit == "s" || unit == "ms" || (unit.empty() && above == 0)))
+        const bool is_known = in_beats || unit == "s" || unit == "ms" || (unit.empty() && above == 0);
+        if (above < 0 || below <= 0 || !is_known)
             refuse("a time is a number and its unit, such as 2s, 250ms, 4beats or 1/2beat", form);
         return {above / below / (unit == "ms" ? 1000 : 1), in_beats};
     }

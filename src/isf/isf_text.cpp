@@ -91,9 +91,8 @@ EditableCode::EditableCode(std::string_view code) {
     for (const auto& [text, in_directive] : pieces_of(code)) {
         if (in_directive && pieces_.size() >= 2 && pieces_[pieces_.size() - 2] == "line") {
             // At most nine digits, so that counting on cannot overflow.
-            if (std::from_chars(text.data(), text.data() + std::min<std::size_t>(text.size(), 9), line).ec ==
-                std::errc())
-                --line;
+            const std::string_view digits = text.substr(0, 9);
+            if (std::from_chars(digits.data(), digits.data() + digits.size(), line).ec == std::errc()) --line;
         }
         if (text == "\n") ++line;
         if (!in_directive && text[0] > ' ') {

@@ -67,8 +67,8 @@ TEST(Modulator, EachShapeHasItsValues) {
 }
 
 TEST(Modulator, NoiseIsSmoothCoversTheRangeAndDependsOnTheSeedAlone) {
-    std::vector<double> values;
-    for (int i = 0; i < 2000; ++i) values.push_back(amount_at("2..6:noise:1s", i * 0.05));
+    std::vector<double> values(2000);
+    for (int i = 0; i < 2000; ++i) values[i] = amount_at("2..6:noise:1s", i * 0.05);
     EXPECT_THAT(std::ranges::min(values), DoubleNear(2.2, 0.2));
     EXPECT_THAT(std::ranges::max(values), DoubleNear(5.8, 0.2));
     EXPECT_EQ(std::ranges::adjacent_find(values, [](double a, double b) { return std::abs(a - b) > 0.31; }),

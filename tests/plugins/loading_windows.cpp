@@ -16,7 +16,7 @@ namespace {
 
 template <class Function>
 Function* exported(HMODULE module, const char* name) {
-    return reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(module, name)));
+    return reinterpret_cast<Function*>(reinterpret_cast<void (*)()>(GetProcAddress(module, name)));
 }
 
 TEST(WindowsPlugins, TheObsModuleLoadsAndRegistersItsFilter) {
