@@ -29,8 +29,8 @@ def camera_settings(clip: Path, width: int, height: int) -> dict[str, object]:
 
 
 def make_clip(path: Path, width: int, height: int, filters: str, frames: int) -> Path:
-    run("ffmpeg", "-y", "-i", CLIP, "-vf", f"scale={width}:{height},{filters}", "-r", 30, "-frames:v", frames,
-        "-colorspace", "bt709", "-color_range", "tv", "-c:v", "ffv1", path)
+    run("ffmpeg", "-y", "-i", CLIP, "-vf", f"scale={width}:{height},setsar=1,{filters}", "-r", 30,
+        "-frames:v", frames, "-colorspace", "bt709", "-color_range", "tv", "-c:v", "ffv1", path)
     return path
 
 
