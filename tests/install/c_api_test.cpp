@@ -107,8 +107,14 @@ TEST_F(Frei0r, TimeIsInSecondsInBothHostsAndMeltMaySeekBackward) {
               <filter><property name="mlt_service">frei0r.gobo</property><property name="0">{}</property></filter></producer>
             <playlist><entry producer="clip" in="3" out="18"/><entry producer="clip" in="3" out="18"/></playlist></mlt>)",
                                                     look));
+        // On a busy machine, melt at times writes nothing or hangs. It does so with frei0r's own cartoon too.
         const Outcome outcome = host(R"(ffmpeg -v error -y -i in/%02d.png -c:v png clip.mkv
-            melt -quiet cuts.mlt -consumer avformat:out.mkv vcodec=png pix_fmt=rgba mlt_image_format=rgba an=1 real_time=-1 >&2
+            rm -f out.mkv
+            for _ in {1..8}; do
+                timeout -s KILL 20 melt -quiet cuts.mlt -consumer avformat:out.mkv vcodec=png pix_fmt=rgba \
+                    mlt_image_format=rgba an=1 real_time=-1 >&2 || [ $? = 137 ]
+                [ ! -s out.mkv ] || break
+            done
             ffmpeg -v error -i out.mkv -f rawvideo -pix_fmt rgba -)");
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         return outcome.out;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "loopback.hpp"
 #include "on_air.hpp"
 
@@ -143,9 +145,14 @@ TEST_F(StreamSound, GoesOnThroughAGapAndAChangeOfFormatIntoMp4) {
         const std::string samples = tool("ffmpeg -v error -i take.mp4 -ac 1 -ar 8000 -f s8 -");
         EXPECT_NEAR(samples.size() / 8000.0, tapped_frames() / 30.0, 1.5) << protocol.scheme;
         const std::string late = samples.substr(samples.size() - 16'000, 4000);
-        int periods = 0;
-        for (std::size_t i = 1; i < late.size(); ++i) periods += late[i - 1] < 4 && late[i] >= 4 ? 1 : 0;
-        EXPECT_NEAR(periods, 500, 25) << protocol.scheme;
+        // A server that falls behind leaves a gap, so the periods are measured and not only counted.
+        std::vector<std::size_t> rises;
+        for (std::size_t i = 1; i < late.size(); ++i) {
+            if (late[i - 1] < 4 && late[i] >= 4) rises.push_back(i);
+        }
+        ASSERT_GT(rises.size(), 200) << protocol.scheme;
+        std::adjacent_difference(rises.begin(), rises.end(), rises.begin());
+        EXPECT_GT(10 * std::ranges::count(rises, 8), 9 * std::ssize(rises)) << protocol.scheme;
     }
 }
 
