@@ -54,9 +54,11 @@ int run_benchmarks(bool allow_software) {
     const Frame rgb = upload(random_scene(dice, {.size = {1920, 1080}}));
     for (const EffectType& type : builtin_effects()) {
         if (!type.make_gl) continue;
-        benchmark::RegisterBenchmark(
-            type.name.c_str(),
-            [&](benchmark::State& state) { time_effect(state, type, host, type.make_cpu ? yuv : rgb); })
+        benchmark::RegisterBenchmark(type.name.c_str(),
+                                     [&](benchmark::State& state) {
+                                         time_effect(state, type, host,
+                                                     type.make_cpu && !type.precompile ? yuv : rgb);
+                                     })
             ->UseManualTime()
             ->Unit(benchmark::kMicrosecond);
     }
