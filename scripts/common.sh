@@ -22,7 +22,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
         libavif-dev libheif-dev libtiff-dev libwebp-dev
         libpipewire-0.3-dev libglib2.0-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
-        libpulse-dev librtmidi-dev libimgui-dev fonts-inter fonts-fork-awesome libobs-dev frei0r-plugins-dev
+        libasound2-dev libpulse-dev librtmidi-dev libimgui-dev fonts-inter fonts-fork-awesome libobs-dev frei0r-plugins-dev
     )
     test_library_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
     pipewire_packages=(pipewire wireplumber dbus gstreamer1.0-{tools,pipewire,plugins-base,plugins-good} liblo-tools
@@ -44,7 +44,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     static_packages=("${program_packages[@]}" dpkg-dev make meson nasm autoconf automake libtool zip)
     windows_packages=("${static_packages[@]}" g++-mingw-w64-x86-64-posix g++-mingw-w64-i686-win32 libz-mingw-w64-dev)
     portable_packages=("${static_packages[@]}" patchelf xz-utils
-        lib{asound2,wayland,xkbcommon,xcursor,xi,xinerama,xrandr}-dev)
+        lib{wayland,xkbcommon,xcursor,xi,xinerama,xrandr}-dev)
     wine_packages=("${windows_packages[@]}" "${test_packages[@]}" wine wine64 unzip)
     sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
     format_packages=(git clang-format-19 shellcheck flake8 mypy python3-numpy)

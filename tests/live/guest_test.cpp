@@ -61,14 +61,19 @@ TEST_F(Sequencer, AControllerOnAlsaComesGoesAndMovesAParameter) {
     draw_f({32, 16});
     const Running live = start("run f.ppm --fps 15 --midi -e sobel paper=000..f00:cc:21 gain=0 -o tap.y4m");
     ASSERT_EVENTUALLY(has_said(live, "no MIDI port yet")) << live->errors();
-    for (const auto& [message, color] : {std::pair("b0 15 7f", pure_red), std::pair("b0 15 00", black)}) {
-        const MidiKeyboard keys(GOBO_MIDI_KEYBOARD, "Keys");
-        const auto sets = [&, bytes = message, shown = color] {
-            return keys.play(bytes) && tapped().shows(0.5, 0.5, shown);
-        };
-        ASSERT_TRUE(eventually(sets)) << live->errors();
-    }
-    ASSERT_EVENTUALLY(has_said(live, "has gone"));
+    std::optional<MidiKeyboard> keys(std::in_place, GOBO_MIDI_KEYBOARD, "Keys");
+    const auto sets = [&](const char* message, Rgba color) {
+        return eventually([&] { return keys->play(message) && tapped().shows(0.5, 0.5, color); });
+    };
+    ASSERT_TRUE(sets("b0 15 7f", pure_red)) << live->errors();
+
+    // It comes back under the same name and number, with no listing between.
+    live->signal(SIGSTOP);
+    keys.emplace(GOBO_MIDI_KEYBOARD, "Keys");
+    ASSERT_EVENTUALLY(ok("devices").find("Keys:out") != std::string::npos);
+    live->signal(SIGCONT);
+    ASSERT_TRUE(sets("b0 15 00", black)) << live->errors();
+    EXPECT_TRUE(has_said(live, "has gone"));
     EXPECT_EQ(live->stop().status, 0);
 }
 

@@ -110,9 +110,16 @@ TEST_F(Performance, AControllerComesGoesMovesAParameterAndChangesTheLook) {
         ASSERT_TRUE(sets(keys, "b0 15 7f", 255)) << live->errors();
     }
     ASSERT_EVENTUALLY(has_said(live, "has gone"));
+    {
+        const MidiKeyboard keys(GOBO_MIDI_KEYBOARD, "Keys");
+        ASSERT_TRUE(sets(keys, "b0 15 10", 32)) << live->errors();
+        // It comes back under the same name, with no listing between.
+        live->signal(SIGSTOP);
+    }
     const MidiKeyboard keys(GOBO_MIDI_KEYBOARD, "Keys");
-    ASSERT_TRUE(sets(keys, "b5 15 40", 128));
-    EXPECT_THAT(output_of({"pw-jack", GOBO_PROGRAM, "devices"}), HasSubstr("Keys:out"));
+    ASSERT_EVENTUALLY(output_of({"pw-jack", GOBO_PROGRAM, "devices"}).find("Keys:out") != std::string::npos);
+    live->signal(SIGCONT);
+    ASSERT_TRUE(sets(keys, "b5 15 40", 128)) << live->errors();
     // The first preset, on a black picture.
     ASSERT_TRUE(sets(keys, "c0 00", 0));
     EXPECT_EQ(live->stop().status, 0);

@@ -6,6 +6,7 @@
 #include "clock.hpp"
 #include "fail.hpp"
 #include "midi_api.hpp"
+#include "midi_port_watcher.hpp"
 #include "text.hpp"
 
 namespace gobo {
@@ -85,19 +86,32 @@ std::vector<std::string> MidiInput::ports() const {
 
 void MidiInput::run() {
     std::optional<MidiClient> lister;
+    MidiPortWatcher take_closed;
     std::map<std::string, std::unique_ptr<MidiClient>> open;
     std::string said;
     for (bool is_first = true; !stop_; is_first = false) {
         std::vector<std::string> found;
+        std::vector<std::string> closed;
         FirstError error;
-        error.attempt([&] { found = (lister ? *lister : lister.emplace()).ports(); });
+        error.attempt([&] {
+            if (!lister) lister.emplace();
+            if (!take_closed) take_closed = watch_midi_ports(midi_api());
+            closed = take_closed();
+            found = lister->ports();
+        });
         // A server that has stopped lists nothing, and must be joined again.
-        if (found.empty()) lister.reset();
+        if (found.empty()) {
+            lister.reset();
+            take_closed = nullptr;
+        }
         std::erase_if(found, [&](const std::string& name) {
             return lower_case(name).find(lower_case(wanted_)) == std::string::npos;
         });
         std::erase_if(open, [&](const auto& port) {
-            const bool is_gone = std::ranges::count(found, port.first) == 0;
+            const bool is_gone = std::ranges::count(found, port.first) == 0 ||
+                                 std::ranges::any_of(closed, [&](const std::string& end) {
+                                     return port.first.ends_with(end);
+                                 });
             if (is_gone) inform_(fmt::format("the MIDI port {} has gone", port.first));
             return is_gone;
         });
