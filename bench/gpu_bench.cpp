@@ -1,4 +1,5 @@
-// Times each effect's OpenGL form at 1080p by timer queries, with the frame already on the GPU.
+// Times each effect's OpenGL form at 1080p: by timer queries with the frame already on the GPU, and from
+// memory to memory beside its CPU form.
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -8,9 +9,12 @@
 #include "gl_transfer.hpp"
 #include "random_frames.hpp"
 #include "registry.hpp"
+#include "renderer.hpp"
 
 namespace gobo::test {
 namespace {
+
+constexpr Size frame_size{1920, 1080};
 
 void time_effect(benchmark::State& state, const EffectType& type, Host& host, const Frame& frame) {
     ThreadPool threads(1);
@@ -41,6 +45,25 @@ void time_effect(benchmark::State& state, const EffectType& type, Host& host, co
     gl::check_errors("timing");
 }
 
+/// As a live run does it: each frame is waited for before the next begins.
+void time_whole_frames(benchmark::State& state, const EffectType& type, Backend backend, Host& host,
+                       std::span<const Frame> frames) {
+    EffectRequest request{type.name};
+    if (type.name == "skin") request.params = {{"light_orbit", "30"}};
+    Renderer renderer(make_chain({request}), {.backend = backend, .yuv_out = true}, host);
+    FrameContext frame_context;
+    frame_context.dt = std::chrono::milliseconds(33);
+    std::size_t next = 0;
+    const auto render = [&] {
+        frame_context.pts += frame_context.dt;
+        renderer.start(frames[next++ % frames.size()], frame_context)();
+    };
+    // The first two frames compile shaders.
+    render();
+    render();
+    while (state.KeepRunning()) render();
+}
+
 int run_benchmarks(bool allow_software) {
     GlHost host;
     const bool hardware = host.gl().is_hardware();
@@ -49,18 +72,33 @@ int run_benchmarks(bool allow_software) {
     if (!hardware && !allow_software) return 1;
 
     Dice dice(1);
+    // More than a cache holds.
+    std::vector<Frame> frames(20);
+    for (int shift = 0; Frame & frame : frames)
+        frame = random_scene(dice, {.size = frame_size, .layout = Layout::yuv420}, shift++);
     gl::Uploader upload(host.gl());
-    const Frame yuv = upload(random_scene(dice, {.size = {1920, 1080}, .layout = Layout::yuv420}));
-    const Frame rgb = upload(random_scene(dice, {.size = {1920, 1080}}));
+    const Frame yuv = upload(frames.front());
+    const Frame rgb = upload(random_scene(dice, {.size = frame_size}));
     for (const EffectType& type : builtin_effects()) {
         if (!type.make_gl) continue;
-        benchmark::RegisterBenchmark(type.name.c_str(),
+        benchmark::RegisterBenchmark((type.name + "/on_gpu").c_str(),
                                      [&](benchmark::State& state) {
                                          time_effect(state, type, host,
                                                      type.make_cpu && !type.precompile ? yuv : rgb);
                                      })
             ->UseManualTime()
             ->Unit(benchmark::kMicrosecond);
+        for (const Backend backend : {Backend::gl, Backend::cpu}) {
+            if (backend == Backend::cpu && !type.make_cpu) continue;
+            benchmark::RegisterBenchmark(
+                (type.name + (backend == Backend::gl ? "/whole_gl" : "/whole_cpu")).c_str(),
+                [&, backend](benchmark::State& state) {
+                    time_whole_frames(state, type, backend, host, frames);
+                })
+                ->UseRealTime()
+                ->MeasureProcessCPUTime()
+                ->Unit(benchmark::kMicrosecond);
+        }
     }
     benchmark::RunSpecifiedBenchmarks();
     return 0;

@@ -4,4 +4,5 @@ gobo_test(engine
         modulator_test.cpp preset_test.cpp renderer_test.cpp sound_test.cpp
     LINK gobo_api gobo_gl gobo_io_context)
 set_source_files_properties(allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_definitions(test_engine PRIVATE GOBO_PRESETS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/presets")
+# scripts/gpu-check runs this program on another machine.
+gobo_embed(test_engine presets/version-1.toml presets/version-1-every-parameter.toml)

@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "preset.hpp"
 #include "system.hpp"
+#include "version_1_every_parameter_toml.hpp"
 
 namespace gobo::test {
 namespace {
@@ -18,7 +19,7 @@ std::string naming(const std::string& effect, int version) {
 // The first release wrote that file, with each parameter at its default.
 TEST(Migration, WhatVersion1LeftUnsetHasTheDefaultOfItsRelease) {
     for (const EffectSpec& then :
-         parse_preset(read_file(GOBO_PRESETS_DIR "/version-1-every-parameter.toml"), "a.toml")) {
+         parse_preset(std::string(embedded::version_1_every_parameter_toml), "a.toml")) {
         const EffectSpec preset = parse_preset(naming(then.name, 1), "a.toml").at(0);
         const Json stored =
             Json::array({{{"name", then.name}, {"enabled", true}, {"params", Json::object()}}});

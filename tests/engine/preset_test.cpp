@@ -10,6 +10,8 @@
 #include "gl_host.hpp"
 #include "random_frames.hpp"
 #include "system.hpp"
+#include "version_1_every_parameter_toml.hpp"
+#include "version_1_toml.hpp"
 
 namespace gobo::test {
 namespace {
@@ -43,12 +45,12 @@ std::string with_line_ends(const std::string& text, const std::string& end) {
 }
 
 TEST(Preset, Version1OpensWhole) {
-    expect_version_1(read_file(GOBO_PRESETS_DIR "/version-1.toml"));
+    expect_version_1(std::string(embedded::version_1_toml));
 }
 
 // The first release wrote it, with every parameter of every effect that it had.
 TEST(Preset, Version1OpensWithEveryParameterOfItsRelease) {
-    const std::string text = read_file(GOBO_PRESETS_DIR "/version-1-every-parameter.toml");
+    const std::string text(embedded::version_1_every_parameter_toml);
     const ChainSpec chain = parse_preset(text, "a.toml");
     EXPECT_EQ(chain.size(), 18);
     // Read as the newest version, it has the values that are written in it and no others.
@@ -61,14 +63,14 @@ TEST(Preset, Version1OpensWithEveryParameterOfItsRelease) {
 }
 
 TEST(Preset, OpensAsEditorsSaveIt) {
-    const std::string text = read_file(GOBO_PRESETS_DIR "/version-1.toml");
+    const std::string text(embedded::version_1_toml);
     for (const char* end : {"\r\n", "\n\n", " \t\n", "\n    "}) expect_version_1(with_line_ends(text, end));
     expect_version_1("\xef\xbb\xbf" + text);
     expect_version_1(text.substr(0, text.size() - 1));
 }
 
 TEST(Preset, WhatIsSavedOpensTheSame) {
-    const ChainSpec preset = parse_preset(read_file(GOBO_PRESETS_DIR "/version-1.toml"), "looks/a.toml");
+    const ChainSpec preset = parse_preset(std::string(embedded::version_1_toml), "looks/a.toml");
     expect_version_1(format_preset(preset, "looks/b.toml"));
     EXPECT_THAT(format_preset(preset, "b.toml"), testing::HasSubstr("looks/fonts/mono.ttf"));
     EXPECT_THAT(parse_preset(format_preset({}, "a.toml"), "a.toml"), testing::IsEmpty());
