@@ -32,8 +32,11 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
         ffmpeg libvterm-dev liblo-tools libgstrtspserver-1.0-dev glslang-tools
         python3-pil libavif-bin libheif-examples libtiff-tools librsvg2-bin colord-data libgs-common
     )
-    # After Debian 12, libheif's encoder is a package of its own.
-    grep -qs bookworm /etc/os-release || quick_test_packages+=(libheif-plugin-x265)
+    # After Debian 12, libheif's codecs are packages of their own, and Ubuntu's libheif brings neither.
+    if ! grep -qs bookworm /etc/os-release; then
+        program_packages+=(libheif-plugin-libde265)
+        quick_test_packages+=(libheif-plugin-{libde265,x265})
+    fi
     test_packages=(
         "${quick_test_packages[@]}" "${pipewire_packages[@]}"
         xdg-desktop-portal python3-gi xvfb xauth xdotool x11-apps x11-xserver-utils openbox libgl1 libglx-mesa0
