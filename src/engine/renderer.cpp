@@ -394,7 +394,10 @@ Renderer::Pending Renderer::run_steps(Frame frame, const FrameContext& frame_con
                 break;
             case Step::Kind::prefilter:
                 frame = clocked(*stage, [&] {
-                    return (*stage->prefilter)(frame, step.device, stage->prefilter_settings(), now.dt);
+                    Frame lit = (*stage->prefilter)(frame, step.device, stage->prefilter_settings(), now.dt);
+                    // Mesa 20's software renderer would start a compute shader before this draw had ended.
+                    if (step.device == Device::gl && gpu_->timers.empty()) glFinish();
+                    return lit;
                 });
                 break;
             case Step::Kind::render:
