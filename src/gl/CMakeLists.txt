@@ -27,6 +27,7 @@ target_include_directories(gobo_glad SYSTEM PUBLIC $<BUILD_INTERFACE:${glad}/inc
 gobo_layer(gl
     SOURCES ${portable_sources} gl_desktop.cpp gl_program.cpp gl_transfer.cpp
     PUBLIC gobo_core gobo_glad)
+target_compile_definitions(gobo_gl PRIVATE GOBO_HAS_SHORT_SLEEPS=$<NOT:$<PLATFORM_ID:Windows>>)
 gobo_embed(gobo_gl pack.comp recolor.comp unpack.comp)
 
 if(GOBO_TESTS AND NOT WIN32)

@@ -1,6 +1,8 @@
 // What OpenGL has and WebGL2 lacks. gl_webgl.cpp is its counterpart.
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <thread>
 
 #include "fail.hpp"
 #include "gl_context.hpp"
@@ -80,6 +82,20 @@ std::uint8_t* Buffer::start_mapping(GLenum access) const {
 void Buffer::unmap(GLuint name) {
     glBindBuffer(GL_COPY_WRITE_BUFFER, name);
     glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+}
+
+Fence::Fence()
+    : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), [](GLsync sync) { glDeleteSync(sync); }) {
+    glFlush();
+}
+
+void Fence::wait() const {
+    if constexpr (GOBO_HAS_SHORT_SLEEPS == 0) return;
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point began = Clock::now();
+    while (glClientWaitSync(static_cast<GLsync>(sync_.get()), 0, 0) == GL_TIMEOUT_EXPIRED)
+        std::this_thread::sleep_for(
+            std::max<Clock::duration>(std::chrono::microseconds(50), (Clock::now() - began) / 16));
 }
 
 void Timer::begin() {

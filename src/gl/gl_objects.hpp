@@ -111,6 +111,20 @@ private:
     std::size_t bytes_ = 0;
 };
 
+/// Marks the commands that have been given so far, and sends them to the GPU.
+class Fence {
+public:
+    Fence();
+
+    /// Sleeps until they are done. Call it before a read from the GPU, in which NVIDIA's driver would keep a
+    /// core busy for all that time. It does nothing in a browser, or on Windows, where a sleep can take 16
+    /// ms.
+    void wait() const;
+
+private:
+    std::shared_ptr<void> sync_;
+};
+
 /// Adds up the GPU's time over spans of commands, without making the CPU wait for it.
 class Timer {
 public:

@@ -92,8 +92,8 @@ std::function<Frame()> Downloader::start(const Frame& frame) {
         frame.texture->bind_image(0, GL_READ_ONLY);
         pack_.dispatch({packing.strides[0] / 4, format.size.height}, {32, 8});
     }
-    glFlush();
-    return [this, format, packing, staging] {
+    return [this, format, packing, staging, fence = Fence()] {
+        fence.wait();
         Frame downloaded = frames_.make(format);
         staging->map(GL_READ_ONLY,
                      [&](std::uint8_t* memory) { copy_planes(packing.view(format, memory), downloaded); });

@@ -35,6 +35,10 @@ GLenum stored_as(GLenum format) {
     fail("this effect draws into float textures, which this browser's WebGL2 cannot do");
 }
 
+Fence::Fence() = default;
+
+void Fence::wait() const {}
+
 void Timer::begin() {}
 
 std::chrono::nanoseconds Timer::total() {

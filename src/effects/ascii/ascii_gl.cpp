@@ -139,6 +139,7 @@ private:
     }
 
     void read_choices(const AsciiPlan& /*plan*/, std::span<CellChoice> chosen) override {
+        gl::Fence().wait();
         buffers_[choices].map(GL_READ_ONLY, [&](const std::uint8_t* memory) {
             std::memcpy(chosen.data(), memory, chosen.size_bytes());
         });

@@ -48,6 +48,7 @@ void PrefilterShaders::take_samples(const Frame& frame, FrameSamples& samples) {
     glUniform2i(glGetUniformLocation(use(sample, frame), "sample_count"), width, height);
     canvas_.draw_quad(target);
     canvas_.read_from(target);
+    gl::Fence().wait();
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, samples.pixels.data());
 }
 
