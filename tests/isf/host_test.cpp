@@ -64,8 +64,9 @@ TEST_F(Shader, FeedbackHalvesOneWhiteFrame) {
           R"("PASSES": [{"TARGET": "last", "persistent": 1, "FLOAT": true}])",
           R"("PERSISTENT_BUFFERS": ["last"], "PASSES": [{"TARGET": "last"}])",
           R"("PERSISTENT_BUFFERS": {"last": {"WIDTH": 1}}, "PASSES": [{"TARGET": "last"}])"}) {
+        // 0.502 keeps each level well away from a half, which a GPU may round either way.
         load(filter + ","s + buffers,
-             "gl_FragColor = max(IMG_THIS_PIXEL(inputImage), IMG_THIS_PIXEL(last) * 0.5001);");
+             "gl_FragColor = max(IMG_THIS_PIXEL(inputImage), IMG_THIS_PIXEL(last) * 0.502);");
         std::vector<int> levels;
         for (const Rgba input : {Rgba{}, white, Rgba{}, Rgba{}, Rgba{}})
             levels.push_back(render(flat({.size = {4, 4}}, input))[5].g);
