@@ -16,6 +16,10 @@ namespace {
 
 constexpr Size frame_size{1920, 1080};
 
+struct DesktopHost : GlHost {
+    bool may_have_gpu() override { return true; }
+};
+
 void time_effect(benchmark::State& state, const EffectType& type, Host& host, const Frame& frame) {
     ThreadPool threads(1);
     const std::unique_ptr<Effect> effect = type.make_gl({host, threads});
@@ -65,7 +69,7 @@ void time_whole_frames(benchmark::State& state, const EffectType& type, Backend 
 }
 
 int run_benchmarks(bool allow_software) {
-    GlHost host;
+    DesktopHost host;
     const bool hardware = host.gl().is_hardware();
     fmt::print("{}: {}\n", host.gl().renderer(),
                hardware ? "by timer queries" : "software, by the clock; not measured on a GPU");
@@ -88,13 +92,14 @@ int run_benchmarks(bool allow_software) {
                                      })
             ->UseManualTime()
             ->Unit(benchmark::kMicrosecond);
-        for (const Backend backend : {Backend::gl, Backend::cpu}) {
-            if (backend == Backend::cpu && !type.make_cpu) continue;
-            benchmark::RegisterBenchmark(
-                (type.name + (backend == Backend::gl ? "/whole_gl" : "/whole_cpu")).c_str(),
-                [&, backend](benchmark::State& state) {
-                    time_whole_frames(state, type, backend, host, frames);
-                })
+        for (const auto& [name, chosen] : {std::pair("/whole_auto", Backend::automatic),
+                                           {"/whole_gl", Backend::gl},
+                                           {"/whole_cpu", Backend::cpu}}) {
+            if (chosen != Backend::automatic && !type.make_cpu) continue;
+            benchmark::RegisterBenchmark((type.name + name).c_str(),
+                                         [&, backend = chosen](benchmark::State& state) {
+                                             time_whole_frames(state, type, backend, host, frames);
+                                         })
                 ->UseRealTime()
                 ->MeasureProcessCPUTime()
                 ->Unit(benchmark::kMicrosecond);

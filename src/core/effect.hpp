@@ -156,6 +156,9 @@ struct EffectType {
     /// Empty where the effect cannot run.
     Factory make_cpu;
     Factory make_gl;
+    /// For an effect that has both forms: whether its CPU form costs more than copying a frame to a GPU and
+    /// back.
+    bool prefers_gpu = false;
 
     /// What the renderer does to the input first. See Prefilter.
     enum class Prefiltering {

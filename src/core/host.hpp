@@ -39,6 +39,9 @@ public:
     /// A GL context, made on first use and current on the calling thread, which must be the render thread.
     virtual gl::Context& gl() = 0;
 
+    /// Whether it is worth loading OpenGL to look for a GPU, when no effect needs one.
+    virtual bool may_have_gpu() { return false; }
+
     /// May be called from any thread. Asks OpenGL to leave out the rest of what it is drawing, and of all
     /// that it draws later, so the host is of no more use.
     virtual void cancel_drawing() {}

@@ -25,7 +25,8 @@ Prefilter::Settings Stage::prefilter_settings() const {
 }
 
 std::vector<Device> assign_devices(std::span<const EffectType* const> types, Backend backend,
-                                   const std::function<bool()>& has_hardware_gpu, GpuEnds ends) {
+                                   const std::function<bool()>& has_hardware_gpu, GpuEnds ends,
+                                   bool seeks_gpu) {
     std::vector<Device> devices;
     for (const EffectType* type : types) {
         devices.push_back(type->make_gl && (backend == Backend::gl || !type->make_cpu) ? Device::gl
@@ -33,12 +34,12 @@ std::vector<Device> assign_devices(std::span<const EffectType* const> types, Bac
     }
     if (backend != Backend::automatic) return devices;
 
-    const auto join = [&](std::size_t stage, bool beside_gpu) {
-        if (devices[stage] == Device::cpu && beside_gpu && types[stage]->make_gl && has_hardware_gpu())
+    const auto join = [&](std::size_t stage, bool gains) {
+        if (devices[stage] == Device::cpu && gains && types[stage]->make_gl && has_hardware_gpu())
             devices[stage] = Device::gl;
     };
     for (std::size_t i = 0; i < devices.size(); ++i)
-        join(i, i == 0 ? ends.input : devices[i - 1] == Device::gl);
+        join(i, (seeks_gpu && types[i]->prefers_gpu) || (i == 0 ? ends.input : devices[i - 1] == Device::gl));
     for (std::size_t i = devices.size(); i > 0; --i)
         join(i - 1, i == devices.size() ? ends.output : devices[i] == Device::gl);
     return devices;

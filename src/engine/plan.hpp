@@ -21,11 +21,12 @@ struct GpuEnds {
     bool output = false;
 };
 
-/// Where each effect runs. An effect that has both forms follows `backend`; left to choose, it joins a
-/// neighbour that is on a hardware GPU already, because a round trip costs about as much as SIMD does.
-/// `has_hardware_gpu` is called only if the answer matters, since asking loads OpenGL.
+/// Where each effect runs. An effect that has both forms follows `backend`. Left to choose, it joins a
+/// neighbour that is on a hardware GPU already; and with `seeks_gpu`, one that prefers a GPU goes there
+/// alone. `has_hardware_gpu` is called only if the answer matters, since asking loads OpenGL.
 std::vector<Device> assign_devices(std::span<const EffectType* const> types, Backend backend,
-                                   const std::function<bool()>& has_hardware_gpu, GpuEnds ends = {});
+                                   const std::function<bool()>& has_hardware_gpu, GpuEnds ends = {},
+                                   bool seeks_gpu = false);
 
 /// One effect of a chain, made and configured.
 struct Stage {

@@ -22,10 +22,6 @@ bool has_both_forms(const EffectType* type) {
     return type->make_cpu && type->make_gl;
 }
 
-bool has_compute_form(const EffectType* type) {
-    return has_both_forms(type) && !type->precompile;
-}
-
 /// Counts the time that `work` takes as the stage's.
 template <class Work>
 auto clocked(Stage& stage, Work work) {
@@ -108,21 +104,43 @@ void Renderer::load(const ChainSpec& chain) {
     clear_events(chain_);
 }
 
+/// `programs` keeps the shaders that had to be tried, so that their effects do not compile them again.
+std::vector<Device> Renderer::choose_devices(const ChainSpec& chain,
+                                             std::vector<std::shared_ptr<const void>>& programs) {
+    std::vector<const EffectType*> types;
+    for (const EffectSpec& effect : chain) types.push_back(effect.type.get());
+    const auto has_hardware_gpu = [&] {
+        // OpenGL that was loaded only to look for a GPU may fail to start.
+        if (!has_hardware_gpu_) {
+            has_hardware_gpu_ = false;
+            error_from([&] { has_hardware_gpu_ = host_.gl().is_hardware() && host_.gl().has_compute(); });
+        }
+        return *has_hardware_gpu_;
+    };
+    if (may_compute_) {
+        std::vector<Device> devices = assign_devices(types, options_.backend, has_hardware_gpu,
+                                                     options_.gpu_ends, host_.may_have_gpu());
+        const std::exception_ptr fault = error_from([&] {
+            for (std::size_t i = 0; i < types.size(); ++i) {
+                if (devices[i] == Device::cpu || !has_both_forms(types[i])) continue;
+                if (types[i]->precompile) {
+                    programs.push_back(types[i]->precompile(host_.gl()));
+                } else if (!host_.gl().has_compute()) {
+                    fail("{} has no compute shaders, which need OpenGL 4.3", host_.gl().renderer());
+                }
+            }
+        });
+        if (!fault) return devices;
+        give_up_compute(message_of(fault));
+    }
+    return assign_devices(types, Backend::cpu, has_hardware_gpu);
+}
+
 /// A stage has no effect where the one that is running can go on.
 std::vector<Stage> Renderer::make_stages(const ChainSpec& chain) {
     check_chain_length(chain.size());
-    std::vector<const EffectType*> types;
-    for (const EffectSpec& effect : chain) types.push_back(effect.type.get());
-    if (options_.backend == Backend::gl && may_compute_ && std::ranges::any_of(types, has_compute_form)) {
-        const std::exception_ptr fault = error_from([&] {
-            if (!host_.gl().has_compute())
-                fail("{} has no compute shaders, which need OpenGL 4.3", host_.gl().renderer());
-        });
-        if (fault) give_up_compute(message_of(fault));
-    }
-    const std::vector<Device> devices = assign_devices(
-        types, may_compute_ ? options_.backend : Backend::cpu,
-        [&] { return host_.gl().is_hardware() && host_.gl().has_compute(); }, options_.gpu_ends);
+    std::vector<std::shared_ptr<const void>> programs;
+    const std::vector<Device> devices = choose_devices(chain, programs);
     if (!gpu_ && std::ranges::count(devices, Device::gl) > 0) gpu_ = std::make_unique<Gpu>(host_.gl());
 
     std::vector<Stage> stages;

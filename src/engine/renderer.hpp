@@ -96,6 +96,8 @@ private:
     std::vector<Step> plan_for(const FrameFormat& input) const;
     Frame convert(const Step& step, Frame frame);
     Frame analyse(const Frame& source);
+    std::vector<Device> choose_devices(const ChainSpec& chain,
+                                       std::vector<std::shared_ptr<const void>>& programs);
     std::vector<Stage> make_stages(const ChainSpec& chain);
     /// Moves every effect that has a CPU form there, for good, and says why.
     void give_up_compute(const std::string& cause);
@@ -113,6 +115,8 @@ private:
     ThreadPool threads_;
     std::unique_ptr<Gpu> gpu_;
     bool may_compute_ = true;
+    /// Unknown until it matters.
+    std::optional<bool> has_hardware_gpu_;
     ChainSpec chain_;
     /// Room for apply().
     ChainSpec edited_;

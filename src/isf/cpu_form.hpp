@@ -12,6 +12,8 @@ struct CpuForm {
     Draw (*make)(ThreadPool&);
     /// Whether YUV stays YUV. Shared chroma would smear the colours of a look that draws fine lines.
     bool keeps_layout = false;
+    /// See EffectType.
+    bool prefers_gpu = true;
 };
 
 std::unique_ptr<Effect> make_cpu_effect(std::shared_ptr<const Document> document, const CpuForm& form,

@@ -204,6 +204,7 @@ EffectType isf_effect(const ShaderText& text, bool is_builtin, const isf::CpuFor
                 [document](const Services& services) {
                     return std::make_unique<IsfEffect>(document, services.host);
                 },
+            .prefers_gpu = cpu_form != nullptr && cpu_form->prefers_gpu,
             .prefiltering =
                 document->autolight ? EffectType::Prefiltering::light : EffectType::Prefiltering::none,
             .local_contrast = document->local_contrast.value_or(EffectType::usual_local_contrast),

@@ -92,15 +92,18 @@ TEST(Renderer, ShadersGetTrueRgbAndGiveTrueYuvOnBothBackEnds) {
     }
 }
 
-/// `kinds` has a letter an effect: k has both forms, s only GL, and d only the CPU. The result has c or g.
-std::string placed(std::string_view kinds, Backend backend, bool hardware) {
+/// `kinds` has a letter an effect: k has both forms, p too but prefers a GPU, s has only GL, and d only the
+/// CPU. The result has c or g.
+std::string placed(std::string_view kinds, Backend backend, bool hardware, bool seeks_gpu = true) {
     const EffectType::Factory some = [](const Services&) { return nullptr; };
-    const std::map<char, EffectType> all{
-        {'k', {.make_cpu = some, .make_gl = some}}, {'s', {.make_gl = some}}, {'d', {.make_cpu = some}}};
+    const std::map<char, EffectType> all{{'k', {.make_cpu = some, .make_gl = some}},
+                                         {'p', {.make_cpu = some, .make_gl = some, .prefers_gpu = true}},
+                                         {'s', {.make_gl = some}},
+                                         {'d', {.make_cpu = some}}};
     std::vector<const EffectType*> types;
     for (const char kind : kinds) types.push_back(&all.at(kind));
     std::string letters;
-    for (const Device device : assign_devices(types, backend, [&] { return hardware; }))
+    for (const Device device : assign_devices(types, backend, [&] { return hardware; }, {}, seeks_gpu))
         letters += backend_name(device)[0];
     return letters;
 }
@@ -111,6 +114,44 @@ TEST(Plan, AKernelJoinsANeighbourOnAHardwareGpu) {
     EXPECT_EQ(placed("kk", Backend::automatic, true), "cc");
     EXPECT_EQ(placed("ksd", Backend::cpu, true), "cgc");
     EXPECT_EQ(placed("ksd", Backend::gl, false), "ggc");
+}
+
+TEST(Plan, ACostlyEffectGoesToAHardwareGpuAndTakesItsNeighbours) {
+    EXPECT_EQ(placed("kpkdk", Backend::automatic, true), "gggcc");
+    EXPECT_EQ(placed("kpk", Backend::automatic, false), "ccc");
+    EXPECT_EQ(placed("kpk", Backend::automatic, true, false), "ccc");
+    EXPECT_EQ(placed("kpk", Backend::cpu, true), "ccc");
+}
+
+TEST(Renderer, ALookStaysOnTheCpuWhenTheGpuThatWasSoughtDoesNotStart) {
+    struct BrokenHost : BasicHost {
+        bool may_have_gpu() override { return true; }
+        gl::Context& gl() override {
+            ++tries;
+            throw Error("no driver");
+        }
+        int tries = 0;
+    } host;
+    Renderer renderer(make_chain({{"lens"}, {"toon"}}), {}, host);
+    for (const Stage& stage : renderer.stages()) EXPECT_EQ(stage.device, Device::cpu);
+    EXPECT_EQ(renderer.start(flat({.size = {16, 16}}, {}), {})().format.size, (Size{16, 16}));
+    EXPECT_EQ(host.tries, 1);
+}
+
+TEST(Renderer, ALookWhoseShaderIsRefusedRunsOnTheCpuAndSaysSo) {
+    struct WarnedHost : GlHost {
+        void warn(const std::string& message) override { said += message; }
+        std::string said;
+    } host;
+    EffectType refused = *make_chain({{"invert"}}).front().type;
+    refused.precompile = [](gl::Context&) -> std::shared_ptr<const void> {
+        throw Error("the driver refuses it");
+    };
+    ChainSpec chain = make_chain({{"invert"}});
+    chain.front().type = std::make_shared<EffectType>(refused);
+    Renderer renderer(chain, {.backend = Backend::gl}, host);
+    EXPECT_EQ(renderer.stages().front().device, Device::cpu);
+    EXPECT_EQ(host.said, "the driver refuses it; what can run on the CPU runs there");
 }
 
 TEST(Renderer, GivesTheSamePictureWhereverEachEffectRuns) {

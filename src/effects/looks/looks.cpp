@@ -223,8 +223,8 @@ isf::CpuForm::Draw drawn_by(ThreadPool& threads) {
 const isf::CpuForm* cpu_form_of([[maybe_unused]] const std::string& file) {
     if constexpr (!has_compute_shaders) return nullptr;
     static const std::map<std::string, isf::CpuForm> forms{
-        {"adjust.fs", {.make = drawn_by<TableApplier, adjust>, .keeps_layout = true}},
-        {"invert.fs", {.make = drawn_by<TableApplier, invert>, .keeps_layout = true}},
+        {"adjust.fs", {.make = drawn_by<TableApplier, adjust>, .keeps_layout = true, .prefers_gpu = false}},
+        {"invert.fs", {.make = drawn_by<TableApplier, invert>, .keeps_layout = true, .prefers_gpu = false}},
         {"gameboy.fs", {.make = drawn_by<TileDrawer, gameboy>}},
         {"pixelate.fs", {.make = drawn_by<TileDrawer, pixelate>}},
         {"litebrite.fs", {.make = drawn_by<TileDrawer, litebrite>}},

@@ -22,4 +22,7 @@ private:
     gl::Context context_;
 };
 
+/// Loads nothing. If this is false, HeadlessGl could only be in software.
+bool has_gpu_device();
+
 }  // namespace gobo

@@ -4,6 +4,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -118,5 +119,11 @@ private:
 HeadlessGl::HeadlessGl() : driver_(std::make_unique<Driver>()), context_(loader()) {}
 
 HeadlessGl::~HeadlessGl() = default;
+
+// The first two of the kernel's render nodes; NVIDIA's own; and WSL's.
+bool has_gpu_device() {
+    constexpr std::array nodes{"/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/nvidiactl", "/dev/dxg"};
+    return std::ranges::any_of(nodes, [](const char* node) { return access(node, R_OK | W_OK) == 0; });
+}
 
 }  // namespace gobo

@@ -100,4 +100,8 @@ HeadlessGl::HeadlessGl() : driver_(std::make_unique<Driver>()), context_(find_fu
 
 HeadlessGl::~HeadlessGl() = default;
 
+bool has_gpu_device() {
+    return true;
+}
+
 }  // namespace gobo

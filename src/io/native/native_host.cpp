@@ -4,6 +4,7 @@
 
 #include "chain_inputs.hpp"
 #include "fail.hpp"
+#include "headless_gl.hpp"
 #include "installed_fonts.hpp"
 #include "media.hpp"
 #include "text.hpp"
@@ -12,6 +13,10 @@ namespace gobo {
 
 NativeHost::NativeHost(Warn warn, ChainInputs* inputs) : warn_(std::move(warn)), inputs_(inputs) {}
 NativeHost::~NativeHost() = default;
+
+bool NativeHost::may_have_gpu() {
+    return has_gpu_device();
+}
 
 void NativeHost::warn(const std::string& message) {
     if (warn_) warn_(message);

@@ -18,6 +18,7 @@ public:
     explicit NativeHost(Warn warn = {}, ChainInputs* inputs = nullptr);
     ~NativeHost() override;
 
+    bool may_have_gpu() override;
     void warn(const std::string& message) override;
     Bytes asset(const std::string& name) override;
     Frame decode_picture(const Bytes& bytes, PictureUse use) override;
