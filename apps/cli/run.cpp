@@ -148,8 +148,11 @@ private:
             if (!stage.enabled || stage.type->source || spec == stage.type->params.end()) return false;
             return std::get<double>(stage.values[spec - stage.type->params.begin()]) > 0;
         };
+        const auto never_forgets = [](const Stage& stage) {
+            return stage.enabled && stage.effect->memory() == Memory::lasts;
+        };
         if (std::ranges::any_of(renderer.stages(), has_period) &&
-            std::ranges::count(renderer.memories(), Memory::lasts) > 0)
+            std::ranges::any_of(renderer.stages(), never_forgets))
             context_.warn(
                 "dither's dots will jump where the loop begins again; give it kernel=blue-noise or "
                 "kernel=bayer, and no auto palette");

@@ -11,6 +11,8 @@ namespace {
 constexpr double first_glide = 0.25;
 /// So that a pad that is struck and let go between two frames still shows.
 constexpr double note_release = 0.2;
+constexpr int all_sound_off = 120;
+constexpr int all_notes_off = 123;
 
 double steady_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -60,6 +62,8 @@ void Controllers::receive(const MidiMessage& message) {
         case MidiMessage::Kind::cc: {
             Control& knob = cc_.at(message.number);
             knob = {message.value, knob.since.value_or(now)};
+            if (message.number != all_sound_off && message.number != all_notes_off) break;
+            for (Control& pad : notes_) pad.since = pad.since.value_or(now);
             break;
         }
         case MidiMessage::Kind::note: {

@@ -22,6 +22,12 @@ bool has_both_forms(const EffectType* type) {
     return type->make_cpu && type->make_gl;
 }
 
+bool has_modulated_speed(const EffectSpec& effect) {
+    const std::vector<ParamSpec>& params = effect.type->params;
+    const auto speed = std::ranges::find(params, "speed", &ParamSpec::name);
+    return speed != params.end() && modulator_in(effect.values[speed - params.begin()]) != nullptr;
+}
+
 /// Counts the time that `work` takes as the stage's.
 template <class Work>
 auto clocked(Stage& stage, Work work) {
@@ -294,8 +300,11 @@ bool Renderer::starts_in_memory() const {
 
 std::vector<Memory> Renderer::memories() const {
     std::vector<Memory> all(stages_.size());
-    std::ranges::transform(stages_, all.begin(), [](const Stage& stage) {
+    std::ranges::transform(stages_, all.begin(), [this](const Stage& stage) {
         if (!stage.enabled) return Memory::none;
+        // A look's clock adds up its speed from the first frame on. A user's shader may not read that clock.
+        if (stage.type->precompile && has_modulated_speed(chain_[&stage - stages_.data()]))
+            return stage.type->source ? Memory::unknown : Memory::lasts;
         const bool prefilters = stage.prefilter && (stage.prefilter_settings().holds ||
                                                     stage.prefilter_settings().light.amount > 0);
         return std::max(stage.effect->memory(),

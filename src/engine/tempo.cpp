@@ -47,7 +47,8 @@ std::optional<double> Tempo::beats(double now) const {
     if (!anchor_time_) return std::nullopt;
     const double since = std::max(now - *anchor_time_, 0.0) * bpm_ / 60;
     // A pulse that is a little late is waited for, so that the beats never run backwards.
-    const bool awaits_pulse = !pulses_.empty() && pulses_.back() == anchor_time_ && since < 0.25;
+    const bool awaits_pulse =
+        !pulses_.empty() && pulses_.back() == anchor_time_ && since < 3.0 / pulses_a_beat;
     return anchor_beats_ + (awaits_pulse ? std::min(since, 1.0 / pulses_a_beat) : since);
 }
 

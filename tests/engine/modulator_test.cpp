@@ -233,6 +233,16 @@ TEST_F(Midi, APadHoldsItsVelocityAndOutlastsAQuickRelease) {
     EXPECT_EQ(at(5.3).notes[36], 0);
 }
 
+TEST_F(Midi, EitherPanicMessageReleasesAHeldPad) {
+    for (const std::uint8_t panic : {120, 123}) {
+        send({0x90, 36, 127}, 1);
+        send({0xb0, 21, 0}, 2);
+        EXPECT_EQ(at(3).notes[36], 1);
+        send({0xb0, panic, 0}, 3);
+        EXPECT_EQ(at(3.3).notes[36], 0);
+    }
+}
+
 TEST_F(Midi, AnUnevenClockGivesItsTempoAndBeatsThatNeverRunBackwards) {
     Dice dice(6);
     send({0xfa}, 3);
@@ -249,7 +259,9 @@ TEST_F(Midi, AnUnevenClockGivesItsTempoAndBeatsThatNeverRunBackwards) {
     }
     EXPECT_NEAR(controllers.bpm(), 174, 0.6);
     EXPECT_EQ(last, 16);
-    EXPECT_NEAR(at(fake_seconds + 60 / 174.0).beats.value(), 17, 0.01);
+    const double stopped = fake_seconds;
+    EXPECT_NEAR(at(stopped + 0.15 * 60 / 174).beats.value(), 16.15, 0.01);
+    EXPECT_NEAR(at(stopped + 60 / 174.0).beats.value(), 17, 0.01);
     send({0xf2, 16, 0}, 20);
     send({0xf8}, 20);
     EXPECT_EQ(at(20).beats, 4);

@@ -123,6 +123,15 @@ TEST(Plan, ACostlyEffectGoesToAHardwareGpuAndTakesItsNeighbours) {
     EXPECT_EQ(placed("kpk", Backend::cpu, true), "ccc");
 }
 
+TEST(Renderer, ALookWhoseSpeedMovesNeverForgets) {
+    GlHost host;
+    const ChainSpec chain = make_chain({{"flag", {{"speed", "0..4:ramp:1s"}}},
+                                        {"ripple", {{"speed", "0..4:sine:1s"}}},
+                                        {"ripple", {{"speed", "2"}, {"strength", "0..1:sine:1s"}}}});
+    EXPECT_THAT(Renderer(chain, {}, host).memories(),
+                testing::ElementsAre(Memory::lasts, Memory::lasts, Memory::none));
+}
+
 TEST(Renderer, ALookStaysOnTheCpuWhenTheGpuThatWasSoughtDoesNotStart) {
     struct BrokenHost : BasicHost {
         bool may_have_gpu() override { return true; }

@@ -126,6 +126,20 @@ TEST_F(Performance, AControllerComesGoesMovesAParameterAndChangesTheLook) {
     EXPECT_THAT(read_file(folder / "end.toml"), HasSubstr("ascii"));
 }
 
+TEST_F(Performance, APadThatIsHeldAsItsControllerGoesIsReleased) {
+    Command words =
+        command("run --size 32x32 --midi --duration 200 -e ./Meter.fs value=0..1:note:36 -o tap.y4m");
+    words.insert(words.begin(), "pw-jack");
+    const Running live = std::make_unique<Process>(words, here);
+    {
+        const MidiKeyboard pads(GOBO_MIDI_KEYBOARD, "Pads");
+        ASSERT_EVENTUALLY(pads.play("90 24 7f") && tapped().shows(0.5, 0.5, {255, 255, 255}))
+            << live->errors();
+    }
+    ASSERT_EVENTUALLY(tapped().shows(0.5, 0.5, {0, 0, 0})) << live->errors();
+    EXPECT_EQ(live->stop().status, 0);
+}
+
 TEST_F(Performance, TheStudioListensOnlyWhileAskedAndDoesNotRememberTo) {
     plug_in("Podium");
     const Running voice = play("Podium_room");

@@ -73,14 +73,20 @@ export class Controls {
     const receive = ({ data }: MIDIMessageEvent) => {
       if (data) this.receiveMidi(data);
     };
+    const isWanted = (port: MIDIPort) => (port.name ?? "").toLowerCase().includes(name.toLowerCase());
+    const releaseNotes = ({ port }: MIDIConnectionEvent) => {
+      const allNotesOff = [0xb0, 123, 0];
+      if (port?.state === "disconnected" && isWanted(port)) this.receiveMidi(allNotesOff);
+    };
     const attach = () => {
       access.inputs.forEach((port) => {
-        if (signal.aborted || !(port.name ?? "").toLowerCase().includes(name.toLowerCase())) return;
+        if (signal.aborted || !isWanted(port)) return;
         port.addEventListener("midimessage", receive, { signal });
         port.open().catch(() => undefined);
       });
     };
     access.addEventListener("statechange", attach, { signal });
+    access.addEventListener("statechange", releaseNotes, { signal });
     attach();
   }
 

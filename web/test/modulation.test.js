@@ -62,6 +62,10 @@ test("MIDI ports that come later and a page's own faders move parameters, and a 
     access.dispatchEvent(new Event("statechange"));
     play(0x90, 36, 127);
     seen.push(alpha());
+    const unplugged = { name: port.name, state: "disconnected" };
+    access.dispatchEvent(Object.assign(new Event("statechange"), { port: unplugged }));
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    seen.push(alpha());
     gobo.set(0, { mix: "0..1:osc:/fader" });
     gobo.controls.set("/fader", 0.2);
     seen.push(alpha());
@@ -71,8 +75,8 @@ test("MIDI ports that come later and a page's own faders move parameters, and a 
     play(0xc0, 0);
     return [...seen, gobo.chain[0].name, await kit.failure(() => (gobo.controls.bpm = NaN))];
   });
-  assert.deepEqual(seen.slice(0, 5), [255, 0, 204, "edges", "edges"]);
-  assert.match(seen[5], /^UsageError: bpm must be a number from 20 to 400/);
+  assert.deepEqual(seen.slice(0, 6), [255, 0, 255, 204, "edges", "edges"]);
+  assert.match(seen[6], /^UsageError: bpm must be a number from 20 to 400/);
 });
 
 test("a fade goes from result to result, and never through the input", async () => {

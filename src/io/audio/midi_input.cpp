@@ -1,5 +1,7 @@
 #include "midi_input.hpp"
 
+#include <array>
+#include <atomic>
 #include <iostream>
 #include <map>
 
@@ -20,6 +22,17 @@ public:
         fail("cannot use MIDI: {}", error.what());
     }
 
+    /// Releases the notes that were held, since their own messages will not come.
+    ~MidiClient() {
+        error_from([&] {
+            client_.closePort();
+            for (std::size_t note = 0; note < held_.size(); ++note) {
+                if (held_[note])
+                    (*receive_)(std::array<std::uint8_t, 3>{0x80, static_cast<std::uint8_t>(note), 0});
+            }
+        });
+    }
+
     /// Two devices of one kind may have one name, so the second gets a number.
     std::vector<std::string> ports() {
         std::vector<std::string> names;
@@ -34,15 +47,22 @@ public:
     void open(const std::string& name, MidiInput::Receive& receive) try {
         const std::vector<std::string> names = ports();
         client_.ignoreTypes(true, false, true);
+        receive_ = &receive;
         client_.setCallback([](double, std::vector<unsigned char>* bytes,
-                               void* to) { (*static_cast<MidiInput::Receive*>(to))(*bytes); },
-                            &receive);
+                               void* self) { static_cast<MidiClient*>(self)->pass_on(*bytes); },
+                            this);
         client_.openPort(static_cast<unsigned>(std::ranges::find(names, name) - names.begin()), "in");
     } catch (const RtMidiError& error) {
         fail("cannot open the MIDI port {}; close any other program that has it ({})", name, error.what());
     }
 
 private:
+    void pass_on(std::span<const std::uint8_t> bytes) {
+        if (bytes.size() == 3 && (bytes[0] & 0xe0) == 0x80)
+            held_[bytes[1] & 127] = bytes[0] >= 0x90 && bytes[2] > 0;
+        (*receive_)(bytes);
+    }
+
     /// RtMidi writes its warnings to std::cerr, which Gobo does not use.
     static RtMidi::Api quiet_api() {
         static std::once_flag once;
@@ -58,6 +78,8 @@ private:
         return name;
     }
 
+    MidiInput::Receive* receive_ = nullptr;
+    std::array<std::atomic<bool>, 128> held_{};
     RtMidiIn client_;
 };
 
