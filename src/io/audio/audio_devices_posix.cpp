@@ -105,8 +105,11 @@ void capture_audio(const std::optional<std::string>& microphone, const StopFlag&
     const auto wanted = [&] { return microphone ? *microphone : server.defaults().sink + ".monitor"; };
     const std::string source = wanted();
     const char* absent = microphone ? "it is not there" : "there is no sound output to listen to";
+    const auto check_source = [&] {
+        if (std::ranges::count(server.sources(!microphone), source, &Microphone::id) == 0) fail("{}", absent);
+    };
     // PipeWire would take an unknown name for the default.
-    if (std::ranges::count(server.sources(!microphone), source, &Microphone::id) == 0) fail("{}", absent);
+    check_source();
 
     const pa_sample_spec format{PA_SAMPLE_FLOAT32NE, capture_rate, capture_channels};
     const Owner<pa_stream, pa_stream_unref> stream(
@@ -133,11 +136,15 @@ void capture_audio(const std::optional<std::string>& microphone, const StopFlag&
             *static_cast<bool*>(flag) = true;
         },
         &has_changed);
-    if (!microphone)
-        server.finish(pa_context_subscribe(server.context(), PA_SUBSCRIPTION_MASK_SERVER, nullptr, nullptr));
+    const pa_subscription_mask_t news =
+        microphone ? PA_SUBSCRIPTION_MASK_SOURCE : PA_SUBSCRIPTION_MASK_SERVER;
+    server.finish(pa_context_subscribe(server.context(), news, nullptr, nullptr));
     for (; !stop && is_ready(); server.turn()) {
         read_blocks(stream.get(), take);
-        if (std::exchange(has_changed, false) && wanted() != source) return;
+        if (!std::exchange(has_changed, false)) continue;
+        if (wanted() != source) return;
+        // WirePlumber 0.5 leaves the stream open, and linked to nothing, when its microphone goes.
+        check_source();
     }
 }
 
