@@ -128,9 +128,9 @@ private:
         for (const auto& [name, end] : {std::pair("from", &Parts::from), std::pair("to", &Parts::to)}) {
             ParamSpec named = spec_;
             named.name = named.label = name;
-            const auto set_end = [parts, end = end, spec = spec_, set = set_](const Value& value,
-                                                                              bool dragging) mutable {
-                parts.*end = value;
+            const auto set_end = [parts, member = end, spec = spec_, set = set_](const Value& value,
+                                                                                 bool dragging) mutable {
+                parts.*member = value;
                 set(spec.parse_setting(parts.text(spec)), dragging);
             };
             draw_control(ui_, named, parts.*end, set_end, width);
