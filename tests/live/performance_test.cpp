@@ -15,6 +15,9 @@ protected:
     void SetUp() override {
         Pipewire::SetUp();
         set_variable("PULSE_SERVER", ("unix:" + home / "pulse/native").c_str());
+        // PipeWire's JACK library does not free what it allocates for a port.
+        write_file(folder / "leaks", "leak:libjack.so\n");
+        set_variable("LSAN_OPTIONS", ("print_suppressions=0:suppressions=" + folder / "leaks").c_str());
         pulse = launch("pipewire-pulse");
         ASSERT_EVENTUALLY(run({"pactl", "info"}).status == 0);
         write_file(folder / "Meter.fs", R"(/*{"INPUTS": [{"NAME": "value", "TYPE": "float", "MAX": 1}]}*/
