@@ -20,6 +20,10 @@ void to_full_chroma(const Frame& frame, const Frame& full) {
 
 void through_rgb(const Frame& from, const Frame& to) {
     RgbReader reader(from);
+    if (!from.format.is_rgb()) {
+        for (int y = 0; y < to.format.size.height; ++y) reader.read_pixels(y, false, to.planes[0].row(y));
+        return;
+    }
     RgbWriter writer(to);
     for (int y = 0; y < to.format.size.height; ++y) {
         reader.read(y, writer.row(y));

@@ -25,6 +25,15 @@ private:
     std::vector<std::uint8_t> bytes_;
 };
 
+/// A row of a ColorTransform in fixed point. A weight has 13 fraction bits, and a sum has 5.
+struct ChannelWeights {
+    std::int16_t first;
+    std::int16_t second;
+    std::int16_t third;
+    /// The sum where all three inputs are 128, with the rounding.
+    std::int16_t middle;
+};
+
 class RgbReader {
 public:
     explicit RgbReader(const Frame& frame);
@@ -32,28 +41,34 @@ public:
     /// Where the frame has no alpha, that row is left alone or made opaque.
     void read(int y, const RgbRow& to);
 
+    /// From a YUV frame to pixels of four bytes: RGBA, or BGRA. It writes nothing past the row.
+    void read_pixels(int y, bool blue_first, std::uint8_t* to);
+
 private:
+    void seek_chroma(int y);
+
     const Frame& frame_;
-    ColorTransform decoding_;
-    /// Cb and Cr at the full width, and which of their rows that is.
-    RgbRowBuffer chroma_;
+    std::array<ChannelWeights, 3> decoding_;
+    /// What chroma adds to each pixel's red, green and blue, and for which of its rows.
+    std::vector<std::int16_t> tints_;
     int chroma_row_ = -1;
 };
 
 /// Takes rows in order, from an even one.
 class RgbWriter {
 public:
-    explicit RgbWriter(const Frame& frame);
+    /// It has room for `rows` rows that are not yet written.
+    explicit RgbWriter(const Frame& frame, int rows = 2);
 
-    RgbRow row(int y) { return rows_.at(y % 2).row(); }
+    RgbRow row(int y) { return rows_[y % rows_.size()].row(); }
 
     /// Puts row(y) into the frame.
     void write(int y);
 
 private:
     const Frame& frame_;
-    ColorTransform encoding_;
-    std::array<RgbRowBuffer, 2> rows_;
+    std::array<ChannelWeights, 3> encoding_;
+    std::vector<RgbRowBuffer> rows_;
 };
 
 /// Multiplies the colours by alpha.

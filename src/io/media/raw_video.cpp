@@ -13,6 +13,7 @@ extern "C" {
 #include "media.hpp"
 #include "mjpeg_decoder.hpp"
 #include "normalizer.hpp"
+#include "pack.hpp"
 #include "pixels.hpp"
 #include "rgb_rows.hpp"
 
@@ -199,15 +200,11 @@ public:
 private:
     /// In one pass. From YUV, libswscale's exact conversion takes ten times as long as an effect does.
     void write_rgb(const Frame& frame, std::uint8_t* bytes) const {
-        const Frame buffer{.format = {.size = raw_.size}, .planes = {{{bytes, planes_.strides[0]}}}};
+        const Plane buffer{bytes, planes_.strides[0]};
+        if (frame.format.is_rgb()) return repack_rgb(frame.planes[0], raw_.packing, raw_.size, buffer);
         RgbReader reader(frame);
-        RgbWriter writer(buffer);
-        for (int y = 0; y < raw_.size.height; ++y) {
-            RgbRow row = writer.row(y);
-            if (raw_.packing >= Packing::bgra) std::swap(row[0], row[2]);
-            reader.read(y, row);
-            writer.write(y);
-        }
+        for (int y = 0; y < raw_.size.height; ++y)
+            reader.read_pixels(y, raw_.packing >= Packing::bgra, buffer.row(y));
     }
 
     RawFormat raw_;
