@@ -168,6 +168,37 @@ TEST(LookFormsOnVideo, InvertKeepsLumaWithinItsRange) {
     EXPECT_EQ(channels_at(output, 39, 1), (Channels{16, 128, 128, 255}));
 }
 
+TEST(LookFormsOnVideo, TilesDrawnInYuvAreThoseDrawnInRgb) {
+    const ColorTags tags{.matrix = Matrix::bt601, .range = Range::limited};
+    const std::vector<EffectRequest> effects{{"pixelate"},
+                                             {"pixelate", {{"tile", "2"}}},
+                                             {"pixelate", {{"tile", "38"}, {"bevel", "1"}}},
+                                             {"pixelate", {{"tile", "7"}, {"bevel", "1"}}},
+                                             {"gameboy", {{"grid", "0000ff80"}, {"lightest", "0000ff"}}},
+                                             {"litebrite", {{"rows", "20"}}},
+                                             {"litebrite", {{"rows", "16"}}}};
+    FramePool pool;
+    for (const FrameFormat& format :
+         std::vector<FrameFormat>{{{281, 159}, Layout::yuv420, false, tags}, {.size = {280, 158}}}) {
+        for (std::size_t i = 0; i < effects.size(); ++i) {
+            const Frame input = scene(format);
+            Frame direct = drawn(effects[i], input, {.yuv_out = true});
+            ASSERT_EQ(direct.format.layout, Layout::yuv420);
+            Frame converted = reformat(drawn(effects[i], input, {}), direct.format, pool);
+            // Chroma that reaches past the frame takes in the stamp there too.
+            direct.format.size = converted.format.size = {280, 158};
+            EXPECT_LE(max_difference(direct, converted), 2) << describe(format) << ", " << i;
+        }
+    }
+}
+
+TEST(LookFormsOnVideo, LumaPastWhiteCountsAsWhiteInATile) {
+    const Frame input =
+        flat({.size = {2, 2}, .layout = Layout::yuv420, .tags = {.range = Range::limited}}, grey(0));
+    std::fill_n(input.planes[0].row(0), 2, 255);
+    EXPECT_LE(color_distance(color_at(drawn({"pixelate"}, input, {}), 0, 0), grey(128)), 1);
+}
+
 TEST(LookForms1080p, ToonWorksAtAThirdOfTheSizeAsItsShaderDoes) {
     const Frame input = scene({.size = {1920, 1080}});
     const EffectRequest toon{"toon", {as_lit}};

@@ -6,6 +6,8 @@
 #define GOBO_KERNEL_FLOATS_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "byte_plane.hpp"
 #include "float_rows-inl.hpp"
 #include "kernel/gather.hpp"
@@ -74,11 +76,14 @@ private:
     int first_;
 };
 
-/// Reads a row's worth of places in SampledPlanes as a GPU would: bilinear to 1/256 of a sample, and clamped
-/// to the edge.
+/// Reads a row's worth of places in SampledPlanes as a GPU would: bilinear to 1/256 of a sample.
 class PlaneSampler {
 public:
-    explicit PlaneSampler(int width) {
+    /// What lies past a plane: its edge, repeated; or its border of zeros.
+    enum class Outside { edge, zero };
+
+    explicit PlaneSampler(int width, Outside outside = Outside::edge)
+        : border_(outside == Outside::zero ? 1 : 0) {
         words_.resize(width, 2);
         shares_.resize(width, 2);
     }
@@ -88,17 +93,27 @@ public:
     template <class Place>
     HWY_INLINE void aim(const PlaneView& plane, int count, Place place) {
         count_ = round_up(count, float_lanes);
-        const auto last_column = static_cast<float>(plane.size.width - 1);
-        const auto last_row = static_cast<float>(plane.size.height - 1);
+        const auto border = static_cast<float>(border_);
+        const auto last_column = static_cast<float>(plane.size.width - 1) + border;
+        const auto last_row = static_cast<float>(plane.size.height - 1) + border;
         const Ints stride = hn::Set(ints, static_cast<int>(plane.plane.stride));
         std::int32_t* offsets = words_[0];
         const std::array shares{shares_[0], shares_[1]};
+        // From the border's corner. Adding 2¹⁵ leaves 15 whole bits and 8 of fraction in the low bits.
+        const auto fixed = [&](Floats at, float last) HWY_ATTR {
+            return hn::BitCast(ints, clamp(at, -border, last) + all((1 << 15) + 1));
+        };
+        const std::uint8_t* corner = corner_of(plane);
         for (int i = 0; i < count; i += float_lanes) {
             const std::array<Floats, 2> at = place(i);
-            const Ints x = nearest(clamp(at[0], 0, last_column) * all(256));
-            const Ints y = nearest(clamp(at[1], 0, last_row) * all(256));
-            hn::Store(hn::ShiftRight<8>(y) * stride + hn::ShiftLeft<1>(hn::ShiftRight<8>(x)), ints,
-                      offsets + i);
+            const Ints x = fixed(at[0], last_column);
+            const Ints y = fixed(at[1], last_row);
+            const Ints whole = hn::Set(ints, (1 << 15) - 1);
+            const Ints offset = hn::And(hn::ShiftRight<8>(y), whole) * stride +
+                                hn::ShiftLeft<1>(hn::And(hn::ShiftRight<8>(x), whole));
+            hn::Store(offset, ints, offsets + i);
+            // The reads leap from row to row, which the CPU's own prefetching does not follow.
+            hwy::Prefetch(corner + hn::GetLane(offset));
             hn::Store(field_of<0>(x) * all(1.0F / 256), floats, shares[0] + i);
             hn::Store(field_of<0>(y) * all(1.0F / 256), floats, shares[1] + i);
         }
@@ -110,7 +125,7 @@ public:
         const int count = count_;
         std::int32_t* words = words_[1];
         const std::array<const float*, 2> shares{shares_[0], shares_[1]};
-        gather_words(plane.plane.data, words_[0], count, words);
+        gather_words(corner_of(plane), words_[0], count, words);
         for (int i = 0; i < count; i += float_lanes) {
             const Ints four = hn::Load(ints, words + i);
             const Floats across = load_floats(shares[0] + i);
@@ -120,6 +135,9 @@ public:
     }
 
 private:
+    static const std::uint8_t* corner_of(const PlaneView& plane) { return plane.row(-1) - 2; }
+
+    int border_;
     /// The offsets, and what is at them.
     Rows<std::int32_t> words_;
     /// Toward the next column, and the next row.

@@ -12,7 +12,8 @@ public:
     /// Y, Cb and Cr as they are.
     void copy_yuv(const Frame& frame, ThreadPool& threads);
 
-    /// Red, green and blue times alpha; and alpha, if the frame has it.
+    /// Red, green and blue times alpha; and alpha, if the frame has it. These have a border of zeros, one
+    /// sample wide.
     void copy_rgb(const Frame& frame, ThreadPool& threads);
 
     const PlaneView& operator[](int plane) const { return views_.at(plane); }

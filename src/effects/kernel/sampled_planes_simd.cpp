@@ -28,9 +28,11 @@ namespace gobo {
 HWY_EXPORT(pair_rows);
 
 void SampledPlanes::resize(int plane, Size size) {
-    // The last column's read takes in one more, which gets no weight.
-    views_.at(plane) = planes_.at(plane).resize({size.width + 1, size.height}, 2);
-    views_.at(plane).size = size;
+    if (views_.at(plane).size == size) return;
+    // A read in the last column takes in one more, which gets no weight.
+    const PlaneView whole = planes_.at(plane).resize({size.width + 3, size.height + 2}, 2);
+    fill(whole, 0);
+    views_.at(plane) = {{whole.row(1) + 2, whole.plane.stride}, size, 2};
 }
 
 void SampledPlanes::copy_yuv(const Frame& frame, ThreadPool& threads) {
@@ -53,14 +55,23 @@ void SampledPlanes::copy_rgb(const Frame& frame, ThreadPool& threads) {
     for_row_bands(threads, size, 1, [&](int begin, int end) {
         RgbReader reader(frame);
         std::array rows{RgbRowBuffer(size.width), RgbRowBuffer(size.width)};
-        for (int y = begin; y <= end; ++y) {
-            const RgbRow lower = rows.at(y % 2).row();
-            reader.read(std::min(y, size.height - 1), lower);
-            if (frame.format.alpha) premultiply(lower, size.width);
-            const RgbRow upper = rows.at(1 - y % 2).row();
-            for (int c = 0; y > begin && c < count; ++c)
-                HWY_DYNAMIC_DISPATCH(pair_rows)(upper.at(c), lower.at(c), size.width,
-                                                views_.at(c).row(y - 1));
+        const auto read = [&](int y) {
+            const RgbRow row = rows.at(y & 1).row();
+            if (y < 0 || y == size.height) {
+                for (std::uint8_t* channel : row) std::fill_n(channel, size.width, 0);
+                return row;
+            }
+            reader.read(y, row);
+            if (frame.format.alpha) premultiply(row, size.width);
+            return row;
+        };
+        const int first = begin == 0 ? -1 : begin;
+        RgbRow upper = read(first);
+        for (int y = first; y < end; ++y) {
+            const RgbRow lower = read(y + 1);
+            for (int c = 0; c < count; ++c)
+                HWY_DYNAMIC_DISPATCH(pair_rows)(upper.at(c), lower.at(c), size.width, views_.at(c).row(y));
+            upper = lower;
         }
     });
 }

@@ -26,16 +26,27 @@ struct TileLook {
     std::function<Color(int x, int y)> stamp;
 };
 
+/// For RGB, where YUV has its encoding or decoding.
+inline constexpr ColorTransform unchanged_colors{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+
+/// A row of stamps for one channel, at that channel's size.
+struct StampRow {
+    /// Premultiplied.
+    BytePlane color;
+    /// How much of the tile's own colour shows.
+    BytePlane through;
+};
+using TileStamps = std::array<StampRow, 3>;
+
 class TileDrawer {
 public:
     /// The frames may have any layouts.
     void operator()(const TileLook& look, const Frame& input, const Frame& output, ThreadPool& threads);
 
 private:
-    void make_stamps(const TileLook& look, int width);
+    void make_stamps(const TileLook& look, const FrameFormat& drawn);
 
-    /// A row of stamps: their premultiplied red, green and blue, and how much they let through.
-    std::array<BytePlane, 4> stamps_;
+    TileStamps stamps_;
 };
 
 }  // namespace gobo

@@ -10,6 +10,73 @@
 HWY_BEFORE_NAMESPACE();
 namespace gobo::HWY_NAMESPACE {
 
+/// Some of the columns of a plane.
+struct Columns {
+    int first;
+    int count;
+
+    bool operator==(const Columns&) const = default;
+};
+
+/// Two fields of the map along a row of samples. The rows of nodes above and below are enlarged once, and
+/// serve all the rows between them.
+class MapRows {
+public:
+    /// `field` is x or gain. Each sample is `shared` by so many pixels. `fringe` is −1 for red, and 1 for
+    /// blue. Bends become places, in samples. The result gives both fields for the samples from its argument
+    /// on, which counts from the first column.
+    HWY_INLINE auto at(const WarpMap& map, int field, Columns columns, Size shared, float fringe, int y) {
+        const auto down = static_cast<float>(shared.height);
+        const float place = ((static_cast<float>(y) + 0.5F) * down - 0.5F) / static_cast<float>(map.step);
+        const auto node = static_cast<int>(place);
+        if (std::exchange(columns_, columns) != columns) {
+            rows_.resize(columns.count, 4);
+            node_ = -2;
+        }
+        if (node != node_) {
+            for (int row = node == node_ + 1 ? node + 1 : node; row <= node + 1; ++row)
+                enlarge(map, field, shared, fringe, row);
+            node_ = node;
+        }
+        const int upper = node % 2 * 2;
+        return [share = place - static_cast<float>(node),
+                rows = std::array{rows_[upper], rows_[upper + 1], rows_[2 - upper], rows_[3 - upper]}](int x)
+                   HWY_ATTR {
+                       return std::array{mix(load_floats(rows[0] + x), load_floats(rows[2] + x), all(share)),
+                                         mix(load_floats(rows[1] + x), load_floats(rows[3] + x), all(share))};
+                   };
+    }
+
+private:
+    void enlarge(const WarpMap& map, int field, Size shared, float fringe, int node) {
+        const auto across = static_cast<float>(shared.width);
+        const auto down = static_cast<float>(shared.height);
+        const float per_pixel = 1 / static_cast<float>(map.step);
+        const bool is_place = field == WarpMap::x;
+        for (const int axis : {0, 1}) {
+            const float* nodes = map.row(node, field + axis);
+            const float* fringes = map.row(node, WarpMap::fringe_x + axis);
+            const float scale = 1 / (axis == 0 ? across : down);
+            const float own_step = is_place && axis == 0 ? 1 : 0;
+            const float own_row =
+                is_place && axis == 1 ? (static_cast<float>(node * map.step) + 0.5F) / down - 0.5F : 0;
+            float* row = rows_[node % 2 * 2 + axis];
+            for (int x = 0; x < rows_.width(); x += float_lanes) {
+                const Floats here = counting_from(columns_.first + x);
+                const RowSampler sample((here * all(across) + all((across - 1) / 2)) * all(per_pixel));
+                const Floats value =
+                    fringe != 0 ? sample(nodes) + sample(fringes) * all(fringe) : sample(nodes);
+                hn::Store(value * all(scale) + (here * all(own_step) + all(own_row)), floats, row + x);
+            }
+        }
+    }
+
+    Columns columns_{};
+    /// Both fields for an even row of nodes, and then for an odd one.
+    Rows<float> rows_;
+    int node_ = -2;
+};
+
 /// One thread's work.
 class WarpBand {
 public:
@@ -19,110 +86,68 @@ public:
           planes_(planes),
           output_(output),
           reader_(output),
-          writer_(output),
-          sampler_(output.format.size.width) {
-        sampled_.resize(output.format.size.width, 2);
-        fields_.resize(map.nodes.width, WarpMap::field_count);
+          writer_(output, block.height),
+          sampler_(block.width, look.is_lens ? PlaneSampler::Outside::zero : PlaneSampler::Outside::edge) {
+        alpha_.resize(block.width, 1);
     }
 
-    /// Plane by plane, which is half the work for 4:2:0. Only light needs RGB.
-    void draw_yuv(int begin, int end) {
-        for (int top = begin; top < end; top += 2) {
-            const int bottom = std::min(top + 2, end);
-            for (int y = top; y < bottom; ++y) {
-                warp_planes(0, 0, y);
-                if (const int shared = output_.format.subsampling(1).height; y % shared == 0)
-                    warp_planes(1, 2, y / shared);
+    /// `in_yuv` goes plane by plane, which is half the work for 4:2:0. Then only light needs RGB.
+    void draw(bool in_yuv, int begin, int end) {
+        const int width = output_.format.size.width;
+        for (int top = begin; top < end; top += block.height) {
+            const int bottom = std::min(top + block.height, end);
+            for (int left = 0; left < width; left += block.width) {
+                const Columns columns{left, std::min(block.width, width - left)};
+                for (int y = top; y < bottom; ++y) in_yuv ? warp_yuv(columns, y) : warp_rgb(columns, y);
             }
-            for (int y = top; look_.is_lit && y < bottom; ++y) {
-                reader_.read(y, writer_.row(y));
-                finish_row(y);
-            }
-        }
-    }
-
-    void draw_rgb(int begin, int end) {
-        for (int y = begin; y < end; ++y) {
-            warp_rgb(y);
-            finish_row(y);
+            if (in_yuv && !look_.is_lit) continue;
+            // Writing a row changes the chroma that it shares with the next.
+            for (int y = top; in_yuv && y < bottom; ++y) reader_.read(y, writer_.row(y));
+            for (int y = top; y < bottom; ++y) finish_row(y);
         }
     }
 
 private:
-    /// Fills some of `fields_` for a row of pixels.
-    void seek(float y, int first, int last) {
-        const float place = y / static_cast<float>(map_.step);
-        const auto node = static_cast<int>(place);
-        const float share = place - static_cast<float>(node);
-        for (int field = first; field <= last; ++field) {
-            scale_row<false>(map_.row(node, field), 1 - share, map_.nodes.width, fields_[field]);
-            scale_row<true>(map_.row(node + 1, field), share, map_.nodes.width, fields_[field]);
+    /// A bent row crosses many of the input's. In blocks of this size, those are still in the cache for the
+    /// next.
+    static constexpr Size block{384, 32};
+
+    /// `which` is the plane of YUV, or the channel of RGB. A lens takes each channel from its own place.
+    void aim(int which, Columns columns, Size shared, int y) {
+        const float fringe = look_.is_lens ? static_cast<float>(which - 1) : 0;
+        sampler_.aim(planes_[which], columns.count,
+                     places_.at(which).at(map_, WarpMap::x, columns, shared, fringe, y));
+    }
+
+    void warp_yuv(Columns pixels, int y) {
+        for (int plane = 0; plane < 3; ++plane) {
+            const Size shared = output_.format.subsampling(plane);
+            if (y % shared.height != 0) return;
+            const Columns columns{pixels.first / shared.width, ceil_div(pixels.count, shared.width)};
+            if (plane < 2) aim(plane, columns, shared, y / shared.height);
+            sampler_.read(planes_[plane],
+                          [out = output_.planes[plane].row(y / shared.height) + columns.first](
+                              int x, Floats value) HWY_ATTR { store_bytes(value, out + x); });
         }
     }
 
-    /// Aims the sampler for a row of samples that are each shared by so many pixels. `fringe` is −1 for red,
-    /// and 1 for blue.
-    void aim(const PlaneView& plane, Size shared, int y, float fringe) {
-        const auto across = static_cast<float>(shared.width);
-        const auto down = static_cast<float>(shared.height);
-        seek((static_cast<float>(y) + 0.5F) * down - 0.5F, WarpMap::x,
-             fringe != 0 ? WarpMap::fringe_y : WarpMap::y);
-        for (int axis = 0; fringe != 0 && axis < 2; ++axis)
-            scale_row<true>(fields_[WarpMap::fringe_x + axis], fringe, map_.nodes.width,
-                            fields_[WarpMap::x + axis]);
-        const auto place = [=, bend_x = fields_[WarpMap::x], bend_y = fields_[WarpMap::y],
-                            per_pixel = 1 / static_cast<float>(map_.step)](int x) HWY_ATTR {
-            const Floats here = counting_from(x);
-            const RowSampler map((here * all(across) + all((across - 1) / 2)) * all(per_pixel));
-            return std::array{here + map(bend_x) * all(1 / across),
-                              all(static_cast<float>(y)) + map(bend_y) * all(1 / down)};
-        };
-        if (!look_.is_lens) return sampler_.aim(plane, plane.size.width, place);
-        sampler_.aim(
-            plane, plane.size.width, [place, size = plane.size, covered = sampled_[0]](int x) HWY_ATTR {
-                const auto inside = [](Floats at, int side) HWY_ATTR {
-                    return clamp(hn::Min(at + all(1), all(static_cast<float>(side)) - at), 0, 1);
-                };
-                const std::array<Floats, 2> at = place(x);
-                hn::Store(inside(at[0], size.width) * inside(at[1], size.height), floats, covered + x);
-                return at;
-            });
-    }
-
-    void warp_planes(int first, int last, int y) {
-        aim(planes_[first], output_.format.subsampling(first), y, 0);
-        for (int plane = first; plane <= last; ++plane) {
-            sampler_.read(planes_[plane], [out = output_.planes[plane].row(y)](int x, Floats value)
-                                              HWY_ATTR { store_bytes(value, out + x); });
-        }
-    }
-
-    void warp_rgb(int y) {
+    void warp_rgb(Columns columns, int y) {
         const RgbRow out = writer_.row(y);
-        const int width = output_.format.size.width;
         const bool has_alpha = output_.format.alpha;
-        float* covered = sampled_[0];
-        float* alpha = sampled_[1];
-        const auto aim_for = [&](int c) HWY_ATTR {
-            aim(planes_[0], {1, 1}, y, look_.is_lens ? static_cast<float>(c - 1) : 0);
-        };
-        if (!look_.is_lens) {
-            aim_for(1);
-            std::fill_n(covered, width, 1);
-        }
-        if (has_alpha) std::fill_n(alpha, round_up(width, float_lanes), 1e-3F);
+        float* alpha = alpha_[0];
+        if (!look_.is_lens) aim(0, columns, {1, 1}, y);
+        if (has_alpha) std::fill_n(alpha, block.width, 1e-3F);
         for (int c = 0; has_alpha && c < (look_.is_lens ? 3 : 1); ++c) {
-            if (look_.is_lens) aim_for(c);
-            sampler_.read(planes_[3], [=](int x, Floats value) HWY_ATTR {
-                const Floats most = hn::Max(load_floats(alpha + x), value * load_floats(covered + x));
+            if (look_.is_lens) aim(c, columns, {1, 1}, y);
+            sampler_.read(planes_[3], [=, row = out[3] + columns.first](int x, Floats value) HWY_ATTR {
+                const Floats most = hn::Max(load_floats(alpha + x), value);
                 hn::Store(most, floats, alpha + x);
-                store_bytes(most, out[3] + x);
+                store_bytes(most, row + x);
             });
         }
         for (int c = 0; c < 3; ++c) {
-            if (look_.is_lens) aim_for(c);
-            sampler_.read(planes_[c], [=, row = out[c]](int x, Floats value) HWY_ATTR {
-                value *= load_floats(covered + x);
+            if (look_.is_lens) aim(c, columns, {1, 1}, y);
+            sampler_.read(planes_[c], [=, row = out[c] + columns.first](int x, Floats value) HWY_ATTR {
                 store_bytes(has_alpha ? value * all(255) / load_floats(alpha + x) : value, row + x);
             });
         }
@@ -132,14 +157,12 @@ private:
         const RgbRow row = writer_.row(y);
         const int width = output_.format.size.width;
         if (look_.is_lit) {
-            seek(static_cast<float>(y), WarpMap::gain, WarpMap::glint);
-            const std::array<const float*, 2> light{fields_[WarpMap::gain], fields_[WarpMap::glint]};
-            const Floats per_pixel = all(1 / static_cast<float>(map_.step));
+            const auto light = lights_.at(map_, WarpMap::gain, {0, width}, {1, 1}, 0, y);
             for (int x = 0; x < width; x += float_lanes) {
-                const RowSampler map(counting_from(x) * per_pixel);
-                const Floats gain = map(light[0]);
-                const Floats glint = map(light[1]) * all(255);
-                for (int c = 0; c < 3; ++c) store_bytes(load_floats(row[c] + x) * gain + glint, row[c] + x);
+                const std::array<Floats, 2> here = light(x);
+                const Floats glint = here[1] * all(255);
+                for (int c = 0; c < 3; ++c)
+                    store_bytes(load_floats(row[c] + x) * here[0] + glint, row[c] + x);
             }
         }
         if (output_.format.alpha) blacken_clear_pixels(row, width);
@@ -153,15 +176,14 @@ private:
     RgbReader reader_;
     RgbWriter writer_;
     PlaneSampler sampler_;
-    Rows<float> fields_;
-    /// How much of each pixel is taken from within the frame, and alpha.
-    Rows<float> sampled_;
+    std::array<MapRows, 3> places_;
+    MapRows lights_;
+    Rows<float> alpha_;
 };
 
 void warp_rows(const WarpLook& look, const WarpMap& map, const SampledPlanes& planes, bool in_yuv,
                const Frame& output, int begin, int end) {
-    WarpBand band(look, map, planes, output);
-    in_yuv ? band.draw_yuv(begin, end) : band.draw_rgb(begin, end);
+    WarpBand(look, map, planes, output).draw(in_yuv, begin, end);
 }
 
 }  // namespace gobo::HWY_NAMESPACE
