@@ -93,7 +93,7 @@ std::shared_ptr<const CellGrid> Ascii::cells() {
     // What the user typed is given back exactly, though YUV cannot hold every colour.
     const auto color_of = [&](const Channels& color, int alpha) {
         const auto is = [&](const Channels& other) {
-            return std::equal(color.begin(), color.begin() + 3, other.begin());
+            return color[0] == other[0] && color[1] == other[1] && color[2] == other[2];
         };
         Rgba rgb = is(plan.background)    ? settings_.background
                    : is(plan.foreground)  ? settings_.foreground

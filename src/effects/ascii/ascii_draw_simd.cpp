@@ -14,17 +14,14 @@ HWY_BEFORE_NAMESPACE();
 namespace gobo::HWY_NAMESPACE {
 
 /// Lays one row of each cell's glyph side by side. Copies are of a fixed size and may run long; the next
-/// cell's copy then covers the excess.
+/// cell's copy then covers the excess. If `line` were restricted, g++ 12 would take it to be aligned for each
+/// cell.
 template <int Chunk>
 HWY_INLINE void gather(const std::uint8_t* tile_row, int width, const std::int16_t* glyphs, int count,
-                       std::uint8_t* HWY_RESTRICT line) {
+                       std::uint8_t* line) {
 #pragma GCC unroll 4
-    for (int cell = 0; cell < count; ++cell) {
-        int x = 0;
-        do {
-            std::memcpy(line + cell * width + x, tile_row + glyphs[cell] * width + x, Chunk);
-        } while ((x += Chunk) < width);
-    }
+    for (int cell = 0; cell < count; ++cell)
+        std::memcpy(line + cell * width, tile_row + glyphs[cell] * width, Chunk);
 }
 
 void gather_row(const std::uint8_t* tile_row, int width, const std::int16_t* glyphs, int count,
@@ -36,8 +33,12 @@ void gather_row(const std::uint8_t* tile_row, int width, const std::int16_t* gly
         case 6: return gather<8>(tile_row, 6, glyphs, count, line);
         case 7: return gather<8>(tile_row, 7, glyphs, count, line);
         case 8: return gather<8>(tile_row, 8, glyphs, count, line);
-        default: return gather<32>(tile_row, width, glyphs, count, line);
+        default: break;
     }
+    if (width <= 16) return gather<16>(tile_row, width, glyphs, count, line);
+    if (width <= 32) return gather<32>(tile_row, width, glyphs, count, line);
+    for (int cell = 0; cell < count; ++cell)
+        std::memcpy(line + cell * width, tile_row + glyphs[cell] * width, width);
 }
 
 /// Repeats each cell's value for each of its samples.

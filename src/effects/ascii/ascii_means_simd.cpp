@@ -14,9 +14,10 @@ namespace gobo::HWY_NAMESPACE {
 
 void sum_columns(Plane plane, int top, int rows, int width, std::uint16_t* HWY_RESTRICT sums) {
     const std::uint8_t* first = plane.row(top);
-    int x = 0;
+    const int whole = width >= 2 * lanes ? width : 0;
     // Two vectors at once halve the cost of the short inner loop. Sums past 32767 wrap, into the right bits.
-    for (; x + 2 * lanes <= width; x += 2 * lanes) {
+    for (int start = 0; start < whole; start += 2 * lanes) {
+        const int x = std::min(start, whole - 2 * lanes);
         V16 left = splat(0);
         V16 right = splat(0);
         for (int y = 0; y < rows; ++y) {
@@ -26,7 +27,7 @@ void sum_columns(Plane plane, int top, int rows, int width, std::uint16_t* HWY_R
         store(left, sums + x);
         store(right, sums + x + lanes);
     }
-    for (; x < width; ++x) {
+    for (int x = whole; x < width; ++x) {
         sums[x] = 0;
         for (int y = 0; y < rows; ++y) sums[x] += first[y * plane.stride + x];
     }
@@ -69,16 +70,9 @@ template <int Channels>
 HWY_INLINE void sum_halves(const std::uint16_t* HWY_RESTRICT columns, int width, int count,
                            std::int32_t* HWY_RESTRICT totals) {
     if (width % 2 == 0) return sum_cells<Channels>(columns, width / 2, 2 * count, totals);
-    const auto sum_beside_middle = [&](int cell_width) HWY_ATTR {
-        for (int cell = 0; cell < count; ++cell) {
-            for (const int side : {0, 1}) {
-                const int first = cell * cell_width + side * (cell_width - cell_width / 2);
-                sum_runs<Channels>(columns + first * Channels, cell_width / 2, 1,
-                                   totals + (2 * cell + side) * Channels);
-            }
-        }
-    };
-    width == 7 ? sum_beside_middle(7) : sum_beside_middle(width);
+    for (const int side : {0, 1})
+        sum_any_runs<Channels>(columns + side * (width - width / 2) * Channels, width / 2, width, count, 2,
+                               totals + side * Channels);
 }
 
 /// Leaves the sums of the columns of plane 0, which the means need too.

@@ -11,7 +11,7 @@ int rounded(double value) {
 }
 
 int step_for(Size cell) {
-    return std::min(cell.width, cell.height) >= 8 && cell.width % 2 == 0 && cell.height % 2 == 0 ? 2 : 1;
+    return std::min(cell.width, cell.height) >= 6 && cell.width % 2 == 0 && cell.height % 2 == 0 ? 2 : 1;
 }
 
 /// Larger cells look for broader lines, though not in proportion: fine lines still matter to them.
@@ -19,6 +19,14 @@ GaussianPair blurs_for(Size samples_a_cell) {
     const double scale =
         std::sqrt(std::max(std::min(samples_a_cell.width, samples_a_cell.height) / 4.0, 1.0));
     return {Gaussian(0.7 * scale), Gaussian(1.3 * scale)};
+}
+
+/// Only a line's sides vote, so its votes grow with the cell's side and not with its area. Under 4 samples a
+/// side, rounding up would break an outline into dots.
+int votes_for(int of_sixteen, Size samples_a_cell) {
+    const double side = std::sqrt(samples_a_cell.width * samples_a_cell.height);
+    const double votes = of_sixteen * side / 4;
+    return std::max(1, side < 4 ? static_cast<int>(votes) : rounded(votes));
 }
 
 /// A stop doubles the light, and luma is light to the power of about 1/2.2.
@@ -63,9 +71,7 @@ AsciiPlan::AsciiPlan(const AsciiSettings& settings, const GlyphSet& glyphs, cons
       samples{ceil_div(input.size.width, step), ceil_div(input.size.height, step)},
       samples_a_cell{cell.width / step, cell.height / step},
       blurs(blurs_for(samples_a_cell)),
-      // Only a line's sides vote, so its votes grow with the cell's side and not with its area.
-      needed(
-          std::max(1, rounded(settings.votes * std::sqrt(samples_a_cell.width * samples_a_cell.height) / 4))),
+      needed(votes_for(settings.votes, samples_a_cell)),
       bonus(settings.hysteresis ? needed / 2 : 0),
       outline_step(input.levels().span() / 7),
       by_shape(!glyphs.shapes.glyphs.empty()),

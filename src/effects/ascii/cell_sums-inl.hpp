@@ -7,8 +7,12 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+
 HWY_BEFORE_NAMESPACE();
 namespace gobo::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 template <int Channels, class Column, class Total>
 HWY_INLINE void sum_runs(const Column* HWY_RESTRICT columns, int width, int count,
@@ -22,8 +26,36 @@ HWY_INLINE void sum_runs(const Column* HWY_RESTRICT columns, int width, int coun
     }
 }
 
-/// Adds up runs of `width` columns, for each of the interleaved channels. The common widths are spelt out
-/// so that the compiler can vectorise across cells.
+/// The totals of `count` runs of `width` columns, which begin `pitch` apart and go `spacing` apart into
+/// `totals`. Adding up a run from every column, a vector at a time, and then picking, is quicker than adding
+/// only those.
+template <int Channels, class Column, class Total>
+void sum_any_runs(const Column* columns, int width, int pitch, int count, int spacing,
+                  Total* HWY_RESTRICT totals) {
+    constexpr int block = 256;
+    const int cells_a_block = (block / Channels - 1) / pitch + 1;
+    for (int first = 0; first < count; first += cells_a_block) {
+        const int cells = HWY_MIN(cells_a_block, count - first);
+        const Column* from = columns + first * pitch * Channels;
+        const hn::CappedTag<Total, 32> d;
+        alignas(64) std::array<Total, block> sums;
+        for (int x = 0; x < ((cells - 1) * pitch + 1) * Channels; x += static_cast<int>(hn::Lanes(d))) {
+            const hn::Rebind<Column, decltype(d)> narrow;
+            auto sum = hn::Zero(d);
+            for (int i = 0; i < width; ++i)
+                sum += hn::PromoteTo(d, hn::LoadU(narrow, from + x + i * Channels));
+            hn::Store(sum, d, sums.data() + x);
+        }
+        for (int cell = 0; cell < cells; ++cell) {
+            for (int channel = 0; channel < Channels; ++channel)
+                totals[(first + cell) * spacing * Channels + channel] =
+                    sums[cell * pitch * Channels + channel];
+        }
+    }
+}
+
+/// Adds up runs of `width` columns, for each of the interleaved channels. The compiler can vectorise some
+/// widths across cells.
 template <int Channels, class Column, class Total>
 void sum_cells(const Column* columns, int width, int count, Total* totals) {
     switch (width) {
@@ -31,11 +63,8 @@ void sum_cells(const Column* columns, int width, int count, Total* totals) {
         case 2: return sum_runs<Channels>(columns, 2, count, totals);
         case 3: return sum_runs<Channels>(columns, 3, count, totals);
         case 4: return sum_runs<Channels>(columns, 4, count, totals);
-        case 5: return sum_runs<Channels>(columns, 5, count, totals);
-        case 6: return sum_runs<Channels>(columns, 6, count, totals);
-        case 7: return sum_runs<Channels>(columns, 7, count, totals);
         case 8: return sum_runs<Channels>(columns, 8, count, totals);
-        default: return sum_runs<Channels>(columns, width, count, totals);
+        default: return sum_any_runs<Channels>(columns, width, width, count, 1, totals);
     }
 }
 
