@@ -18,8 +18,8 @@ TEST(Web, EveryShaderOfSkinCompilesAndLinksAsGlslEs) {
     using namespace embedded;
     for (const int on : {0, 1}) {
         gl::Constants constants{{"TAPS", 3}};
-        for (const char* name : {"ALBEDO", "NORMAL", "SPECULAR", "SLIDE", "SEAMS", "CLASSIC", "CROSSING",
-                                 "BACKDROP", "POSITION", "REMAPPED"})
+        for (const char* name : {"ALBEDO", "NORMAL", "SPECULAR", "SLIDE", "SEAMS", "CLASSIC", "ADDS",
+                                 "CROSSING", "BACKDROP", "POSITION", "REMAPPED"})
             constants.emplace_back(name, on);
         for (const std::string_view text :
              {shadow_glsl, apply_maps_glsl, bake_glsl, blur_glsl, surface_glsl, compose_glsl, map_glsl}) {

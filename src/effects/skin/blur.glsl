@@ -68,7 +68,7 @@ void main() {
     float decay = falloff * dot(apart, apart);
 #else
     vec2 stride = axis > 0.5 ? both.zw : both.xy;
-    float decay = 0.5;
+    float decay = falloff;
 #endif
     Ray back = ray_of(texel, 0, stride);
     Ray forth = ray_of(texel, 1, stride);
@@ -80,7 +80,10 @@ void main() {
     }
     result = vec4(sum.rgb / sum.a, own.a);
 #if !CLASSIC
-    result.rgb = gain * result.rgb + added * texelFetch(unblurred, texel, 0).rgb;
+    result.rgb *= gain;
+#endif
+#if ADDS
+    result.rgb += added * texelFetch(unblurred, texel, 0).rgb;
 #endif
 #if CROSSING
     if (both == vec4(0.0)) result = vec4(0.0);

@@ -146,7 +146,7 @@ const gl::Texture& Lightmap::blur_classic(const Scattering& scattering) {
            scattering.join_seams});
     const float sigma = scattering.sigma / scattering.size;
     for (int i = 0; i < scattering.passes; ++i) {
-        light = &pass(*light, {{"CLASSIC", 1}, {"TAPS", scattering.taps_a_side}}, [&] {
+        light = &pass(*light, {{"CLASSIC", 1}, {"TAPS", scattering.taps_a_side}, {"ADDS", 0}}, [&] {
             blur_.set("axis", static_cast<float>(i % 2));
             blur_.set("spacing", static_cast<float>(scattering.lookup_dist));
             blur_.set("falloff", sigma > 0 ? 0.5F / (sigma * sigma) : 0);
@@ -160,17 +160,19 @@ const gl::Texture& Lightmap::blur_cascade(const Scattering& scattering) {
                           static_cast<float>(unwrapped_->atlas.texel_size()) * scattering.size);
     const gl::Texture* light = &baked_;
     if (cascade.levels.empty()) return *light;
-    route({mesh::Axes::surface,
-           3 * std::ranges::max(cascade.levels, {}, &Cascade::Level::sigma).sigma / scattering.size,
-           scattering.join_seams});
+    float reach = 0;
+    for (const Cascade::Level& level : cascade.levels)
+        reach = std::max(reach, static_cast<float>(level.taps) * level.spacing);
+    route({mesh::Axes::surface, reach / scattering.size, scattering.join_seams});
     for (const Cascade::Level& level : cascade.levels) {
         for (const int axis : {0, 1}) {
             const vec3 gain = light == &baked_ ? cascade.first_weight : vec3(1);
-            light = &pass(*light, {{"CLASSIC", 0}, {"TAPS", 3}}, [&] {
+            light = &pass(*light, {{"CLASSIC", 0}, {"TAPS", level.taps}, {"ADDS", axis}}, [&] {
                 blur_.set("axis", static_cast<float>(axis));
-                blur_.set("spacing", level.sigma / scattering.size);
+                blur_.set("spacing", level.spacing / scattering.size);
+                blur_.set("falloff", level.decay);
                 blur_.set("gain", gain);
-                blur_.set("added", axis == 1 ? level.weight : vec3());
+                blur_.set("added", level.weight);
             });
         }
     }

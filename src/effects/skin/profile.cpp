@@ -1,6 +1,7 @@
 #include "profile.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace gobo::skin {
@@ -38,12 +39,17 @@ Cascade::Cascade(std::span<const Gaussian> gaussians, float texel_mm) {
     const float texel = texel_mm * texel_mm;
     float reached = 0;
     for (const Gaussian& gaussian : gaussians) {
-        // Seven taps cover a blur that is up to about twice as wide as what is smooth already.
+        // Five taps cover a blur that is up to about twice as wide as what is smooth already.
         while (gaussian.variance - reached > 0.15F * texel) {
             const float smooth = std::max(reached, 0.4F * texel);
             const float added =
                 gaussian.variance - reached > 6 * smooth ? 3 * smooth : gaussian.variance - reached;
-            levels.push_back({std::sqrt(added), std::exchange(first_weight, {})});
+            // Either set of taps has the Gaussian's second and fourth moments. Three leave gaps sooner.
+            const float sigma = std::sqrt(added);
+            const mesh::vec3 weight = std::exchange(first_weight, {});
+            levels.push_back(added <= 2.8F * smooth
+                                 ? Level{sigma, weight, 1, std::sqrt(3.0F) * sigma, std::log(4.0F)}
+                                 : Level{sigma, weight, 2, 1.36F * sigma, 0.92F});
             reached += added;
         }
         first_weight += gaussian.weight;

@@ -34,6 +34,10 @@ struct Cascade {
         float sigma;
         /// Of the unblurred light that is added after it.
         mesh::vec3 weight;
+        /// The taps to each side, how far apart they are in mm, and d in their weights, exp(−d·i²).
+        int taps;
+        float spacing;
+        float decay;
     };
 
     /// Of the unblurred light that goes into the first level.
