@@ -19,7 +19,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     command -v npm >/dev/null || engine_packages+=(npm)
     program_packages=(
         "${engine_packages[@]}" libcli11-dev libfontconfig-dev fonts-unifont
-        libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+        libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev libzimg-dev
         libavif-dev libheif-dev libtiff-dev libwebp-dev
         libpipewire-0.3-dev libglib2.0-dev libglfw3-dev liblo-dev libx11-dev libxcb-{randr0,shm0,xfixes0}-dev
         libasound2-dev libpulse-dev librtmidi-dev libimgui-dev fonts-inter fonts-fork-awesome libobs-dev frei0r-plugins-dev
@@ -53,7 +53,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     format_packages=(git clang-format-19 shellcheck flake8 mypy python3-numpy)
     tidy_packages=(clang-tidy-22)
     browser_packages=(chromium ffmpeg unzip xfonts-base)
-    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev libzimg-dev python3-pil chafa time frei0r-plugins)
+    bench_packages=("${test_packages[@]}" libbenchmark-dev libcaca-dev python3-pil chafa time frei0r-plugins)
 }
 
 die() {

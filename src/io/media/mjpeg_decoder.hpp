@@ -4,6 +4,7 @@
 #include <span>
 
 #include "av.hpp"
+#include "frame.hpp"
 
 namespace gobo::media {
 

@@ -12,6 +12,7 @@ extern "C" {
 #include "convert.hpp"
 #include "media.hpp"
 #include "pixels.hpp"
+#include "yuv_scaler.hpp"
 
 namespace gobo::media {
 namespace {
@@ -195,6 +196,12 @@ Normalizer::Plan Normalizer::plan_for(const Shape& shape) const {
     } else if (plan.colors || scales_alpha) {
         plan.filtered.layout = Layout::rgb;
         plan.filtered.tags.range = Range::full;
+    } else if (!nearest_ && !format_.alpha && !format_.is_rgb() && !shape.is_hdr() &&
+               !shape.orientation.transpose && shape.pixels == pixel_format(format_) &&
+               shape.tags == format_.tags && stored != plan.size) {
+        const FrameFormat scaled = plan.filtered;
+        plan.filtered.size = stored;
+        plan.scale = make_yuv_scaler(plan.filtered, scaled, YuvFilter::bicubic);
     }
     return plan;
 }
@@ -296,6 +303,7 @@ void Normalizer::deliver(AvFrame pixels) {
     if (!span) return;
     Frame frame = wrap(std::move(pixels), plan_.filtered);
     if (plan_.colors) frame = in_srgb(frame);
+    if (plan_.scale) frame = plan_.scale(frame);
     FrameFormat scaled = frame.format;
     scaled.size = plan_.size;
     if (nearest_ && scaled != frame.format) {

@@ -60,8 +60,10 @@ private:
         FrameFormat filtered;
         bool is_deep = false;
         std::optional<SrgbConverter> colors;
-        /// Of the picture between its bars. Hard edges and alpha are scaled after the graph.
+        /// Of the picture between its bars. Hard edges, alpha and plain video are scaled after the graph.
         Size size;
+        /// For plain video.
+        Conversion scale;
     };
 
     /// A pts and a duration; nothing for a neighbour.

@@ -5,6 +5,7 @@ extern "C" {
 #include "convert.hpp"
 #include "media.hpp"
 #include "pixels.hpp"
+#include "yuv_scaler.hpp"
 
 namespace gobo {
 namespace {
@@ -143,6 +144,9 @@ Conversion make_scaler(const FrameFormat& from, const FrameFormat& to) {
                 return from_rgb((*scaler)(to_rgb(frame)));
             };
     }
+    if (from.size != to.size && !from.is_rgb() && !to.is_rgb() && !to.alpha &&
+        from.tags.range == to.tags.range)
+        return make_yuv_scaler(from, to, YuvFilter::bilinear);
     return [scaler = std::make_shared<Scaler>(from, to)](const Frame& frame) { return (*scaler)(frame); };
 }
 

@@ -14,7 +14,7 @@ add_custom_target(awkward_files DEPENDS ${awkward}.stamp)
 
 gobo_test(io_media
     SOURCES awkward_test.cpp picture_test.cpp raw_video_test.cpp rematrix_test.cpp sink_test.cpp audio_test.cpp
-        capture_test.cpp source_test.cpp stream_test.cpp tools.cpp
+        capture_test.cpp source_test.cpp stream_test.cpp tools.cpp yuv_scaler_test.cpp
     LINK gobo_api gobo_io_media hwy::hwy PkgConfig::ffmpeg)
 target_compile_definitions(test_io_media PRIVATE GOBO_AWKWARD_DIR="${awkward}")
 add_dependencies(test_io_media awkward_files)
