@@ -35,7 +35,7 @@ Rect extent_of(const ImDrawList& list) {
 Compositor::Compositor(const GladGLContext& gl)
     : gl_(gl), is_software_(is_software_renderer(reinterpret_cast<const char*>(gl.GetString(GL_RENDERER)))) {
     gl_.GenFramebuffers(1, &framebuffer_);
-    gl_.GenRenderbuffers(1, &pixels_);
+    gl_.GenTextures(1, &pixels_);
 }
 
 void Compositor::invalidate(const Rect& area) {
@@ -54,9 +54,13 @@ void Compositor::invalidate(const Rect& area) {
 
 void Compositor::resize(Size size) {
     size_ = size;
-    gl_.BindRenderbuffer(GL_RENDERBUFFER, pixels_);
-    gl_.RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, size.width, size.height);
-    gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels_);
+    // Stored just as a window is, in BGRA and from the top, the pixels are copied to it and not drawn. That
+    // is several times as fast in software.
+    gl_.BindTexture(GL_TEXTURE_2D, pixels_);
+    gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, size.width, size.height, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, pixels_, 0);
+    if (is_software_ && gl_.MESA_framebuffer_flip_y != 0)
+        gl_.FramebufferParameteriMESA(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
     invalidate_all();
 }
 

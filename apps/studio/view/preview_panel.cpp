@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "convert.hpp"
 #include "ui.hpp"
 
 namespace gobo::studio {
@@ -16,22 +17,26 @@ window::Area pixels_of(const Rect& area) {
             {static_cast<int>(area.width()), static_cast<int>(area.height())}};
 }
 
-/// libswscale writes planes several times faster than it writes RGB.
-FrameFormat reduced_format(FrameFormat format, Size size) {
+/// SIMD scales a picture down, and turns it to RGB, many times faster than software OpenGL does.
+Frame reduced_frame(Preview::Side& side, const Frame& frame, Size size) {
+    FrameFormat format = frame.format;
     format.size = size;
+    // Planes are scaled several times faster than RGB is.
     format.layout = Layout::yuv444;
-    return format;
+    const Frame planes = side.reduce(frame, format);
+    format.layout = Layout::rgb;
+    format.tags.range = Range::full;
+    return reformat(planes, format, side.frames);
 }
 
 void draw_side(Compositor& compositor, Preview::Side& side, const Frame& frame, std::int64_t serial,
                const Rect& whole, const Rect& clip) {
     const window::Area device = pixels_of(whole);
-    // SIMD scales a picture down many times faster than software OpenGL does.
     const bool reduced = compositor.is_software() && device.size.width < frame.format.size.width;
     const std::pair wanted(serial, reduced ? device.size : frame.format.size);
     if (side.loaded != wanted || side.whole != device) compositor.invalidate(clip);
     if (std::exchange(side.loaded, wanted) != wanted)
-        side.view.load(reduced ? side.reduce(frame, reduced_format(frame.format, device.size)) : frame);
+        side.view.load(reduced ? reduced_frame(side, frame, device.size) : frame);
     side.whole = device;
 
     ImDrawList& list = *ImGui::GetWindowDrawList();

@@ -22,6 +22,7 @@ struct Preview {
 
         window::PictureView view;
         Conformer reduce{make_conversion, Conformer::Fit::stretch};
+        FramePool frames;
         /// The picture that is loaded, and at what size.
         std::pair<std::int64_t, Size> loaded;
         window::Area whole;

@@ -4,7 +4,7 @@ find_package(glfw3 3.3 REQUIRED)
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
     OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
-    COMMAND ${GOBO_GLAD_PYTHON} -m glad --api gl:core=3.3 --extensions= --reproducible --quiet --out-path ${glad} c --mx
+    COMMAND ${GOBO_GLAD_PYTHON} -m glad --api gl:core=3.3 --extensions=GL_MESA_framebuffer_flip_y --reproducible --quiet --out-path ${glad} c --mx
     COMMENT "Generating the window's OpenGL loader")
 add_library(gobo_window_glad STATIC ${glad}/src/gl.c)
 target_include_directories(gobo_window_glad SYSTEM PUBLIC ${glad}/include)
