@@ -77,6 +77,19 @@ TEST_F(Performance, AMicrophoneMovesThePictureIsRecordedAndIsFoundAgainWithNoOth
     EXPECT_NE(sound.find(std::string(800, 0), sound.find_first_of("\x08\x09\x0a")), std::string::npos);
 }
 
+TEST_F(Performance, AMicrophoneThatIsBackBeforeItIsMissedIsHeardAgain) {
+    const std::string module = plug_in("Podium");
+    const Running live =
+        start("run --size 32x32 --audio mic:podium -e ./Meter.fs value=0..1:level -o tap.y4m");
+    ASSERT_TRUE(shows(0)) << live->errors();
+    live->signal(SIGSTOP);
+    tool("pactl unload-module " + module);
+    plug_in("Podium");
+    const Running voice = play("Podium_room");
+    live->signal(SIGCONT);
+    EXPECT_TRUE(shows(255)) << live->errors();
+}
+
 TEST_F(Performance, SystemHearsTheOutputAndFollowsItAndNothingListensUnasked) {
     const Running unasked = start("run --size 32x32 -e ./Meter.fs value=0..1:level --osc " +
                                   free_port(SOCK_DGRAM) + " -o tap.y4m --duration 99");

@@ -63,17 +63,25 @@ public:
         return names;
     }
 
-    /// The microphones, or else the monitors of the outputs.
-    std::vector<Microphone> sources(bool monitors) {
-        std::array<std::vector<Microphone>, 2> found;
+    std::vector<Microphone> microphones() {
+        std::vector<Microphone> found;
         const auto hear = [](pa_context*, const pa_source_info* info, int /*is_last*/, void* to) {
-            if (info == nullptr) return;
-            static_cast<decltype(found)*>(to)
-                ->at(info->monitor_of_sink != PA_INVALID_INDEX ? 1 : 0)
-                .push_back({info->description != nullptr ? info->description : info->name, info->name});
+            if (info == nullptr || info->monitor_of_sink != PA_INVALID_INDEX) return;
+            static_cast<decltype(found)*>(to)->push_back(
+                {info->description != nullptr ? info->description : info->name, info->name});
         };
         finish(pa_context_get_source_info_list(context(), hear, &found));
-        return found.at(monitors ? 1 : 0);
+        return found;
+    }
+
+    /// A source that goes and comes back has a new one.
+    std::optional<std::uint32_t> index_of(const std::string& source) {
+        std::optional<std::uint32_t> index;
+        const auto hear = [](pa_context*, const pa_source_info* info, int /*is_last*/, void* to) {
+            if (info != nullptr) *static_cast<decltype(index)*>(to) = info->index;
+        };
+        finish(pa_context_get_source_info_by_name(context(), source.c_str(), hear, &index));
+        return index;
     }
 
 private:
@@ -93,7 +101,7 @@ void read_blocks(pa_stream* stream, const std::function<void(std::span<const flo
 
 std::vector<Microphone> list_microphones() {
     PulseConnection server;
-    std::vector<Microphone> microphones = server.sources(false);
+    std::vector<Microphone> microphones = server.microphones();
     const std::string usual = server.defaults().source;
     for (Microphone& microphone : microphones) microphone.is_default = microphone.id == usual;
     return microphones;
@@ -105,11 +113,9 @@ void capture_audio(const std::optional<std::string>& microphone, const StopFlag&
     const auto wanted = [&] { return microphone ? *microphone : server.defaults().sink + ".monitor"; };
     const std::string source = wanted();
     const char* absent = microphone ? "it is not there" : "there is no sound output to listen to";
-    const auto check_source = [&] {
-        if (std::ranges::count(server.sources(!microphone), source, &Microphone::id) == 0) fail("{}", absent);
-    };
     // PipeWire would take an unknown name for the default.
-    check_source();
+    const std::optional<std::uint32_t> index = server.index_of(source);
+    if (!index) fail("{}", absent);
 
     const pa_sample_spec format{PA_SAMPLE_FLOAT32NE, capture_rate, capture_channels};
     const Owner<pa_stream, pa_stream_unref> stream(
@@ -129,7 +135,8 @@ void capture_audio(const std::optional<std::string>& microphone, const StopFlag&
     server.wait_until([&] { return is_ready() || stop; });
     take({});
 
-    bool has_changed = false;
+    // There is no news of what happens before the subscription.
+    bool has_changed = true;
     pa_context_set_subscribe_callback(
         server.context(),
         [](pa_context*, pa_subscription_event_type_t, std::uint32_t, void* flag) {
@@ -144,7 +151,7 @@ void capture_audio(const std::optional<std::string>& microphone, const StopFlag&
         if (!std::exchange(has_changed, false)) continue;
         if (wanted() != source) return;
         // WirePlumber 0.5 leaves the stream open, and linked to nothing, when its microphone goes.
-        check_source();
+        if (server.index_of(source) != index) fail("{}", absent);
     }
 }
 
