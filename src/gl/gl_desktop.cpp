@@ -84,13 +84,14 @@ void Buffer::unmap(GLuint name) {
     glUnmapBuffer(GL_COPY_WRITE_BUFFER);
 }
 
-Fence::Fence()
-    : sync_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), [](GLsync sync) { glDeleteSync(sync); }) {
+Fence::Fence() {
+    if constexpr (GOBO_HAS_SHORT_SLEEPS != 0)
+        sync_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), [](GLsync sync) { glDeleteSync(sync); });
     glFlush();
 }
 
 void Fence::wait() const {
-    if constexpr (GOBO_HAS_SHORT_SLEEPS == 0) return;
+    if (!sync_) return;
     using Clock = std::chrono::steady_clock;
     const Clock::time_point began = Clock::now();
     while (glClientWaitSync(static_cast<GLsync>(sync_.get()), 0, 0) == GL_TIMEOUT_EXPIRED)
