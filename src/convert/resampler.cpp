@@ -35,8 +35,21 @@ void unpremultiply(const Frame& frame) {
 
 Frame Resampler::scale(const Frame& from, const Region& region, const FrameFormat& to, Filter filter) {
     Frame result = scaled_.make(to);
-    for (int plane = 0; plane < to.plane_count(); ++plane)
-        planes_.at(std::min(plane, 1))(plane_view(from, plane), region, plane_view(result, plane), filter);
+    for (int plane = 0; plane < to.plane_count(); ++plane) {
+        const PlaneView in = plane_view(from, plane);
+        const PlaneView out = plane_view(result, plane);
+        // At an odd size, a plane of chroma reaches past its picture.
+        const auto covered = [plane](const FrameFormat& format, Size samples) {
+            const Size shared = format.subsampling(plane);
+            return std::array{1.0 * format.size.width / (samples.width * shared.width),
+                              1.0 * format.size.height / (samples.height * shared.height)};
+        };
+        const auto [across, down] = covered(from.format, in.size);
+        const auto [out_across, out_down] = covered(to, out.size);
+        const Region part{region.x * across, region.y * down, region.width * across / out_across,
+                          region.height * down / out_down};
+        planes_.at(std::min(plane, 1))(in, part, out, filter);
+    }
     return result;
 }
 

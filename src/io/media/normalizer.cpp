@@ -196,12 +196,17 @@ Normalizer::Plan Normalizer::plan_for(const Shape& shape) const {
     } else if (plan.colors || scales_alpha) {
         plan.filtered.layout = Layout::rgb;
         plan.filtered.tags.range = Range::full;
-    } else if (!nearest_ && !format_.alpha && !format_.is_rgb() && !shape.is_hdr() &&
-               !shape.orientation.transpose && shape.pixels == pixel_format(format_) &&
-               shape.tags == format_.tags && stored != plan.size) {
+    } else if (!nearest_ && !format_.alpha && !format_.is_rgb() && stored != plan.size) {
         const FrameFormat scaled = plan.filtered;
-        plan.filtered.size = stored;
-        plan.scale = make_yuv_scaler(plan.filtered, scaled, YuvFilter::bicubic);
+        FrameFormat unscaled = scaled;
+        unscaled.size = stored;
+        // Any other work is cheaper after the graph has shrunk the picture.
+        const bool is_plain = !shape.is_hdr() && !shape.orientation.transpose &&
+                              shape.pixels == pixel_format(format_) && shape.tags == format_.tags;
+        if (is_plain || has_partial_chroma(unscaled) || has_partial_chroma(scaled)) {
+            plan.filtered = unscaled;
+            plan.scale = make_yuv_scaler(unscaled, scaled, YuvFilter::bicubic);
+        }
     }
     return plan;
 }

@@ -144,9 +144,18 @@ Conversion make_scaler(const FrameFormat& from, const FrameFormat& to) {
                 return from_rgb((*scaler)(to_rgb(frame)));
             };
     }
-    if (from.size != to.size && !from.is_rgb() && !to.is_rgb() && !to.alpha &&
-        from.tags.range == to.tags.range)
-        return make_yuv_scaler(from, to, YuvFilter::bilinear);
+    const bool resamples = from.size != to.size || from.layout != to.layout;
+    if (from.size != to.size || (resamples && (has_partial_chroma(from) || has_partial_chroma(to)))) {
+        if (!from.is_rgb() && !to.is_rgb() && from.alpha == to.alpha && from.tags.range == to.tags.range)
+            return make_yuv_scaler(from, to, YuvFilter::bilinear);
+        if (has_partial_chroma(from) || has_partial_chroma(to)) {
+            FrameFormat full = has_partial_chroma(from) ? from : to;
+            full.layout = Layout::yuv444;
+            return [first = make_scaler(from, full), second = make_scaler(full, to)](const Frame& frame) {
+                return second(first(frame));
+            };
+        }
+    }
     return [scaler = std::make_shared<Scaler>(from, to)](const Frame& frame) { return (*scaler)(frame); };
 }
 

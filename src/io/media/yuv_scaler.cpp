@@ -87,6 +87,7 @@ public:
             }
             (plane == 0 ? luma_ : chroma_)(from, result.planes.at(plane));
         }
+        if (to_.alpha) copy_plane(frame, result, 3);
         return result;
     }
 

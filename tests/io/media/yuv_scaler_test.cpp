@@ -2,7 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include "convert.hpp"
+#include "media.hpp"
 #include "random_frames.hpp"
+#include "resampler.hpp"
 
 namespace gobo::test {
 namespace {
@@ -46,6 +49,41 @@ TEST(YuvScaler, EveryPlaneKeepsItsPlaceAtOddSizesToo) {
                                      std::abs(output.planes.at(plane).row(y)[x] - slope_at(to, plane, x, y)));
             }
             EXPECT_LT(worst, 1.5) << plane;
+        }
+    }
+}
+
+TEST(OddSizes, ColourStaysInPlaceThroughEveryConversion) {
+    // At the far corner, chroma that is stretched to fit is off by four levels or more.
+    FramePool pool;
+    const auto slope = [&](const FrameFormat& format) {
+        const Frame rgb =
+            painted({.size = format.size, .alpha = format.alpha}, [size = format.size](int x, int y) {
+                const auto rise = [](int at, int side) {
+                    return static_cast<std::uint8_t>(std::lround(20 + 210 * (at + 0.5) / side));
+                };
+                return Rgba{rise(x, size.width), 100, rise(y, size.height)};
+            });
+        return format.is_rgb() ? rgb : reformat(rgb, format, pool);
+    };
+    const std::vector<FrameFormat> formats{{.size = {15, 13}},
+                                           {.size = {15, 13}, .layout = Layout::yuv420},
+                                           {.size = {15, 13}, .layout = Layout::yuv420, .alpha = true},
+                                           {.size = {15, 13}, .layout = Layout::yuv444},
+                                           {.size = {20, 16}, .layout = Layout::yuv420}};
+    for (const FrameFormat& from : formats) {
+        for (const FrameFormat& to : formats) {
+            const Frame input = slope(from);
+            const Frame wanted = slope(to);
+            std::vector results{make_conversion(from, to)(input)};
+            // On its way to RGB, the Resampler repeats chroma.
+            if (!to.is_rgb() && !to.alpha) results.push_back(Resampler()(input, {}, to, Filter::linear));
+            for (const Frame& got : results) {
+                const int x = to.size.width - 5;
+                const int y = to.size.height - 5;
+                EXPECT_LE(color_distance(color_at(got, x, y), color_at(wanted, x, y)), 3)
+                    << describe(from) << " to " << describe(to);
+            }
         }
     }
 }
