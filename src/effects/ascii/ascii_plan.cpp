@@ -11,7 +11,8 @@ int rounded(double value) {
 }
 
 int step_for(Size cell) {
-    return std::min(cell.width, cell.height) >= 6 && cell.width % 2 == 0 && cell.height % 2 == 0 ? 2 : 1;
+    if (cell == Size{6, 6}) return 2;
+    return std::min(cell.width, cell.height) >= 8 && cell.width % 2 == 0 && cell.height % 2 == 0 ? 2 : 1;
 }
 
 /// Larger cells look for broader lines, though not in proportion: fine lines still matter to them.

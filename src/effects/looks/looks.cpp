@@ -151,8 +151,9 @@ WarpLook mirror(const Uniforms& uniforms, Size size) {
         return WarpLook::Bend{strength * offset_x * freedom(x, across) / across,
                               strength * offset_y * freedom(y, up) / up};
     };
-    // Its bends are far higher than a ripple's, so it takes twice the nodes.
-    return {bend, wavelength / 2};
+    // Its bends are far higher than a ripple's, so it takes twice the nodes. Long waves also have a crease
+    // along the middle of the frame.
+    return {bend, std::min(wavelength, shape.shorter / 2) / 2};
 }
 
 WarpLook lens(const Uniforms& uniforms, Size size) {
