@@ -43,17 +43,21 @@ void run_benchmarks(const std::string& gobo, const std::string& head) {
         {"classic, lamp moves (5)", 21, on_head({"profile=gaussian", "light_orbit=30"})},
         {"the same with seams=off", 21, on_head({"profile=gaussian", "light_orbit=30", "seams=off"})},
         {"skin, lamp moves", 11, on_head({"light_orbit=30"})},
+        {"the same with lightmap=512", 21, on_head({"light_orbit=30", "lightmap=512"})},
         {"start, 17,328 triangles of OBJ", 1, {"profile=gaussian", "mesh=" + folder / "small.obj"}},
         {"start, 175,692 triangles of OBJ", 1, {"profile=gaussian", "mesh=" + folder / "large.obj"}}};
     for (int round = 0; round < 3; ++round) {
-        for (Case& each : cases) each.runs.push_back(measure(gobo, each.frames, each.params));
+        for (Case& each : cases) {
+            auto [seconds, megabytes] = measure(gobo, each.frames, each.params);
+            if (each.frames > 1) seconds -= measure(gobo, 1, each.params)[0];
+            each.runs.push_back({seconds, megabytes});
+        }
     }
     fmt::print("\nskin on {}, at 720p; medians of three\n", head.empty() ? "the rabbit" : "the head scan");
     for (Case& each : cases) {
         std::ranges::sort(each.runs);
         const auto [seconds, megabytes] = each.runs[1];
-        const double figure =
-            each.frames == 1 ? seconds : (each.frames - 1) / (seconds - cases[0].runs[1][0]);
+        const double figure = each.frames == 1 ? seconds : (each.frames - 1) / seconds;
         fmt::print("{:<34}{:6.2f} {:<16}{:5.0f} MB\n", each.name, figure,
                    each.frames == 1 ? "s" : "frames a second", megabytes);
     }
