@@ -159,6 +159,16 @@ INSTANTIATE_TEST_SUITE_P(
                  0.02}),
     [](const auto& look) { return look.param.name; });
 
+TEST(LookFormsOnStills, GammaGivesTheNearestLevelOrAllBut) {
+    const Frame ramp = painted({.size = {256, 1}}, [](int x, int /*y*/) { return grey(x); });
+    for (const double gamma : {0.2, 0.45, 0.99, 1.3, 2.2, 5.0}) {
+        const Frame output = drawn({"adjust", {{"gamma", fmt::to_string(gamma)}}}, ramp, {});
+        for (int x = 0; x < 256; ++x)
+            EXPECT_NEAR(color_at(output, x, 0).g, 255 * std::pow(x / 255.0, 1 / gamma), 0.7)
+                << gamma << ", " << x;
+    }
+}
+
 TEST(LookFormsOnVideo, InvertKeepsLumaWithinItsRange) {
     const Frame input =
         flat({.size = {40, 2}, .layout = Layout::yuv420, .tags = {.range = Range::limited}}, grey(255));

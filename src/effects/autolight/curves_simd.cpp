@@ -147,7 +147,11 @@ void light_chroma_row(const Lighting& lighting, const Frame& input, const Frame&
         std::uint8_t* row = output.planes[c].row(y / shared.height);
         std::memcpy(row, input.planes[c].row(y / shared.height), count);
         const int cast = lighting.cast[c];
+        // Nothing has read the input's chroma yet, and the CPU's own prefetching stops at every page.
+        const std::uint8_t* ahead = input.planes[c].row(
+            std::min(y + 2 * shared.height, input.format.size.height - 1) / shared.height);
         for (int x = 0; x < count; x += lanes) {
+            hwy::Prefetch(ahead + x);
             store(splat(128) + lit_difference(levels, cast, load(row + x) - splat(128), load(luma + x),
                                               load(ratios + x)),
                   row + x);

@@ -7,7 +7,7 @@
 
 namespace gobo {
 
-/// A function from colour to colour, in three steps. Red, green and blue go from 0 to 1, and are clamped to
+/// A function from colour to colour, in four steps. Red, green and blue go from 0 to 1, and are clamped to
 /// that after each step.
 struct ColorTable {
     /// Sixteen entries to a level, so the nearest will do.
@@ -23,6 +23,8 @@ struct ColorTable {
 
     /// Each row has the weights of red, green and blue, and a constant.
     std::array<std::array<float, 4>, 3> matrix{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    /// Each channel is raised to this power, from 0.2 to 5.
+    float exponent = 1;
     /// For each channel, `curve_size` values; or none for any.
     std::array<std::vector<float>, 3> curves;
     /// These are read with tetrahedral interpolation, and added up. There may be none.

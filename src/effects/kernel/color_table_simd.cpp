@@ -13,6 +13,27 @@ namespace gobo::HWY_NAMESPACE {
 
 using Colors = std::array<Floats, 3>;
 
+// A float's bits would be its logarithm, if that were straight between powers of 2. These two add the bend,
+// as polynomials that are within 0.0002.
+
+HWY_INLINE Floats log_2(Floats value) {
+    const Ints bits = hn::BitCast(ints, value) - hn::Set(ints, 127 << 23);
+    const Floats straight = hn::ConvertTo(floats, bits) * all(1.0F / (1 << 23));
+    const Floats part = straight - hn::Floor(straight);
+    const Floats square = part * part;
+    return straight + (part - square) * ((all(0.43807F) - part * all(0.23669F)) + square * all(0.08031F));
+}
+
+/// For a power up to 0.
+HWY_INLINE Floats exp_2(Floats power) {
+    const Floats held = hn::Max(power, all(-60));
+    const Floats part = held - hn::Floor(held);
+    const Floats bend = (part - part * part) * (all(0.30407F) + part * all(0.07913F));
+    // Adding 256 leaves 15 bits of fraction, under 8 of the exponent.
+    const Ints bits = hn::ShiftLeft<8>(hn::BitCast(ints, (held + all(256 + 127)) - bend));
+    return hn::Abs(hn::BitCast(floats, bits));
+}
+
 /// Takes a row through the steps, a run of pixels at a time, so that each table is read by gather_words().
 class ColorRun {
 public:
@@ -21,6 +42,7 @@ public:
     void map(const ColorTable& table, const RgbRow row, int pixels) {
         count_ = round_up(pixels, float_lanes);
         mix_channels(table, row);
+        if (table.exponent != 1) raise(table.exponent);
         for (int c = 0; c < 3 && !table.curves[c].empty(); ++c)
             read_curve(table.curves[c], values_[c].data());
         if (table.cube_side > 0) read_cube(table);
@@ -44,6 +66,19 @@ private:
                               (in[2] * all(matrix[c][2]) + all(matrix[c][3])),
                           floats, &values_[c][x]);
             }
+        }
+    }
+
+    /// In two loops, since the CPU overlaps short chains of work far better than one long one.
+    void raise(float exponent) {
+        const int count = count_;
+        for (auto& values : values_) {
+            for (int x = 0; x < count; x += float_lanes)
+                hn::Store(log_2(clamp(load_floats(&values[x]), 0, 1)), floats, &values[x]);
+        }
+        for (auto& values : values_) {
+            for (int x = 0; x < count; x += float_lanes)
+                hn::Store(exp_2(load_floats(&values[x]) * all(exponent)), floats, &values[x]);
         }
     }
 
@@ -160,7 +195,7 @@ bool only_scales(const ColorTable& table) {
     const float gain = table.matrix[0][0];
     const float offset = table.matrix[0][3];
     const decltype(table.matrix) plain{{{gain, 0, 0, offset}, {0, gain, 0, offset}, {0, 0, gain, offset}}};
-    return table.matrix == plain && table.curves[0].empty() && table.cubes.empty() &&
+    return table.matrix == plain && table.exponent == 1 && table.curves[0].empty() && table.cubes.empty() &&
            std::min(offset, offset + gain) >= 0 && std::max(offset, offset + gain) <= 1;
 }
 

@@ -105,6 +105,7 @@ public:
         const bool has_alpha = input_.format.alpha;
         const FourTransform to_rgb = to_rgb_;
         const std::span<const int> weights = look_.weights;
+        const float per_whole_tile = 1 / static_cast<float>(weight_down * weight_down);
         int left = -shift;
         for (TileLook::Color& tile : tiles) {
             Four sum{};
@@ -116,7 +117,7 @@ public:
             }
             for (int i = 0; i < std::ssize(weights); ++i)
                 sum += column(std::clamp(left + i, 0, last)) * static_cast<float>(weights[i]);
-            sum /= static_cast<float>(weight * weight_down);
+            sum *= weight == weight_down ? per_whole_tile : 1 / static_cast<float>(weight * weight_down);
             if (has_alpha) {
                 const float alpha = std::max(sum[3] / 255, 1e-6F);
                 sum /= Four{alpha, alpha, alpha, 1};

@@ -50,12 +50,7 @@ ColorTable adjust(const Uniforms& uniforms, Size /*size*/) {
                 gain * std::lerp(rec709.at(in), in == out ? 1.0F : 0.0F, saturation);
         table.matrix.at(out)[3] = 0.5F * (1 - contrast);
     }
-    if (const float gamma = uniforms.number("gamma"); gamma != 1) {
-        std::vector<float> curve(ColorTable::curve_size);
-        for (int i = 0; i < ColorTable::curve_size; ++i)
-            curve[i] = std::pow(static_cast<float>(i) / (ColorTable::curve_size - 1), 1 / gamma);
-        table.curves.fill(curve);
-    }
+    table.exponent = 1 / uniforms.number("gamma");
     return table;
 }
 
