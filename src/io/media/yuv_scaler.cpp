@@ -2,8 +2,8 @@
 
 #include <zimg.h>
 
+#include "av.hpp"
 #include "fail.hpp"
-#include "owner.hpp"
 
 namespace gobo::media {
 namespace {
